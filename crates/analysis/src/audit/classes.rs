@@ -1,0 +1,122 @@
+use crate::chain::{Budget, Chain, Exact};
+use crate::log::{Log, Vocabulary};
+use crate::model::View;
+use crate::source::Sampler;
+use crate::{Error, Model};
+use fairdraw::Step;
+use fairdraw::reduce::Marks;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Every run begins by following all the states at once, so the chain is kept smaller than usual.
+const BUDGET: Budget = Budget { states: 100_000, work: Budget::FULL.work / 2 };
+
+/// What a log can show of a draw: the first table on its way that the log names, or else its item.
+pub struct Classes<'a> {
+    pub model: &'a Model,
+    /// Places in the model's names.
+    places: Vec<usize>,
+    /// The class of each of the log's values.
+    pub of_value: Vec<u32>,
+}
+
+fn outermost(model: &Model, view: &[(usize, u32)]) -> Marks {
+    Marks { combine: |outer, inner| if outer == 0 { inner } else { outer }, ..model.marks(view) }
+}
+
+impl<'a> Classes<'a> {
+    pub fn new(model: &'a Model, log: &Log) -> Result<Self, Error> {
+        let (vocabulary, items) = (Vocabulary::new(&model.names), model.names.items().len());
+        let fault = |row: u64, problem: String| {
+            Error::new(format!("row {row}: {problem}")).in_file(log.name())
+        };
+        let place = |(value, row)| {
+            vocabulary.place(value).ok_or_else(|| fault(row, vocabulary.complaint(value)))
+        };
+        let seen: Vec<usize> = log.values().map(place).collect::<Result<_, _>>()?;
+
+        let mut places: Vec<usize> = (0..items).collect();
+        let tables: BTreeSet<usize> =
+            seen.iter().copied().filter(|&place| place >= items).collect();
+        let view: View =
+            places.iter().chain(&tables).map(|&place| (place, place as u32 + 1)).collect();
+        if let Some(merged) =
+            (!tables.is_empty()).then(|| model.source.merged(&outermost(model, &view))).flatten()
+        {
+            let (mut open, mut met): (Vec<_>, _) =
+                (merged.rolls.iter().map(|roll| roll.0).collect(), BTreeSet::new());
+            while let Some(outcome) = open.pop() {
+                if met.insert(outcome) && outcome.mark == 0 {
+                    open.extend(
+                        outcome.table.iter().flat_map(|&table| merged.tables[table].items()),
+                    );
+                }
+            }
+            places =
+                met.iter().filter_map(|outcome| (outcome.mark as usize).checked_sub(1)).collect();
+            places.dedup();
+        }
+        let class = |(place, (value, row)): (&usize, (&str, u64))| {
+            let hidden = || {
+                format!(
+                    "{value:?} only comes from a table that the log also names; record one or the other"
+                )
+            };
+            places.binary_search(place).map(|class| class as u32).map_err(|_| fault(row, hidden()))
+        };
+        let of_value = seen.iter().zip(log.values()).map(class).collect::<Result<_, _>>()?;
+        Ok(Self { model, places, of_value })
+    }
+
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn name(&self, class: usize) -> &str {
+        &self.model.names.all()[self.places[class]]
+    }
+
+    pub fn names_tables(&self) -> bool {
+        self.places.last() >= Some(&self.model.names.items().len())
+    }
+
+    /// Class c has mark c + 1.
+    pub fn view(&self) -> View {
+        self.places.iter().copied().zip(1..).collect()
+    }
+
+    pub fn sampler(&self) -> Sampler<'a> {
+        Sampler::new(&*self.model.source, outermost(self.model, &self.view()))
+    }
+
+    fn chain(&self, view: View, mark: impl Fn(u32) -> u32) -> Exact<Arc<Chain>> {
+        let explore =
+            || Ok(self.model.explore(&outermost(self.model, &view), BUDGET)?.remarked(mark).into());
+        self.model.audits.chains.get(view.clone(), explore)
+    }
+
+    /// Its marks are the classes.
+    pub fn whole_chain(&self) -> Exact<Arc<Chain>> {
+        self.chain(self.view(), |mark| mark - 1)
+    }
+
+    /// One class has mark 1, and all others 0.
+    pub fn single_chain(&self, class: usize) -> Exact<Arc<Chain>> {
+        let tables = self.places.iter().filter(|&&place| place >= self.model.names.items().len());
+        let mut view: View =
+            tables.filter(|&&place| place != self.places[class]).map(|&place| (place, 2)).collect();
+        view.push((self.places[class], 1));
+        self.chain(self.model.canonical(&view), |mark| mark & 1)
+    }
+
+    /// The classes, those that the rule gives most often first. Choosing by the log would bias the tests.
+    pub fn commonest(&self) -> Vec<usize> {
+        let rate = |class: usize| {
+            let shares = self.model.hints.shares.as_ref();
+            shares.and_then(|shares| shares.get(self.places[class]).copied()).unwrap_or(1.0)
+        };
+        let mut classes: Vec<usize> = (0..self.len()).collect();
+        classes.sort_by(|&a, &b| rate(b).total_cmp(&rate(a)));
+        classes
+    }
+}

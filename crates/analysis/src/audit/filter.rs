@@ -1,0 +1,116 @@
+//! The forward algorithm: the chance of each hidden state, given the draws so far.
+
+use crate::chain::{Edge, Graph};
+
+/// A state that is possible keeps at least this chance, so that rounding never rules a draw out.
+const FLOOR: f64 = 1e-280;
+/// With slips every state is possible, so those this much less likely than the total are dropped.
+const PRUNE: f64 = 1e-10;
+
+pub struct Belief<'a> {
+    graph: &'a Graph,
+    /// The states that are possible, with their chances.
+    pub live: Vec<(u32, f64)>,
+    /// All 0 between calls.
+    arriving: Vec<f64>,
+    reached: Vec<u32>,
+    /// The edges followed so far.
+    pub work: usize,
+}
+
+#[inline]
+fn marked(row: &[Edge], mark: u32) -> impl Iterator<Item = &Edge> {
+    let start = match row.get(mark as usize) {
+        // Many rules have one edge for each mark.
+        Some(edge) if edge.mark == mark && (mark == 0 || row[mark as usize - 1].mark < mark) => {
+            mark as usize
+        }
+        _ => row.partition_point(|edge| edge.mark < mark),
+    };
+    row[start..].iter().take_while(move |edge| edge.mark == mark)
+}
+
+impl<'a> Belief<'a> {
+    pub fn new(graph: &'a Graph) -> Self {
+        Self {
+            graph,
+            live: Vec::new(),
+            arriving: vec![0.0; graph.len()],
+            reached: Vec::new(),
+            work: 0,
+        }
+    }
+
+    pub fn set(&mut self, states: &[(u32, f64)]) {
+        self.live.clear();
+        self.live.extend(states);
+    }
+
+    /// The chance that the next draw has this mark.
+    pub fn chance(&self, mark: u32) -> f64 {
+        let of_state = |&(state, weight): &(u32, f64)| {
+            weight * marked(self.graph.row(state), mark).map(|e| e.chance).sum::<f64>()
+        };
+        self.live.iter().map(of_state).sum()
+    }
+
+    #[inline]
+    fn arrive(&mut self, state: u32, weight: f64) {
+        if self.arriving[state as usize] == 0.0 {
+            self.reached.push(state);
+        }
+        self.arriving[state as usize] += weight.max(FLOOR);
+    }
+
+    /// Makes what has arrived the belief, and returns its total. If nothing has, nothing changes.
+    #[inline]
+    fn settle(&mut self, prune: f64) -> Option<f64> {
+        let total: f64 = self.reached.iter().map(|&state| self.arriving[state as usize]).sum();
+        self.work += self.live.len() + self.reached.len();
+        (total > 0.0).then_some(())?;
+        self.live.clear();
+        let scale = total.recip();
+        for state in self.reached.drain(..) {
+            let weight = std::mem::take(&mut self.arriving[state as usize]) * scale;
+            self.live.extend((weight >= prune).then_some((state, weight)));
+        }
+        Some(total)
+    }
+
+    /// Takes a draw, and returns its chance; or `None`, changing nothing, if it is impossible.
+    #[inline]
+    pub fn observe(&mut self, mark: u32) -> Option<f64> {
+        for place in 0..self.live.len() {
+            let (state, weight) = self.live[place];
+            marked(self.graph.row(state), mark)
+                .for_each(|edge| self.arrive(edge.to, weight * edge.chance));
+        }
+        self.settle(0.0)
+    }
+
+    /// Follows every edge, with `scale` of its chance, and keeps `stay` of each state where it is.
+    fn spread(&mut self, stay: f64, scale: impl Fn(u32) -> f64) -> Option<f64> {
+        for place in 0..self.live.len() {
+            let (state, weight) = self.live[place];
+            let row = self.graph.row(state);
+            self.work += row.len();
+            row.iter()
+                .for_each(|edge| self.arrive(edge.to, weight * edge.chance * scale(edge.mark)));
+            self.arrive(state, weight * stay);
+        }
+        self.settle(PRUNE)
+    }
+
+    /// Allows for a draw that was made, with this chance, but not written down.
+    pub fn allow_missed(&mut self, chance: f64) {
+        self.spread(1.0 - chance, |_| chance);
+    }
+
+    /// Takes a draw that, with chance `mistyped`, was written down at random; `guess` is the chance
+    /// of this mark then.
+    pub fn observe_roughly(&mut self, mark: u32, mistyped: f64, guess: f64) -> Option<f64> {
+        self.spread(0.0, |drawn| {
+            mistyped * guess + if drawn == mark { 1.0 - mistyped } else { 0.0 }
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! Randomizers side by side.
+
+use crate::picture::Picture;
+use crate::report::words::{and_list, number, percent};
+use crate::{Balance, Error, Model, PictureOptions, Skill};
+use fairdraw::Setting;
+use fairdraw_spec::Spec;
+use indexmap::IndexMap;
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Comparison {
+    pub names: Vec<String>,
+    /// What differs, in sentences.
+    pub summary: Vec<String>,
+    /// Every item of any of them.
+    pub items: Vec<ItemChange>,
+    /// For each, the items that can come in the first but not in it.
+    pub became_impossible: Vec<Vec<String>>,
+    /// For each, the items that can come in it but not in the first.
+    pub became_possible: Vec<Vec<String>>,
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ItemChange {
+    pub item: String,
+    pub rates: Vec<f64>,
+    /// Whether any rate differs from the first by more than rounding or sampling could explain.
+    pub changed: bool,
+}
+
+/// Compares each spec with the first. Each takes the parts of `setting` that it has.
+pub fn compare(
+    specs: &[&Spec],
+    setting: &Setting,
+    drop: Option<&str>,
+    options: &PictureOptions,
+) -> Result<Comparison, Error> {
+    let [first, _, ..] = specs else {
+        return Err(Error::new("a comparison needs two or more specs"));
+    };
+    let (mut models, mut pictures) = (Vec::new(), Vec::<Picture>::new());
+    for spec in specs {
+        // What no spec has is kept, to be refused.
+        let applies =
+            |has: &dyn Fn(&Spec) -> bool| has(spec) || !specs.iter().any(|other| has(other));
+        let mut own = setting.clone();
+        own.inputs.retain(|name, _| applies(&|spec| spec.inputs().contains_key(name)));
+        own.excluded.retain(|name| applies(&|spec| spec.names().get(name).is_some()));
+        let player = spec.player(&own, 0)?;
+        let model = Model::of_player(spec.name(), &player, drop)?;
+        // The others show the same items as the first, if they have them.
+        let shown =
+            pictures.first().map(|first| first.details.iter().map(|detail| detail.item.clone()));
+        let items = shown.map_or(options.items.clone(), |shown| {
+            shown.filter(|item| model.names.set(item).is_ok()).collect()
+        });
+        let mut picture = model.analyze(&PictureOptions { items, ..options.clone() })?;
+        if first.has_spawner() && spec.has_spawner() {
+            picture.level = Some(Balance::of(&spec.level(player.rule())?, &Skill::TYPICAL[1..2])?);
+        }
+        models.push(model);
+        pictures.push(picture);
+    }
+
+    // For each item and model: its rate, how far that could be off, and whether it can come.
+    let mut rows = IndexMap::<&str, Vec<(f64, f64, bool)>>::new();
+    for (place, (model, picture)) in models.iter().zip(&pictures).enumerate() {
+        for (number, item) in picture.items.iter().enumerate() {
+            let rate = item.rate.value().unwrap_or(0.0);
+            let noise = item.rate.answer.interval.map_or(1e-9 * rate, |[low, high]| high - low);
+            let possible =
+                model.rates().map_or(item.share != Some(0.0), |rates| rates.possible[number]);
+            rows.entry(&item.item).or_insert_with(|| vec![(0.0, 0.0, false); models.len()])
+                [place] = (rate, noise, possible);
+        }
+    }
+    let change = |(item, row): (&&str, &Vec<(f64, f64, bool)>)| ItemChange {
+        item: (*item).into(),
+        rates: row.iter().map(|cell| cell.0).collect(),
+        changed: row
+            .iter()
+            .any(|cell| (cell.0 - row[0].0).abs() > cell.1 + row[0].1 || cell.2 != row[0].2),
+    };
+    let turned = |was: bool| -> Vec<Vec<String>> {
+        let of = |place: usize| {
+            rows.iter().filter(move |(_, row)| row[0].2 == was && row[place].2 != was)
+        };
+        (0..models.len())
+            .map(|place| {
+                of(place)
+                    .map(|(item, _)| (*item).into())
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .collect()
+            })
+            .collect()
+    };
+    let mut comparison = Comparison {
+        names: models.iter().map(|model| model.name().into()).collect(),
+        summary: Vec::new(),
+        items: rows.iter().map(change).collect(),
+        became_impossible: turned(true),
+        became_possible: turned(false),
+        pictures,
+    };
+    comparison.summary = comparison.sentences();
+    Ok(comparison)
+}
+
+impl Comparison {
+    pub(crate) fn rarest(&self) -> Option<&String> {
+        self.pictures[0].rarest().map(|detail| &detail.item)
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        let changed: Vec<&ItemChange> = self.items.iter().filter(|item| item.changed).collect();
+        let spread = |item: &ItemChange| {
+            item.rates
+                .iter()
+                .map(|r| (r - item.rates[0]).abs() / (r + item.rates[0] + 1e-300))
+                .fold(0.0, f64::max)
+        };
+        let mut sentences =
+            vec![match changed.iter().max_by(|a, b| spread(a).total_cmp(&spread(b))) {
+                None => "Every item comes at the same rate in the long run.".into(),
+                Some(most) => format!(
+                    "The rates of {} of {} items differ, most of all {}: {}.",
+                    changed.len(),
+                    self.items.len(),
+                    most.item,
+                    self.each(|place| Some(percent(most.rates[place])))
+                ),
+            }];
+        for (place, name) in self.names.iter().enumerate() {
+            for (items, words) in [
+                (&self.became_impossible, "can no longer come"),
+                (&self.became_possible, "can now come"),
+            ] {
+                sentences.extend(
+                    (!items[place].is_empty())
+                        .then(|| format!("In {name}, {} {words}.", and_list(&items[place]))),
+                );
+            }
+        }
+        if let Some(item) = self.rarest() {
+            let drought = |place: usize| {
+                let drought = &self.pictures[place]
+                    .details
+                    .iter()
+                    .find(|detail| detail.item == *item)?
+                    .drought;
+                let worst =
+                    drought.max.answer.value.map_or(String::new(), |max| match max.is_finite() {
+                        true => format!(" (at worst {})", number(max)),
+                        false => " (with no limit)".into(),
+                    });
+                Some(format!("{}{worst}", number(drought.p99.value()?)))
+            };
+            sentences.extend(
+                self.differing(drought)
+                    .map(|each| format!("99% of the droughts of {item} end within {each}.")),
+            );
+        }
+        let points = |place: usize| {
+            let points = &self.pictures[place].level.as_ref()?.points;
+            Some(match (number(points.mean.value?), points.sd.value?) {
+                (mean, 0.0) => format!("always {mean}"),
+                (mean, sd) => format!("{mean} give or take {}", number(sd)),
+            })
+        };
+        sentences
+            .extend(self.differing(points).map(|each| format!("The points on offer are {each}.")));
+        sentences
+    }
+
+    fn each(&self, figure: impl Fn(usize) -> Option<String>) -> String {
+        let parts = self
+            .names
+            .iter()
+            .enumerate()
+            .filter_map(|(place, name)| Some(format!("{} in {name}", figure(place)?)));
+        parts.collect::<Vec<_>>().join("; ")
+    }
+
+    fn differing(&self, figure: impl Fn(usize) -> Option<String>) -> Option<String> {
+        (1..self.names.len()).any(|place| figure(place) != figure(0)).then(|| self.each(figure))
+    }
+}

@@ -1,0 +1,170 @@
+//! Exact answers. `None` is a figure that is undefined.
+
+mod collect;
+mod longest;
+mod passage;
+mod rates;
+mod squaring;
+mod tally;
+
+pub use collect::Members;
+pub use passage::Passage;
+pub use rates::{Rates, table_rates};
+pub use tally::{Amounts, Tally};
+
+use crate::Model;
+use crate::chain::{Exact, TooBig};
+use crate::model::{Cache, View};
+use fairdraw::Step;
+use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
+use longest::{Longest, Run};
+use std::sync::{Arc, OnceLock};
+
+/// The chances that a value is below, at and above some whole number. Each is accurate by itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Split {
+    pub below: f64,
+    pub at: f64,
+    pub above: f64,
+}
+
+/// The distribution of a whole number.
+pub trait Distribution: Send + Sync {
+    /// The mean and the standard deviation. `spread` says whether the second is needed.
+    fn moments(&self, spread: bool) -> Exact<(f64, f64)>;
+    /// The least and the most that are possible, or `None` if it never occurs.
+    fn extremes(&self) -> Exact<Option<(f64, f64)>>;
+    fn split(&self, value: i64) -> Exact<Split>;
+    /// The least value for which `reached(P(at most), P(above))` holds.
+    fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64>;
+
+    /// [`split`](Self::split) at each of `values`, which rise.
+    fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
+        values.iter().map(|&value| self.split(value)).collect()
+    }
+
+    /// Whether it occurs in the long run.
+    fn is_defined(&self) -> bool {
+        true
+    }
+}
+
+type Shared = Exact<Arc<dyn Distribution>>;
+
+#[derive(Default)]
+pub struct Caches {
+    distributions: Cache<(View, Quantity), Shared>,
+    rates: OnceLock<Exact<Rates>>,
+}
+
+impl Model {
+    pub(crate) fn solve(&self, question: &Question) -> Exact<Option<f64>> {
+        match question {
+            Question::Rate(set, after) if after.is_empty() => self.rate(set).map(Some),
+            Question::Rate(set, after) => self.rate_after(set, after),
+            Question::Repeat => self.repeat().map(Some),
+            Question::Of(statistic, quantity) => match self.closed_form(*statistic, quantity) {
+                Some(value) => Ok(Some(value)),
+                None => figure(&*self.distribution(quantity)?, *statistic),
+            },
+        }
+    }
+
+    /// What a single table knows of itself, however many states it has.
+    fn closed_form(&self, statistic: Statistic, quantity: &Quantity) -> Option<f64> {
+        let (Statistic::Max | Statistic::Mean, Quantity::Drought(set) | Quantity::Wait(set, 1)) =
+            (statistic, quantity)
+        else {
+            return None;
+        };
+        let merged =
+            self.source.merged(&self.marks(&self.bits(&[set]))).filter(|_| self.drop.is_none())?;
+        let ([table], [(root, _)]) = (&merged.tables[..], &merged.rolls[..]) else { return None };
+        let (hints, is_wait) =
+            (table.hints(&merged.start[0]), matches!(quantity, Quantity::Wait(..)));
+        let is_x = |&entry: &usize| table.items()[entry].mark | root.mark == 1;
+        let (hits, misses): (Vec<usize>, Vec<usize>) = (0..table.items().len()).partition(is_x);
+        match (statistic, &hits[..]) {
+            (Statistic::Max, &[entry]) => hints.worst?[entry]
+                .map(|worst| if is_wait { worst.wait } else { worst.drought } as f64),
+            (Statistic::Mean, _) if !is_wait => {
+                let rates = hints.rates?;
+                let total =
+                    |entries: &[usize]| entries.iter().map(|&entry| rates[entry]).sum::<f64>();
+                (total(&hits) > 0.0).then(|| total(&misses) / total(&hits) + 0.0)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn distribution(&self, quantity: &Quantity) -> Shared {
+        use Quantity::{Collect, Count, Drought, LongestDrought, LongestStreak, Streak, Wait};
+        let none = Vec::new;
+        let (view, shape) = match quantity {
+            Drought(set) => (self.bits(&[set]), Drought(none())),
+            Streak(set) => (self.bits(&[set]), Streak(none())),
+            Wait(set, times) => (self.bits(&[set]), Wait(none(), *times)),
+            LongestDrought(set, n) => (self.bits(&[set]), LongestDrought(none(), *n)),
+            LongestStreak(Some(set), n) => (self.bits(&[set]), LongestStreak(Some(none()), *n)),
+            LongestStreak(None, _) => (self.identity(), quantity.clone()),
+            Count(..) | Collect(_) => (View::new(), quantity.clone()),
+        };
+        let chain = || self.chain(&view);
+        self.exact.distributions.get((self.canonical(&view), shape), || {
+            Ok(match quantity {
+                Drought(_) => Arc::new(Passage::drought(&*chain()?)?),
+                Streak(_) => Arc::new(Passage::streak(&*chain()?)?),
+                Wait(_, times) => Arc::new(Passage::wait(&*chain()?, *times)?),
+                LongestDrought(_, n) => Arc::new(Longest::new(chain()?, Run::Of(0), *n)),
+                LongestStreak(Some(_), n) => Arc::new(Longest::new(chain()?, Run::Of(1), *n)),
+                LongestStreak(None, n) => Arc::new(Longest::new(chain()?, Run::Same, *n)),
+                Count(set, n) => {
+                    let (view, amounts) = self.amounts(set);
+                    let rolls = n.checked_mul(self.rolls()).ok_or(TooBig)?;
+                    Arc::new(Tally::new(self.roll_chain(&view)?, amounts, rolls))
+                }
+                Collect(set) => self.collect(set.as_deref())?,
+            })
+        })
+    }
+}
+
+pub fn figure(distribution: &dyn Distribution, statistic: Statistic) -> Exact<Option<f64>> {
+    let extreme = |pick: fn((f64, f64)) -> f64| Ok(distribution.extremes()?.map(pick));
+    Ok(Some(match statistic {
+        Statistic::Min => return extreme(|(least, _)| least),
+        Statistic::Max => return extreme(|(_, most)| most),
+        _ if !distribution.is_defined() => return Ok(None),
+        Statistic::Mean => distribution.moments(false)?.0,
+        Statistic::Sd => distribution.moments(true)?.1,
+        Statistic::Quantile(0.0, _) => return extreme(|(least, _)| least),
+        Statistic::Quantile(_, 0.0) => return extreme(|(_, most)| most),
+        // Each side is compared where it is small, and so accurate.
+        Statistic::Quantile(share, rest) => {
+            distribution.quantile(&|at_most, above| match share < 0.5 {
+                true => at_most >= share * (1.0 - TIE),
+                false => above <= rest * (1.0 + TIE),
+            })?
+        }
+        Statistic::Chance(comparison, bound) => {
+            chance(distribution.split(bound.floor() as i64)?, comparison, bound)
+        }
+    }))
+}
+
+/// `split` is at `bound` rounded down.
+pub fn chance(split: Split, comparison: Comparison, bound: f64) -> f64 {
+    let Split { below, at, above } = match bound.fract() {
+        0.0 => split,
+        _ => Split { below: split.below + split.at, at: 0.0, ..split },
+    };
+    let (wanted, other) = match comparison {
+        Comparison::Less => (below, at + above),
+        Comparison::AtMost => (below + at, above),
+        Comparison::Equal => (at, below + above),
+        Comparison::AtLeast => (at + above, below),
+        Comparison::More => (above, below + at),
+    };
+    // Dividing makes a certainty exactly 1.
+    wanted / (wanted + other)
+}

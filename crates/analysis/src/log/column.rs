@@ -1,0 +1,328 @@
+//! Finding the header and the column of draws.
+
+use super::rows::Rows;
+use super::{LogOptions, Vocabulary};
+use crate::Error;
+use fairdraw_spec::grid::Record;
+use fairdraw_spec::text::advice;
+use std::collections::HashSet;
+
+/// How far down the header may be.
+const TITLE_ROWS: usize = 50;
+
+/// How to read the rows.
+pub struct Plan {
+    /// A place in the sample.
+    pub first_row: usize,
+    /// `None` if the draws run along the lines, as in a pasted string.
+    pub column: Option<usize>,
+    pub by: Option<usize>,
+    filters: Vec<(usize, Vec<String>)>,
+    /// Whether the values are the vocabulary's.
+    pub knows_values: bool,
+    /// Whether the dates run backwards.
+    pub newest_first: bool,
+}
+
+#[inline]
+pub fn cell(record: &Record, column: usize) -> &str {
+    record.get(column).unwrap_or("").trim()
+}
+
+fn filled(record: &Record) -> usize {
+    record.iter().filter(|cell| !cell.trim().is_empty()).count()
+}
+
+#[inline]
+fn is_comment(record: &Record, vocabulary: Option<&Vocabulary>) -> bool {
+    let first = cell(record, 0);
+    first.starts_with('#')
+        && (filled(record) == 1 || first.contains(' '))
+        && vocabulary.is_none_or(|vocabulary| vocabulary.place(first).is_none())
+}
+
+/// The sampled rows that are not comments, with their places.
+type Sample<'a> = [(usize, &'a Record)];
+
+impl Plan {
+    pub fn new(
+        rows: &Rows,
+        options: &LogOptions,
+        vocabulary: &Vocabulary,
+        strict: bool,
+    ) -> Result<Self, Error> {
+        let records = rows.sample.iter().map(|(_, record)| record).enumerate();
+        let sample: Vec<_> =
+            records.filter(|(_, record)| !is_comment(record, Some(vocabulary))).collect();
+        let filters = options.filters.iter().map(|filter| {
+            filter
+                .split_once('=')
+                .ok_or(Error::new(format!("write the filter {filter:?} as NAME=VALUE")))
+        });
+        let filters: Vec<(&str, &str)> = filters.collect::<Result<_, _>>()?;
+        let named: Vec<&str> = options
+            .column
+            .iter()
+            .chain(&options.by)
+            .map(String::as_str)
+            .chain(filters.iter().map(|f| f.0))
+            .collect();
+        let mut plan = Self {
+            first_row: 0,
+            column: None,
+            by: None,
+            filters: Vec::new(),
+            knows_values: strict,
+            newest_first: false,
+        };
+        if named.is_empty()
+            && !rows.from_records
+            && let Some(known) = runs_along_lines(&sample, vocabulary, strict)
+        {
+            return Ok(Self { knows_values: known, ..plan });
+        }
+
+        let by_name = |name: &&str| {
+            sample.iter().take(TITLE_ROWS).position(|(_, r)| position(r, name).is_some())
+        };
+        let header = if rows.from_records {
+            Some(0)
+        } else {
+            named.iter().find_map(by_name).or_else(|| header(&sample, vocabulary))
+        };
+        let (titles, body) = (
+            header.map(|header| sample[header].1),
+            &sample[header.map_or(0, |header| header + 1)..],
+        );
+        let (first_row, first) = *body.first().ok_or(Error::new("there are no draws"))?;
+        let width = titles.map_or(0, Record::len).max(first.len());
+        let find = |name: &str| {
+            let by_number =
+                || name.parse::<usize>().ok().filter(|n| (1..=width).contains(n)).map(|n| n - 1);
+            titles.and_then(|titles| position(titles, name)).or_else(by_number).ok_or_else(|| {
+                Error::new(format!(
+                    "there is no column {name:?}; {}",
+                    advice(name, titles.into_iter().flatten().map(str::trim))
+                ))
+            })
+        };
+        plan.first_row = first_row;
+        plan.by = options.by.as_deref().map(find).transpose()?.or(rows.has_runs.then_some(0));
+        for (name, values) in filters {
+            plan.filters
+                .push((find(name)?, values.split('|').map(|value| value.trim().into()).collect()));
+        }
+        let kept: Vec<&Record> =
+            body.iter().map(|&(_, record)| record).filter(|r| plan.keeps(r, None)).collect();
+        let body: Vec<&Record> =
+            if kept.is_empty() { body.iter().map(|&(_, record)| record).collect() } else { kept };
+        let candidates: Vec<usize> = match &options.column {
+            Some(name) => vec![find(name)?],
+            None => (usize::from(rows.from_records)..width)
+                .filter(|&column| Some(column) != plan.by)
+                .collect(),
+        };
+        let (column, known) = pick(&candidates, &body, titles, vocabulary, strict)?;
+        Ok(Self {
+            column: Some(column),
+            knows_values: known,
+            newest_first: runs_backwards(&body),
+            ..plan
+        })
+    }
+
+    pub fn notes(&self, rows: &Rows, options: &LogOptions) -> Vec<String> {
+        let guessed = options.column.is_none() && rows.sample[self.first_row].1.len() > 1;
+        let title = |column: usize| {
+            let header =
+                rows.sample[..self.first_row].iter().rfind(|(_, record)| !is_comment(record, None));
+            let sheet =
+                if rows.name.is_empty() { String::new() } else { format!(" of {:?}", rows.name) };
+            let name = header.map_or((column + 1).to_string(), |(_, header)| {
+                format!("{:?}", cell(header, column))
+            });
+            format!("The draws were read from column {name}{sheet}.")
+        };
+        let turned = (self.newest_first && !options.reverse)
+            .then(|| "The dates run backwards, so the rows were read from the bottom up.".into());
+        self.column.filter(|_| guessed).map(title).into_iter().chain(turned).collect()
+    }
+
+    #[inline]
+    pub fn keeps(&self, record: &Record, vocabulary: Option<&Vocabulary>) -> bool {
+        let passes = |(column, values): &(usize, Vec<String>)| {
+            values.iter().any(|v| v.eq_ignore_ascii_case(cell(record, *column)))
+        };
+        !is_comment(record, vocabulary) && self.filters.iter().all(passes)
+    }
+
+    #[inline]
+    pub fn for_each_value(
+        &self,
+        record: &Record,
+        vocabulary: Option<&Vocabulary>,
+        mut visit: impl FnMut(&str) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match self.column {
+            Some(column) => visit(cell(record, column)),
+            None => pieces(record, vocabulary).into_iter().try_for_each(visit),
+        }
+    }
+}
+
+fn position(record: &Record, name: &str) -> Option<usize> {
+    let plain = |text: &str| text.trim().to_lowercase().replace([' ', '-'], "_");
+    let exact = record.iter().position(|cell| cell.trim() == name.trim());
+    // A number is a column's place.
+    exact
+        .or_else(|| record.iter().position(|cell| plain(cell) == plain(name)))
+        .filter(|_| name.parse::<usize>().is_err())
+}
+
+/// A line split into draws: by its separators, then by spaces, and then into letters.
+fn pieces<'a>(record: &'a Record, vocabulary: Option<&Vocabulary>) -> Vec<&'a str> {
+    let known = |text: &str| vocabulary.is_some_and(|vocabulary| vocabulary.place(text).is_some());
+    let letters = |word: &'a str| word.split_inclusive(|_: char| true).collect::<Vec<_>>();
+    let alone = record.len() == 1 && !cell(record, 0).contains(' ');
+    let split = |word: &'a str| {
+        let mostly_letters = vocabulary.map_or(alone, |_| {
+            2 * letters(word).into_iter().filter(|l| known(l)).count() > word.chars().count()
+        });
+        if !known(word) && mostly_letters { letters(word) } else { vec![word] }
+    };
+    let words = |text: &'a str| match known(text) || (record.len() > 1 && vocabulary.is_none()) {
+        true => vec![text],
+        false => text
+            .split_whitespace()
+            .take_while(|word| !word.starts_with('#'))
+            .flat_map(split)
+            .collect(),
+    };
+    record.iter().map(str::trim).filter(|text| !text.is_empty()).flat_map(words).collect()
+}
+
+/// Whether lines hold several draws each, and if so, whether they are the vocabulary's.
+fn runs_along_lines(sample: &Sample, vocabulary: &Vocabulary, strict: bool) -> Option<bool> {
+    let lines: Vec<Vec<&str>> =
+        sample.iter().take(50).map(|(_, record)| pieces(record, Some(vocabulary))).collect();
+    let is_known = |piece: &&&str| vocabulary.place(piece).is_some();
+    let (all, known) =
+        (lines.iter().flatten().count(), lines.iter().flatten().filter(is_known).count());
+    let opens_with_draws =
+        lines.first().is_some_and(|line| 2 * line.iter().filter(is_known).count() > line.len());
+    // A few columns of known values are more likely a table, such as a game's number and its roll.
+    let is_table =
+        sample.len() > 1 && sample.iter().all(|(_, record)| (2..5).contains(&record.len()));
+    if opens_with_draws && 10 * known >= 8 * all && all >= 2 * lines.len() && !is_table {
+        return Some(true);
+    }
+    let is_long = |record: &Record| pieces(record, None).len() >= 30 && record.len() == 1;
+    (!strict && (sample.len() == 1 || sample.iter().take(2).all(|(_, record)| is_long(record))))
+        .then_some(false)
+}
+
+/// The row above the draws, if there is one.
+fn header(sample: &Sample, vocabulary: &Vocabulary) -> Option<usize> {
+    let usual_width = filled(sample.get(sample.len() / 2)?.1);
+    let later = |place: usize| sample[place + 1..].iter().map(|&(_, record)| record);
+    let is_title = |&place: &usize| {
+        let (record, known) = (sample[place].1, |text: &str| vocabulary.place(text).is_some());
+        let titles_known = |column: usize| later(place).any(|r| known(cell(r, column)));
+        (0..record.len()).filter(|&column| !cell(record, column).is_empty()).all(|column| {
+            let text = cell(record, column);
+            let repeats = later(place).any(|other| cell(other, column) == text);
+            !(known(text)
+                || repeats
+                || text.parse::<f64>().is_ok()
+                || (titles_known(column) && vocabulary.resembles(text)))
+        })
+    };
+    let opening: Vec<usize> = (0..sample.len().min(TITLE_ROWS))
+        .take_while(|place| is_title(place) || filled(sample[*place].1) < usual_width)
+        .collect();
+    match usual_width {
+        // With one column, only known values show where the titles end.
+        1 if sample.iter().any(|(_, record)| vocabulary.place(cell(record, 0)).is_some()) => {
+            opening.last().copied()
+        }
+        1 => opening.first().copied().filter(|_| is_heading(sample)),
+        _ => opening.into_iter().find(|&place| filled(sample[place].1) >= usual_width),
+    }
+}
+
+/// With nothing to go by, a first line is a header if the other values all repeat, or are numbers.
+fn is_heading(sample: &Sample) -> bool {
+    let values: HashSet<&str> = sample[1..].iter().map(|(_, record)| cell(record, 0)).collect();
+    values.len() * 4 <= sample.len() || values.iter().all(|value| value.parse::<f64>().is_ok())
+}
+
+/// The one column that holds draws, and whether they are the vocabulary's.
+fn pick(
+    candidates: &[usize],
+    body: &[&Record],
+    titles: Option<&Record>,
+    vocabulary: &Vocabulary,
+    strict: bool,
+) -> Result<(usize, bool), Error> {
+    let cells = |column: usize| body.iter().map(move |record| cell(record, column));
+    let shares: Vec<usize> = candidates
+        .iter()
+        .map(|&c| cells(c).filter(|v| vocabulary.place(v).is_some()).count())
+        .collect();
+    let best = shares.iter().copied().max().unwrap_or(0);
+    let known = 10 * best > if strict { 5 } else { 9 } * body.len();
+    let fitting = |&(&column, &share): &(&usize, &usize)| match known {
+        true => 10 * share >= 9 * best,
+        false => !strict && looks_drawn(&cells(column).collect::<Vec<_>>()),
+    };
+    let fits: Vec<usize> =
+        candidates.iter().zip(&shares).filter(fitting).map(|(&column, _)| column).collect();
+    let names = |columns: &[usize]| {
+        let name = |&column: &usize| {
+            titles.map_or((column + 1).to_string(), |titles| format!("{:?}", cell(titles, column)))
+        };
+        columns.iter().take(20).map(name).collect::<Vec<_>>().join(", ")
+    };
+    let problem = match (candidates, &fits[..]) {
+        (&[column], _) | (_, &[column]) => return Ok((column, known || strict)),
+        (_, []) if strict => format!(
+            "no column holds the spec's names ({}); the columns are {}",
+            vocabulary.examples(),
+            names(candidates)
+        ),
+        (_, []) => format!(
+            "it is unclear which column holds the draws; pick one of {} with --column",
+            names(candidates)
+        ),
+        _ => format!(
+            "the columns {} could each hold the draws; pick one with --column",
+            names(&fits)
+        ),
+    };
+    Err(Error::new(problem))
+}
+
+/// Few values, which come back out of order: not a counter, a time or a game's number.
+fn looks_drawn(cells: &[&str]) -> bool {
+    let distinct = cells.iter().collect::<HashSet<_>>().len();
+    let stretches = cells.chunk_by(|a, b| a == b).count();
+    let number = |cell: &str| cell.parse::<i64>().ok();
+    let counts_up = cells
+        .windows(2)
+        .filter(|pair| number(pair[0]).is_some_and(|n| number(pair[1]) == n.checked_add(1)));
+    stretches >= 2 * distinct && 3 * counts_up.count() < 2 * stretches && !cells.contains(&"")
+}
+
+/// Whether a column of dates such as 2024-05-17 nearly always goes down.
+fn runs_backwards(body: &[&Record]) -> bool {
+    let is_date = |text: &str| {
+        matches!(text.as_bytes(), [b'1' | b'2', _, _, _, b'-' | b'/', _, _, b'-' | b'/', ..])
+    };
+    let Some(column) = body[0].iter().position(|text| is_date(text.trim())) else { return false };
+    let steps = |order| {
+        body.windows(2)
+            .filter(|pair| cell(pair[0], column).cmp(cell(pair[1], column)) == order)
+            .count()
+    };
+    steps(std::cmp::Ordering::Greater) > 1 + 9 * steps(std::cmp::Ordering::Less)
+}

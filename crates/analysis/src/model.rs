@@ -1,0 +1,301 @@
+use crate::chain::{Budget, Chain, Exact};
+use crate::source::{Sampler, Source, Started};
+use fairdraw::reduce::{Hints, Marks};
+use fairdraw::{LinkedDrop, Randomizer, Setting, Step};
+use fairdraw_spec::question::{Claim, Names};
+use fairdraw_spec::text::advice;
+use fairdraw_spec::{Error, Player, Spec};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// A cache is emptied when it holds this many, so that memory stays bounded.
+const MAX_CACHED: usize = 512;
+
+/// The names that a question tells apart, each with its mark, in order. Any other name has mark 0.
+pub(crate) type View = Vec<(usize, u32)>;
+
+/// A rule from some state on, ready for questions. It remembers the chains that it has explored.
+///
+/// ```
+/// use fairdraw::Bag;
+/// use fairdraw_analysis::Model;
+///
+/// let model = Model::new(Bag::of(["I", "J", "L", "O", "S", "T", "Z"])?);
+/// assert_eq!(model.ask("max(drought(I))")?.value, Some(12.0));
+/// # Ok::<(), fairdraw_spec::Error>(())
+/// ```
+pub struct Model {
+    name: String,
+    pub(crate) names: Names,
+    pub(crate) source: Box<dyn Source>,
+    /// The drop that is the unit, and its position among the tree's.
+    pub(crate) drop: Option<(usize, LinkedDrop)>,
+    pub(crate) hints: Hints,
+    /// The items in each set of twins.
+    pub(crate) twins: Vec<Vec<usize>>,
+    twin_set: Vec<usize>,
+    small: OnceLock<Option<Arc<Chain>>>,
+    chains: Cache<(View, bool), Exact<Arc<Chain>>>,
+    pub(crate) exact: crate::exact::Caches,
+    pub(crate) samples:
+        Cache<fairdraw_spec::question::Quantity, Option<Arc<crate::sampled::Samples>>>,
+    pub(crate) audits: crate::audit::Caches,
+    spent: AtomicUsize,
+}
+
+impl Model {
+    /// Any rule, built in or your own, from its start.
+    pub fn new<S>(rule: S) -> Self
+    where
+        S: Step<Item: Display, State: Send + Sync> + Send + Sync + 'static,
+    {
+        Self::from_now(&Randomizer::new(rule, 0))
+    }
+
+    /// A randomizer's rule, from the state that it is in.
+    pub fn from_now<S, R>(randomizer: &Randomizer<S, R>) -> Self
+    where
+        S: Step<Item: Display, State: Send + Sync> + Send + Sync + 'static,
+        R: fairdraw::rand_core::Rng,
+    {
+        let (rule, state) = (randomizer.rule().clone(), randomizer.state().clone());
+        let (names, hints) = (Names::new(rule.items(), rule.groups()), rule.hints(&state));
+        let twin_set: Vec<usize> = match &hints.twins {
+            Some(twins) => twins.iter().map(|&set| set as usize).collect(),
+            None => (0..names.items().len()).collect(),
+        };
+        let mut twins = vec![Vec::new(); twin_set.iter().max().map_or(0, |last| last + 1)];
+        twin_set.iter().enumerate().for_each(|(item, &set)| twins[set].push(item));
+        let (small, chains, exact, samples, audits, spent) = Default::default();
+        let (name, source) = ("this randomizer".into(), Box::new(Started { rule, state }));
+        Self {
+            name,
+            names,
+            source,
+            drop: None,
+            hints,
+            twins,
+            twin_set,
+            small,
+            chains,
+            exact,
+            samples,
+            audits,
+            spent,
+        }
+    }
+
+    /// A spec from its start. A spec with only one drop and no top table is asked per drop.
+    pub fn of_spec(spec: &Spec) -> Result<Self, Error> {
+        Self::of_player(spec.name(), &spec.randomizer(0), None)
+    }
+
+    /// A spec as one player has it now, with one of its drops as the unit if `drop` names it.
+    pub fn of_player(name: &str, player: &Player, drop: Option<&str>) -> Result<Self, Error> {
+        let drop = chosen_drop(player, drop)?.map(|n| (n, player.rule().drops()[n].clone()));
+        let mut model = Self { drop, ..Self::from_now(player).named(name) };
+        if model.drop.is_some() {
+            // What is typed, and what is remembered, is per draw.
+            model.hints = Hints::default();
+        }
+        Ok(model)
+    }
+
+    /// The same model, under the name that reports should use.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The name that reports use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What can be asked about.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// "draw", or "drop".
+    pub fn unit(&self) -> &'static str {
+        if self.drop.is_some() { "drop" } else { "draw" }
+    }
+
+    /// The rolls in one unit.
+    pub(crate) fn rolls(&self) -> u64 {
+        self.drop.as_ref().map_or(1, |(_, drop)| drop.rolls.iter().map(|(_, times)| times).sum())
+    }
+
+    /// The exploring done so far, in the units of a [`Budget`].
+    pub(crate) fn spent(&self) -> usize {
+        self.spent.load(Ordering::Relaxed)
+    }
+
+    /// The view in which set number n has bit n.
+    pub(crate) fn bits(&self, sets: &[&[usize]]) -> View {
+        let mut view = BTreeMap::new();
+        for (bit, set) in sets.iter().enumerate() {
+            set.iter().for_each(|&name| *view.entry(name).or_insert(0) |= 1 << bit);
+        }
+        view.into_iter().collect()
+    }
+
+    /// The view in which each item's mark is its position.
+    pub(crate) fn identity(&self) -> View {
+        (0..self.names.items().len()).map(|item| (item, item as u32)).collect()
+    }
+
+    pub(crate) fn marks(&self, view: &[(usize, u32)]) -> Marks {
+        let mut marks = vec![0; self.names.all().len()];
+        view.iter().for_each(|&(name, mark)| marks[name] = mark);
+        Marks { drop: self.drop.as_ref().map(|(number, _)| *number), ..Marks::new(marks) }
+    }
+
+    /// Moves the marks to the first of each set of twins, so that like questions share one chain.
+    pub(crate) fn canonical(&self, view: &[(usize, u32)]) -> View {
+        let (mut canonical, mut by_set) = (View::new(), BTreeMap::<usize, Vec<u32>>::new());
+        for &(name, mark) in view.iter().filter(|&&(_, mark)| mark != 0) {
+            match self.twin_set.get(name) {
+                Some(&set) => by_set.entry(set).or_default().push(mark),
+                None => canonical.push((name, mark)),
+            }
+        }
+        for (set, mut marks) in by_set {
+            marks.sort_unstable();
+            canonical.extend(self.twins[set].iter().copied().zip(marks));
+        }
+        canonical.sort_unstable();
+        canonical
+    }
+
+    /// Explores afresh. One step is one roll.
+    pub(crate) fn explore(&self, marks: &Marks, budget: Budget) -> Exact<Chain> {
+        let mut spent = 0;
+        let chain = self.source.explore(marks, budget, &mut spent);
+        self.spent.fetch_add(spent, Ordering::Relaxed);
+        chain
+    }
+
+    /// The chain that draws the items themselves, if it is tiny.
+    pub(crate) fn small_chain(&self) -> Option<&Arc<Chain>> {
+        let explore =
+            || self.explore(&self.marks(&self.identity()), Budget::SMALL).ok().map(Arc::new);
+        self.small
+            .get_or_init(|| (self.names.items().len() <= 1000).then(explore).flatten())
+            .as_ref()
+    }
+
+    /// The chain whose step is one roll.
+    pub(crate) fn roll_chain(&self, view: &[(usize, u32)]) -> Exact<Arc<Chain>> {
+        let view = self.canonical(view);
+        self.chains.get((view.clone(), false), || {
+            let (marks, items) = (self.marks(&view), self.names.items().len());
+            match self.small_chain().filter(|_| view.iter().all(|&(name, _)| name < items)) {
+                Some(whole) if whole.graph.len() > 1 && self.twins.len() == items => {
+                    Ok(whole.remarked(|item| marks.of[item as usize]).into())
+                }
+                _ => self.explore(&marks, Budget::FULL).map(Arc::new),
+            }
+        })
+    }
+
+    /// The chain whose step is one draw or drop. For drops, the marks are sets of bits.
+    pub(crate) fn chain(&self, view: &[(usize, u32)]) -> Exact<Arc<Chain>> {
+        match self.rolls() {
+            1 => self.roll_chain(view),
+            rolls => {
+                let grouped = || self.roll_chain(view)?.grouped(rolls).map(Arc::new);
+                self.chains.get((self.canonical(view), true), grouped)
+            }
+        }
+    }
+
+    pub(crate) fn has_chain(&self, view: &[(usize, u32)]) -> bool {
+        self.chains.has(&(self.canonical(view), false))
+    }
+
+    pub(crate) fn sampler(&self, view: &[(usize, u32)]) -> Sampler<'_> {
+        Sampler::new(&*self.source, self.marks(view))
+    }
+}
+
+/// The models that a spec's claims speak of: one for each unit, made when it is first needed.
+pub(crate) struct Units<'a> {
+    name: &'a str,
+    pub player: Player,
+    usual: Option<&'a str>,
+    models: HashMap<Option<String>, Model>,
+}
+
+impl<'a> Units<'a> {
+    /// `usual` is the drop for claims that name none.
+    pub fn new(spec: &'a Spec, setting: &Setting, usual: Option<&'a str>) -> Result<Self, Error> {
+        Ok(Self {
+            name: spec.name(),
+            player: spec.player(setting, 0)?,
+            usual,
+            models: HashMap::new(),
+        })
+    }
+
+    pub fn model(&mut self, claim: &Claim) -> Result<&Model, Error> {
+        let unit = claim.drop.as_deref().or(self.usual);
+        let model = match self.models.entry(unit.map(Into::into)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(Model::of_player(self.name, &self.player, unit)?),
+        };
+        model.check_unit(&claim.question).map(|()| &*model)
+    }
+}
+
+/// The position of the drop that `name` picks, or that a spec with no top table implies.
+pub fn chosen_drop(player: &Player, name: Option<&str>) -> Result<Option<usize>, Error> {
+    let (tree, mut names) = (player.rule(), player.rule().drops().iter().map(|drop| &drop.name));
+    match name {
+        None if tree.has_top() => Ok(None),
+        None if names.len() == 1 => Ok(Some(0)),
+        None => {
+            Err(Error::new(format!("this spec has only drops, so name one; {}", advice("", names))))
+        }
+        Some(name) => {
+            let unknown = format!("there is no drop {name:?}; {}", advice(name, names.clone()));
+            names.position(|known| known == name).map(Some).ok_or(Error::new(unknown))
+        }
+    }
+}
+
+/// Values that are costly to work out. The lock is not held meanwhile.
+pub(crate) struct Cache<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Cache<K, V> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<K, V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn has(&self, key: &K) -> bool {
+        self.lock().contains_key(key)
+    }
+
+    pub fn get(&self, key: K, work_out: impl FnOnce() -> V) -> V {
+        if let Some(value) = self.lock().get(&key) {
+            return value.clone();
+        }
+        let (value, mut values) = (work_out(), self.lock());
+        if values.len() >= MAX_CACHED {
+            values.clear();
+        }
+        values.insert(key, value.clone());
+        value
+    }
+}

@@ -1,0 +1,163 @@
+//! What a player will notice, in a few sentences.
+
+use super::memory::Dependence;
+use super::transitions::Loop;
+use super::{Detail, Figure, ItemRate, Picture};
+use crate::report::words::{and_list, number, one_in, percent, plural};
+
+/// A rate this far from its share, relatively, is worth a sentence.
+const NOTICEABLE: f64 = 0.01;
+
+pub(super) fn sentences(picture: &Picture, typed: bool) -> Vec<String> {
+    let stops =
+        picture.details.iter().filter(|d| d.wait.median.value != Some(f64::INFINITY)).find_map(
+            |detail| {
+                Some(format!(
+                    "{} can stop coming for ever, as it does in {} of games.",
+                    detail.item,
+                    percent(detail.stops?)
+                ))
+            },
+        );
+    let sentences = [
+        agreement(picture),
+        rates(&picture.items, typed),
+        picture.rarest().and_then(|detail| drought(detail, picture.unit)),
+        stops,
+        repeats(picture),
+        (!picture.loops.is_empty())
+            .then(|| picture.loops.iter().take(3).map(favoured).collect::<Vec<_>>().join(" ")),
+        memory(picture.memory),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn agreement(picture: &Picture) -> Option<String> {
+    let draws = plural(picture.draws? as f64, picture.unit);
+    let droughts =
+        picture.details.iter().flat_map(|d| [&d.drought.mean, &d.drought.sd, &d.streak.mean]);
+    let cells = picture.transitions.iter().flat_map(|table| &table.rows).flat_map(|row| &row.next);
+    let figures = picture.items.iter().map(|item| &item.rate).chain(droughts).chain(cells);
+    let inside = |figure: &Figure| {
+        let ([low, high], exact) = (figure.counted?.interval?, figure.answer.value?);
+        Some(low - 1e-9 <= exact && exact <= high + 1e-9)
+    };
+    let verdicts: Vec<bool> = figures.filter_map(inside).collect();
+    let hits = verdicts.iter().filter(|&&inside| inside).count();
+    Some(match verdicts.len() {
+        0 => format!(
+            "These figures are counted from {draws}; the rule is too big to work out exactly."
+        ),
+        all => format!(
+            "Counted from {draws}, {hits} of {all} figures have the exact value within their 95% \
+             interval; about 19 in 20 should."
+        ),
+    })
+}
+
+fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
+    let first = items[0].share?;
+    let equal = items
+        .iter()
+        .all(|item| item.share.is_some_and(|share| (share - first).abs() <= 1e-12 * first));
+    let is_clear = |item: &&ItemRate| {
+        let estimate = if item.rate.answer.value.is_some() {
+            Some(item.rate.answer)
+        } else {
+            item.rate.counted
+        };
+        let noise = estimate.and_then(|e| e.interval).map_or(0.0, |[low, high]| high - low);
+        let gap = item.rate.value().zip(item.share).map(|(rate, share)| (rate - share).abs());
+        item.bias.is_some_and(|bias| bias.abs() >= NOTICEABLE) && gap > Some(noise)
+    };
+    let describe = |sign: f64, words: &str| {
+        let size = |item: &ItemRate| item.bias.unwrap_or(0.0) * sign;
+        let worst =
+            items.iter().filter(is_clear).map(size).reduce(f64::max).filter(|&size| size > 0.0)?;
+        let tied: Vec<&ItemRate> =
+            items.iter().filter(|item| size(item) >= worst * (1.0 - 1e-6)).collect();
+        let (names, verb) = (
+            and_list(tied.iter().map(|item| &item.item)),
+            if tied.len() == 1 { "comes" } else { "come" },
+        );
+        let (rate, share) = (percent(tied[0].rate.value()?), percent(tied[0].share?));
+        let fair = if equal || !typed { "an equal share" } else { "typed" };
+        Some(format!(
+            "{names} {verb} {} {words} often than {fair} ({rate} against {share}).",
+            percent(worst)
+        ))
+    };
+    let biased: Vec<String> =
+        [describe(-1.0, "less"), describe(1.0, "more")].into_iter().flatten().collect();
+    Some(match (biased.is_empty(), equal) {
+        (false, _) => biased.join(" "),
+        (true, _) if items.len() == 1 => format!("{} comes every time.", items[0].item),
+        (true, true) => {
+            format!("All {} items come equally often in the long run.", number(items.len() as f64))
+        }
+        (true, false) => "In the long run, every item comes at the rate that was typed.".into(),
+    })
+}
+
+fn drought(Detail { item, drought, .. }: &Detail, unit: &str) -> Option<String> {
+    let mean = plural(drought.mean.value()?, &format!("other {unit}"));
+    let opening = format!("Between one {item} and the next lie {mean} on average");
+    if let Some(max) = drought.max.answer.value.filter(|max| max.is_finite()) {
+        return Some(format!("{opening}, and never more than {}.", number(max)));
+    }
+    let limit = if drought.max.answer.is_exact() { ", with no limit" } else { "" };
+    let tail = drought
+        .tail
+        .get(1)
+        .and_then(|tail| Some((tail, tail.chance.value().filter(|&chance| chance > 0.0)?)));
+    let Some((tail, chance)) = tail else { return Some(format!("{opening}{limit}.")) };
+    let plain = match chance / tail.independent {
+        0.9..1.1 => "as with plain random draws".into(),
+        _ => format!("against {} with plain random draws", one_in(tail.independent)),
+    };
+    Some(format!(
+        "{opening}{limit}: {} of these droughts runs over {}, {plain}.",
+        one_in(chance),
+        number(tail.over)
+    ))
+}
+
+fn repeats(picture: &Picture) -> Option<String> {
+    let repeat = picture.repeat?.value()?;
+    let plain: f64 =
+        picture.items.iter().filter_map(|item| item.rate.value()).map(|rate| rate * rate).sum();
+    match repeat / plain {
+        0.0 if picture.repeat?.answer.is_exact() => {
+            Some("The same item never comes twice running.".into())
+        }
+        0.95..1.05 => None,
+        _ => Some(format!(
+            "The same item comes twice running {} of the time, against {} with plain random draws.",
+            percent(repeat),
+            percent(plain)
+        )),
+    }
+}
+
+fn favoured(Loop { items, between, is_ring }: &Loop) -> String {
+    let gap = if *between == 0 { "" } else { " with one draw between" };
+    match is_ring {
+        true => format!("The loop {} > {} is favoured{gap}.", items.join(" > "), items[0]),
+        false => format!("{} favour each other{gap}.", and_list(items)),
+    }
+}
+
+fn memory(memory: Dependence) -> Option<String> {
+    Some(match memory {
+        Dependence::Draws(0) => "The odds never change: each draw is independent.".into(),
+        Dependence::Draws(1) => {
+            "The odds depend on the last 1 draw, and on nothing before it.".into()
+        }
+        Dependence::Draws(n) => format!(
+            "The odds depend on the last {} draws, and on nothing before them.",
+            number(n as f64)
+        ),
+        Dependence::Long => "No short history is enough to tell the odds of the next draw.".into(),
+        Dependence::Unknown => return None,
+    })
+}

@@ -1,0 +1,47 @@
+use super::{Block, Cell, Document};
+use crate::Error;
+use fairdraw_spec::text::{advice, printable};
+
+/// A spreadsheet would run a cell that starts like a formula, so such text gets a leading quote.
+pub fn inert(text: &str) -> String {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
+}
+
+impl Document {
+    /// One of the tables, or else the first. Numbers are unrounded, and chances are from 0 to 1.
+    pub fn csv(&self, id: Option<&str>) -> Result<String, Error> {
+        let tables = || {
+            self.blocks.iter().filter_map(|block| {
+                if let Block::Table(table) = block { Some(table) } else { None }
+            })
+        };
+        let table = tables().find(|table| id.is_none_or(|id| id == table.id)).ok_or_else(|| {
+            let id = id.unwrap_or("");
+            Error::new(format!(
+                "this report has no table {id:?}; {}",
+                advice(id, tables().map(|table| table.id))
+            ))
+        })?;
+        let columns: Vec<usize> =
+            (0..table.columns.len()).filter(|&column| !table.is_drawn(column)).collect();
+        let field = |cell: &Cell| {
+            if cell.is_number { cell.value.map_or(String::new(), exact) } else { inert(&cell.text) }
+        };
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer
+            .write_record(columns.iter().map(|&column| inert(&table.columns[column])))
+            .map_err(Error::new)?;
+        for row in &table.rows {
+            writer
+                .write_record(columns.iter().map(|&column| field(&row[column])))
+                .map_err(Error::new)?;
+        }
+        String::from_utf8(writer.into_inner().map_err(Error::new)?).map_err(Error::new)
+    }
+}
+
+fn exact(value: f64) -> String {
+    super::words::significant(value, 12)
+}

@@ -1,0 +1,183 @@
+//! Answers, promises and tuning.
+
+use super::words::{grouped, percent, precise_percent, significant};
+use super::{Cell, Document, Report, Table};
+use crate::{Answer, Asked, Check, Promise, Standing, Tuning};
+use fairdraw_spec::question::Claim;
+
+impl Asked {
+    /// One line: the question, its value, and how it was found.
+    pub fn line(&self) -> String {
+        let Answer { value, interval, .. } = self.answer;
+        let is_chance =
+            ["rate", "repeat", "P"].iter().any(|name| self.question.trim_start().starts_with(name));
+        let gloss = value
+            .filter(|_| is_chance)
+            .map_or(String::new(), |chance| format!("{}; ", percent(chance)));
+        let answer = match (value, interval) {
+            (Some(value), Some([low, high])) => {
+                let [value, low, high] = [value, low, high].map(|value| significant(value, 5));
+                format!("{value} ({gloss}simulated, 95% interval {low} to {high})")
+            }
+            (Some(value), None) => format!("{} ({gloss}exact)", significant(value, 10)),
+            (None, _) if self.answer.is_exact() => {
+                "undefined (it does not occur in the long run)".into()
+            }
+            (None, _) => "unknown (too big to work out exactly, and simulation cannot tell)".into(),
+        };
+        format!("{} = {answer}", fairdraw_spec::text::printable(&self.question))
+    }
+}
+
+impl Report for Vec<Asked> {
+    fn document(&self) -> Document {
+        let row = |Asked { question, answer }: &Asked| {
+            let [value, low, high] =
+                [answer.value, answer.interval.map(|i| i[0]), answer.interval.map(|i| i[1])]
+                    .map(|v| Cell::number(v, |v| significant(v, 10)));
+            [
+                Cell::text(question),
+                value,
+                Cell::text(if answer.is_exact() { "exact" } else { "simulated" }),
+                low,
+                high,
+            ]
+        };
+        let mut document = Document::new("Answers");
+        document.table(
+            Table::new("answers", "Answers", ["question", "value", "method", "low", "high"])
+                .rows(self.iter().map(row)),
+        );
+        document
+    }
+}
+
+fn achieved(claim: &Claim, answer: Answer) -> Cell {
+    let write = |value: f64| match claim.question.is_chance() {
+        true if value < 1e-6 => precise_percent(value),
+        true => format!("{}%", significant(value * 100.0, 7)),
+        false => grouped(&significant(value, 7)),
+    };
+    Cell::answer(answer, write)
+}
+
+impl Promise {
+    fn cells(&self) -> [Cell; 3] {
+        let status = ["proved", "not proved", "BROKEN"][self.status as usize];
+        [Cell::text(status), Cell::text(&self.promise), achieved(&self.claim, self.answer)]
+    }
+
+    fn explanation(&self) -> Option<String> {
+        let with = if self.inputs.is_empty() {
+            String::new()
+        } else {
+            format!(" with {}", self.setting())
+        };
+        let because = self.reason.clone().unwrap_or_else(|| {
+            format!("{} is {}{with}", self.claim.asked, achieved(&self.claim, self.answer).text)
+        });
+        let draws = self.witness.as_ref().map_or(String::new(), |draws| {
+            let stretch = |same: &[String]| {
+                if same.len() > 3 {
+                    format!("{} (x{})", same[0], same.len())
+                } else {
+                    same.join(", ")
+                }
+            };
+            let listed: Vec<String> = draws.chunk_by(|a, b| a == b).map(stretch).collect();
+            format!(" A shortest way to break it, in {} draws: {}.", draws.len(), listed.join(", "))
+        });
+        match self.status {
+            Standing::Proved => None,
+            Standing::NotProved => Some(format!("Not proved: {}, since {because}.", self.promise)),
+            Standing::Broken => Some(format!("Broken: {}, since {because}.{draws}", self.promise)),
+        }
+    }
+}
+
+impl Check {
+    fn sentences(&self) -> Vec<String> {
+        let proved =
+            self.promises.iter().filter(|promise| promise.status == Standing::Proved).count();
+        let range = if self.settings > 1 {
+            format!(", over {} settings of the inputs", grouped(&self.settings.to_string()))
+        } else {
+            String::new()
+        };
+        let opening = match self.promises.len() {
+            0 => "This spec makes no promises. Add some, as in promises = [\"max(drought(X)) <= 12\"].".into(),
+            all => format!("{proved} of {all} promises proved{range}."),
+        };
+        [opening].into_iter().chain(self.promises.iter().filter_map(Promise::explanation)).collect()
+    }
+}
+
+impl Report for Check {
+    fn document(&self) -> Document {
+        let row = |promise: &Promise| {
+            promise
+                .cells()
+                .into_iter()
+                .chain((self.settings > 1).then(|| Cell::text(promise.setting())))
+        };
+        let columns = ["status", "promise", "value"]
+            .into_iter()
+            .chain((self.settings > 1).then_some("at worst with"));
+        let mut document = Document::new(&self.name).summary(&self.sentences(), Some(self.holds));
+        document
+            .table(Table::new("promises", "Promises", columns).rows(self.promises.iter().map(row)));
+        document
+    }
+}
+
+impl Report for Tuning {
+    fn document(&self) -> Document {
+        let opening = if self.met {
+            "Every goal is met."
+        } else {
+            "Out of reach: these are the nearest numbers that were found."
+        };
+        let mut document = Document::new("Tuning").summary(&[opening.into()], Some(self.met));
+        let values = self
+            .values
+            .iter()
+            .map(|value| [&value.path, &value.before, &value.after].map(Cell::text));
+        document.table(Table::new("values", "Numbers", ["number", "was", "now"]).rows(values));
+        let goals = self.goals.iter().map(|g| {
+            [
+                Cell::text(if g.met { "met" } else { "MISSED" }),
+                Cell::text(&g.goal),
+                achieved(&g.claim, g.answer),
+            ]
+        });
+        document.table(
+            Table::new("goals", "What the written spec achieves", ["status", "goal", "value"])
+                .rows(goals),
+        );
+        document
+    }
+}
+
+impl Report for Vec<Check> {
+    fn document(&self) -> Document {
+        let [first, _, ..] = &self[..] else {
+            return self.first().map(Check::document).unwrap_or_default();
+        };
+        let mut all = Document {
+            title: format!("{} and {} more", first.name, self.len() - 1),
+            blocks: Vec::new(),
+        };
+        for check in self {
+            let mut summary = check.sentences();
+            summary[0] = format!("{}: {}", check.name, summary[0]);
+            all = all.summary(&summary, Some(check.holds));
+        }
+        let rows = self.iter().flat_map(|check| {
+            check.promises.iter().map(|p| [Cell::text(&check.name)].into_iter().chain(p.cells()))
+        });
+        all.table(
+            Table::new("promises", "Promises", ["spec", "status", "promise", "value"]).rows(rows),
+        );
+        all
+    }
+}

@@ -1,0 +1,182 @@
+//! One result model, shown in any format.
+//!
+//! Each result turns itself into a [`Document`], and one small module for each format writes that out.
+
+mod audit;
+mod chart;
+mod compare;
+mod csv;
+mod design;
+mod html;
+mod level;
+mod markdown;
+mod odds;
+mod picture;
+mod text;
+pub mod words;
+
+pub use csv::inert;
+pub use html::STYLE;
+pub use text::Terminal;
+
+use crate::Answer;
+use serde::Serialize;
+
+/// A result that can be shown. Its JSON is what serde makes of it.
+pub trait Report: Serialize {
+    fn document(&self) -> Document;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    title: String,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+enum Block {
+    /// What a reader should take away, and whether it is good news, if it is a verdict.
+    Summary(Vec<String>, Option<bool>),
+    Note(String),
+    Table(Table),
+    /// Only pages have these two.
+    Chart(chart::Chart),
+    Strip(Vec<String>),
+}
+
+#[derive(Clone, Debug)]
+struct Table {
+    /// What `--csv` calls it.
+    id: &'static str,
+    title: String,
+    columns: Vec<String>,
+    rows: Vec<Vec<Cell>>,
+    /// The most rows that a person is shown. CSV has them all.
+    limit: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Cell {
+    text: String,
+    /// The number behind the text, for CSV. Cells with none are users' text or labels.
+    value: Option<f64>,
+    is_number: bool,
+    look: Look,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Look {
+    #[default]
+    Plain,
+    /// A bar, and where its fair line is, each from 0 to 1.
+    Bar(f64, Option<f64>),
+    /// From -1, far less than usual, to 1, far more.
+    Heat(f64),
+    /// A dot at so many deviations from what was expected.
+    Gauge(f64),
+}
+
+impl Document {
+    fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), blocks: Vec::new() }
+    }
+
+    fn summary(mut self, sentences: &[String], good: Option<bool>) -> Self {
+        self.blocks
+            .extend((!sentences.is_empty()).then(|| Block::Summary(sentences.to_vec(), good)));
+        self
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        self.blocks.push(Block::Note(note.into()));
+    }
+
+    /// Adds a table, unless it is empty.
+    fn table(&mut self, table: Table) {
+        self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
+    }
+
+    fn chart(&mut self, chart: chart::Chart) {
+        self.blocks.extend(
+            chart
+                .series
+                .iter()
+                .any(|series| series.points.len() > 1)
+                .then_some(Block::Chart(chart)),
+        );
+    }
+}
+
+impl Table {
+    fn new(
+        id: &'static str,
+        title: impl Into<String>,
+        columns: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self {
+            id,
+            title: title.into(),
+            columns: columns.into_iter().map(Into::into).collect(),
+            rows: Vec::new(),
+            limit: usize::MAX,
+        }
+    }
+
+    fn rows(mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>) -> Self {
+        self.rows.extend(rows.into_iter().map(Vec::from_iter));
+        self
+    }
+
+    fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// The rows to show: all, or the first and last with `None` for those between.
+    fn shown(&self) -> impl Iterator<Item = Option<&Vec<Cell>>> {
+        let half = if self.rows.len() > self.limit { self.limit / 2 } else { self.rows.len() };
+        let tail = &self.rows[(self.rows.len() - half).max(half)..];
+        let gap = (half + tail.len() < self.rows.len()).then_some(None);
+        self.rows[..half].iter().map(Some).chain(gap).chain(tail.iter().map(Some))
+    }
+
+    fn left_out(&self) -> String {
+        format!(
+            "... {} more; --csv={} lists them all",
+            words::number((self.rows.len() - self.limit / 2 * 2) as f64),
+            self.id
+        )
+    }
+
+    fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].is_number)
+    }
+
+    fn is_drawn(&self, column: usize) -> bool {
+        matches!(self.rows[0][column].look, Look::Bar(..) | Look::Gauge(_))
+    }
+}
+
+impl Cell {
+    fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    fn number(value: impl Into<Option<f64>>, write: impl Fn(f64) -> String) -> Self {
+        let value = value.into();
+        Self { text: value.map_or("-".into(), write), value, is_number: true, look: Look::Plain }
+    }
+
+    /// A simulated value is marked with ~, and one that simulation cannot give is a question mark.
+    fn answer(answer: Answer, write: impl Fn(f64) -> String) -> Self {
+        let cell = Self::number(answer.value, write);
+        match answer.value {
+            _ if answer.is_exact() => cell,
+            Some(_) => Self { text: format!("~{}", cell.text), ..cell },
+            None => Self { text: "?".into(), ..cell },
+        }
+    }
+
+    fn drawn(look: Look) -> Self {
+        Self { look, ..Self::default() }
+    }
+}

@@ -1,0 +1,81 @@
+//! Numbers and lists as a person would write them.
+
+/// The most names that a sentence lists.
+const LISTED: usize = 8;
+
+/// To so many significant digits, with no needless zeros. Whole parts are never rounded away.
+pub fn significant(value: f64, digits: usize) -> String {
+    if value != 0.0 && !(1e-7..1e15).contains(&value.abs()) {
+        let text = format!("{value:.*e}", digits - 1);
+        let Some((mantissa, exponent)) = text.split_once('e') else { return text };
+        return format!("{}e{exponent}", trimmed(mantissa));
+    }
+    let whole_digits = if value == 0.0 { 1 } else { value.abs().log10().floor() as i32 + 1 };
+    trimmed(&format!("{:.*}", (digits as i32 - whole_digits).max(0) as usize, value + 0.0)).into()
+}
+
+fn trimmed(text: &str) -> &str {
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+}
+
+/// Commas between the thousands.
+pub fn grouped(text: &str) -> String {
+    let start = usize::from(text.starts_with('-'));
+    let end = text[start..]
+        .find(|c: char| !c.is_ascii_digit())
+        .map_or(text.len(), |length| start + length);
+    let mut text = text.to_owned();
+    (start + 1..end).rev().skip(2).step_by(3).for_each(|place| text.insert(place, ','));
+    text
+}
+
+pub fn number(value: f64) -> String {
+    if value == f64::INFINITY { "no limit".into() } else { grouped(&significant(value, 3)) }
+}
+
+/// To two decimals.
+pub fn precise_number(value: f64) -> String {
+    grouped(trimmed(&format!("{value:.2}")))
+}
+
+fn percent_to(chance: f64, digits: usize) -> String {
+    // A chance just short of certain is not rounded up to it.
+    let nines =
+        if (0.5..1.0).contains(&chance) { -(1.0 - chance).log10().ceil() as usize + 1 } else { 0 };
+    format!("{}%", grouped(&significant(chance * 100.0, digits.max(nines.min(10)))))
+}
+
+pub fn percent(chance: f64) -> String {
+    percent_to(chance, 3)
+}
+
+pub fn precise_percent(chance: f64) -> String {
+    percent_to(chance, 4)
+}
+
+/// A relative change, with its sign.
+pub fn change(bias: f64) -> String {
+    if bias == 0.0 { "0".into() } else { format!("{:+.1}%", bias * 100.0) }
+}
+
+pub fn one_in(chance: f64) -> String {
+    if chance == 0.0 { "none".into() } else { format!("1 in {}", number(chance.recip())) }
+}
+
+pub fn plural(count: f64, noun: &str) -> String {
+    let count = number(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// "A, B and C", cut short if there are many.
+pub fn and_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
+    if names.len() > LISTED {
+        let others = names.split_off(LISTED - 3).len();
+        names.push(plural(others as f64, "other"));
+    }
+    match names.split_last() {
+        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,0 +1,50 @@
+use crate::Error;
+use fairdraw::spawner::{Event, Level, Spawner};
+use fairdraw::{Seed, Step, Tree};
+use serde::Serialize;
+use std::sync::Arc;
+use std::time::Duration;
+
+const MAX_DRAWS: u64 = 1_000_000;
+
+/// What a level does when nobody hits anything.
+#[derive(Clone, Debug, Serialize)]
+pub struct Timeline {
+    pub tick_ms: u64,
+    pub events: Vec<TimedEvent>,
+}
+
+/// A spawner's event, with names for numbers.
+#[derive(Clone, Debug, Serialize)]
+pub struct TimedEvent {
+    pub tick: u64,
+    /// "spawn", "expire", "hit" or "over".
+    pub event: &'static str,
+    pub slot: Option<usize>,
+    pub item: Option<String>,
+    /// What the object is worth.
+    pub score: Option<i64>,
+}
+
+impl TimedEvent {
+    pub fn new(level: &Level<Tree<String>>, event: Event) -> Self {
+        let (event, tick, object) = event.parts();
+        let (slot, item) = object.unzip();
+        let name = item.map(|item| level.table().items()[item].clone());
+        Self { tick, event, slot, item: name, score: item.map(|item| level.scores()[item]) }
+    }
+}
+
+impl Timeline {
+    pub fn of(level: &Arc<Level<Tree<String>>>, seed: Seed) -> Result<Self, Error> {
+        if level.draws() > MAX_DRAWS {
+            return Err(Error::new(format!(
+                "a timeline lists at most {MAX_DRAWS} entries; set fewer draws"
+            )));
+        }
+        let (mut game, mut events) = (Spawner::new(level.clone(), seed), Vec::new());
+        game.start();
+        game.advance(Duration::MAX, |event| events.push(TimedEvent::new(level, event)));
+        Ok(Self { tick_ms: level.tick_ms(), events })
+    }
+}

@@ -1,0 +1,50 @@
+//! Where a step gets its luck.
+//!
+//! Each primitive has a played form ([`Played`]) and an explored form ([`Explorer`]).
+
+mod explorer;
+mod played;
+mod rerolls;
+mod urn;
+mod weights;
+
+pub use explorer::Explorer;
+pub use played::Played;
+pub use rerolls::Rerolls;
+pub use urn::{Stock, Urn};
+pub use weights::Weights;
+
+/// An empty place in a list of entries.
+pub const NONE: u32 = u32::MAX;
+
+/// The source of all luck in a [`Step`](crate::Step). No primitive has any bias.
+pub trait Dice {
+    /// A whole number from 0 to `n - 1`, all equally likely. Gives 0 if `n` is 0.
+    fn below(&mut self, n: u64) -> u64;
+
+    /// Splits `total` into `parts`, in order, and returns the one that a roll lands in.
+    /// A part gets no more than is left. Landing past the last part returns their number.
+    fn pick(&mut self, total: u64, parts: impl Iterator<Item = u64>) -> usize;
+
+    /// An entry, in proportion to its weight.
+    fn choose(&mut self, weights: &Weights) -> usize;
+
+    /// An entry by weight, rolled again while it is in `avoid` and rolls remain.
+    /// Where rolls are unlimited, `avoid` lists no entry twice and leaves something to draw.
+    fn choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize;
+
+    /// Takes one of the things left in an urn, which is not empty, and returns its entry.
+    fn take(&mut self, stock: &Stock, urn: &mut Urn) -> usize;
+
+    /// A position in a list of `len` things.
+    #[inline]
+    fn index(&mut self, len: usize) -> usize {
+        self.below(len as u64) as usize
+    }
+
+    /// True `times` in every `out_of`.
+    #[inline]
+    fn chance(&mut self, times: u64, out_of: u64) -> bool {
+        self.pick(out_of, [times].into_iter()) == 0
+    }
+}

@@ -1,0 +1,50 @@
+//! Controlled randomness for games.
+//!
+//! ```
+//! use fairdraw::{Bag, Randomizer};
+//!
+//! #[derive(Debug)]
+//! enum Enemy { Grunt, Archer, Mage }
+//!
+//! let bag = Bag::new([(Enemy::Grunt, 5), (Enemy::Archer, 3), (Enemy::Mage, 2)])?;
+//! let mut enemies = Randomizer::new(bag, 42);
+//! println!("{:?}", enemies.draw());
+//! # Ok::<(), fairdraw::Error>(())
+//! ```
+//!
+//! A rule is a [`Step`]: it takes all its luck from [`Dice`]. A [`Randomizer`] plays it with seeded
+//! dice, and the `fairdraw-analysis` crate explores it with dice that take every branch.
+//! Constructors check everything, so a draw cannot fail. A draw never allocates.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+pub mod dice;
+mod digest;
+mod error;
+mod mechanisms;
+pub mod presets;
+mod randomizer;
+mod ratio;
+pub mod reduce;
+mod save;
+mod seed;
+pub mod spawner;
+mod step;
+mod table;
+mod tree;
+
+pub use dice::Dice;
+pub use error::Error;
+pub use mechanisms::*;
+pub use rand_core;
+pub use randomizer::Randomizer;
+pub use ratio::Ratio;
+pub use save::{Save, Saveable, SavedTable, Setting};
+pub use seed::{Generator, Seed};
+pub use step::Step;
+pub use table::{Table, TableState};
+pub use tree::{DropRule, Link, LinkedDrop, MAIN, Node, Parts, Tree};

@@ -1,0 +1,373 @@
+use super::recent::{MAX_WINDOW, Recent};
+use super::{gap, may_be_first, nothing_comes_first};
+use crate::dice::{NONE, Stock, Urn, Weights};
+use crate::digest::Digest;
+use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Twins, Worst};
+use crate::reduce::{class_totals, classes};
+use crate::save::{Persist, SavedTable};
+use crate::{Dice, Error, Step, Table, TableState};
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt::{Debug, Display};
+
+/// Draws without replacement. When the bag runs out, it is filled again.
+///
+/// ```
+/// use fairdraw::{Bag, Randomizer};
+///
+/// let mut week: Vec<u8> = Randomizer::new(Bag::of(1..=7)?, 42).take(7).collect();
+/// week.sort();
+/// assert_eq!(week, [1, 2, 3, 4, 5, 6, 7]);
+/// # Ok::<(), fairdraw::Error>(())
+/// ```
+///
+/// Every bagful has its exact counts, unless `refill_at` cuts it short. A refill costs nothing.
+/// A draw takes constant time, or the logarithm of the number of items where counts are large.
+/// With a `gap`, it takes time in proportion to the number of items times the gap.
+#[derive(Clone, Debug)]
+pub struct Bag<T> {
+    items: Vec<T>,
+    stock: Stock,
+    refill_at: u64,
+    gap: usize,
+    first: Option<Arc<Weights>>,
+    twins: Option<Twins>,
+}
+
+/// The keys of a [`Bag`] besides its items.
+#[derive(Clone, Debug)]
+pub struct BagOptions<T> {
+    /// Multiplies every count.
+    pub copies: u64,
+    /// Start over with a full bag when this many are left.
+    pub refill_at: u64,
+    /// At least this many other draws lie between two of the same, across refills too.
+    pub gap: usize,
+    /// If not empty, the very first draw is one of these.
+    pub first: Vec<T>,
+}
+
+impl<T> Default for BagOptions<T> {
+    fn default() -> Self {
+        Self { copies: 1, refill_at: 0, gap: 0, first: Vec::new() }
+    }
+}
+
+/// What is left in a [`Bag`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BagState {
+    urn: Urn,
+    recent: Recent,
+}
+
+impl<T: Ord + Debug> Bag<T> {
+    /// From a list in which each mention counts 1.
+    pub fn of(items: impl IntoIterator<Item = T>) -> Result<Self, Error> {
+        Self::new(items.into_iter().map(|item| (item, 1)))
+    }
+
+    /// From pairs of an item and its count.
+    pub fn new(items: impl IntoIterator<Item = (T, u64)>) -> Result<Self, Error> {
+        Self::with(items, BagOptions::default())
+    }
+
+    /// From pairs of an item and its count, with options.
+    pub fn with(
+        items: impl IntoIterator<Item = (T, u64)>,
+        options: BagOptions<T>,
+    ) -> Result<Self, Error> {
+        let BagOptions { copies, refill_at, gap, first } = options;
+        if copies == 0 {
+            return Err(Error::at("copies", "copies = 0 leaves the bag empty; use 1 or more"));
+        }
+        let copied = items.into_iter().map(|(item, count)| (item, count.saturating_mul(copies)));
+        let (items, stock) = Stock::split(copied)?;
+        let mut bag = Self { items, stock, refill_at, gap, first: None, twins: None };
+        bag.check()?;
+        if !first.is_empty() {
+            let allowed = may_be_first(&bag.items, &first)?;
+            let playable = bag.playable(&bag.start()).into_iter().map(Into::into).collect();
+            let weights = Weights::from_whole(playable).only(|entry| allowed[entry]);
+            bag.first = Some(Arc::new(weights.ok_or_else(nothing_comes_first)?));
+        }
+        Ok(bag)
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let (counts, total, refill_at) = (self.stock.counts(), self.stock.total(), self.refill_at);
+        if refill_at >= total {
+            let problem = format!("the bag holds {total}, so refill_at must be less than that");
+            return Err(Error::at("refill_at", problem));
+        }
+        let works = |gap| gap::always_finishes(counts, total - refill_at, gap);
+        if self.gap > MAX_WINDOW {
+            return Err(Error::at("gap", format!("the longest gap is {MAX_WINDOW}")));
+        }
+        if works(self.gap) {
+            return Ok(());
+        }
+        let gaps: Vec<usize> = (0..self.gap).collect();
+        let widest = gaps.partition_point(|&gap| works(gap)) - 1;
+        let (count, item) = counts.iter().zip(&self.items).max().expect("there are items");
+        let problem = format!(
+            "gap = {} runs into a dead end, as {item:?} is {count} of the {total} and cannot \
+             always be kept apart; use gap = {widest}, or add more of other items",
+            self.gap
+        );
+        Err(Error::at("gap", problem))
+    }
+}
+
+impl<T> Bag<T> {
+    /// The number of draws from one refill to the next.
+    pub fn bagful(&self) -> u64 {
+        self.stock.total() - self.refill_at
+    }
+
+    /// How many of each item a full bag holds.
+    pub fn counts(&self) -> &[u64] {
+        self.stock.counts()
+    }
+
+    /// Whether every bagful is a plain shuffle of the whole bag.
+    pub fn is_shuffle(&self) -> bool {
+        self.refill_at == 0 && self.gap == 0 && self.first.is_none()
+    }
+
+    fn state(&self, drawn: &[u64], recent: Recent) -> BagState {
+        let mut urn = self.stock.urn_without(drawn);
+        if self.gap > 0 {
+            urn.settle(&self.stock);
+        }
+        BagState { urn, recent }
+    }
+
+    fn drawn(&self, state: &BagState) -> Vec<u64> {
+        let left = state.urn.remaining(&self.stock);
+        self.stock.counts().iter().zip(left).map(|(count, left)| count - left).collect()
+    }
+
+    /// What is left of each entry that the gap allows next.
+    fn playable(&self, state: &BagState) -> Vec<u64> {
+        let left = state.urn.remaining(&self.stock);
+        let draws = state.urn.left() - self.refill_at;
+        gap::playable(&|entry| left[entry], left.len(), &state.recent.entries, draws).collect()
+    }
+
+    /// The very first draw, or any draw with a gap.
+    #[inline(never)]
+    fn constrained_step(&self, state: &mut BagState, dice: &mut impl Dice) -> usize {
+        let BagState { urn, recent } = state;
+        let entry = if let (true, Some(first)) = (recent.fresh, &self.first) {
+            dice.choose(first)
+        } else {
+            let (left, draws) = (urn.settled(&self.stock), urn.left() - self.refill_at);
+            let playable = gap::playable(&left, self.items.len(), &recent.entries, draws);
+            dice.pick(playable.clone().sum(), playable)
+        };
+        urn.remove(&self.stock, entry);
+        recent.push(entry);
+        recent.fresh = false;
+        if urn.left() == self.refill_at {
+            urn.refill(&self.stock);
+            if self.gap > 0 {
+                urn.settle(&self.stock);
+            }
+        }
+        entry
+    }
+
+    #[inline(always)]
+    fn plain_step(&self, urn: &mut Urn, dice: &mut impl Dice) -> usize {
+        let entry = dice.take(&self.stock, urn);
+        if urn.left() == self.refill_at {
+            urn.refill(&self.stock);
+        }
+        entry
+    }
+
+    fn is_plain(&self, state: &BagState) -> bool {
+        self.gap == 0 && !state.recent.fresh
+    }
+}
+
+impl<T> Step for Bag<T> {
+    type Item = T;
+    type State = BagState;
+
+    fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    fn start(&self) -> BagState {
+        self.state(&vec![0; self.items.len()], Recent::new(self.gap, &[], self.first.is_some()))
+    }
+
+    #[inline(always)]
+    fn step(&self, state: &mut BagState, dice: &mut impl Dice) -> usize {
+        if self.is_plain(state) {
+            self.plain_step(&mut state.urn, dice)
+        } else {
+            self.constrained_step(state, dice)
+        }
+    }
+
+    #[inline]
+    fn fill<O>(
+        &self,
+        state: &mut BagState,
+        dice: &mut impl Dice,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
+        let mut places = out.iter_mut();
+        while let Some(place) = (!self.is_plain(state)).then(|| places.next()).flatten() {
+            *place = convert(self.constrained_step(state, dice));
+        }
+        places.for_each(|place| *place = convert(self.plain_step(&mut state.urn, dice)));
+    }
+
+    /// Read off the urn, since exploring would copy it once for each item.
+    fn odds(&self, state: &BagState) -> Vec<f64> {
+        match &self.first {
+            Some(first) if state.recent.fresh => first.shares(),
+            _ => shares(&self.playable(state)),
+        }
+    }
+
+    /// Twins take their names in the order of what is left of them.
+    fn canonical(&self, state: &mut BagState) {
+        state.urn.settle(&self.stock);
+        let (Some(twins), false) = (&self.twins, state.recent.fresh) else { return };
+        let (old, cooldowns) = (self.drawn(state), state.recent.cooldowns(self.items.len()));
+        let (mut drawn, mut recent) = (old.clone(), vec![NONE; self.gap]);
+        for set in &twins.sets {
+            let standing = |&entry: &u32| (old[entry as usize], cooldowns[entry as usize]);
+            let mut standings: Vec<_> = set.iter().map(standing).collect();
+            standings.sort_unstable();
+            for (&entry, (count, cooldown)) in set.iter().zip(standings) {
+                drawn[entry as usize] = count;
+                if cooldown > 0 {
+                    recent[cooldown as usize - 1] = entry;
+                }
+            }
+        }
+        state.urn = self.stock.settled_without(&drawn);
+        state.recent.entries = recent.into();
+    }
+
+    fn merged(&self, state: &BagState, marks: &Marks) -> Option<Merged> {
+        Merged::single(self, state, marks)
+    }
+
+    fn hints(&self, state: &BagState) -> Hints {
+        let (counts, total, drawn) = (self.stock.counts(), self.stock.total(), self.drawn(state));
+        let cooldowns = state.recent.cooldowns(counts.len());
+        let head_start = |entry: usize| {
+            let first = self.first.as_ref().is_some_and(|first| first.exact[entry].is_zero());
+            (drawn[entry], cooldowns[entry], first)
+        };
+        let worst = |(&count, &drawn): (&u64, &u64)| {
+            let others = total - count;
+            let wait = state.urn.left() - (count - drawn) + if drawn == count { others } else { 0 };
+            (count > 0).then_some(Worst { drought: 2 * others, wait: wait + 1 })
+        };
+        let emptied = self.refill_at == 0;
+        let ways = |&count: &u64| (count.min(self.bagful() / counts.len() as u64) + 1) as f64;
+        let states = match (self.gap, emptied) {
+            (0, true) => counts.iter().map(|&count| (count + 1) as f64).product::<f64>() - 1.0,
+            (0, false) => counts.iter().map(ways).product::<f64>() - 1.0,
+            _ => 0.0,
+        };
+        let varied = counts.iter().filter(|&&count| count > 0).count() > 1;
+        Hints {
+            shares: Some(shares(counts)),
+            rates: (self.gap == 0 || emptied).then(|| shares(counts)),
+            twins: Some(classes(counts.iter().zip((0..).map(head_start))).0),
+            worst: (self.is_plain(state) && emptied)
+                .then(|| counts.iter().zip(&drawn).map(worst).collect()),
+            memory: Some(if varied && self.bagful() > 1 {
+                Memory::Long
+            } else {
+                Memory::Draws(self.gap)
+            }),
+            states: states.max(self.bagful() as f64),
+        }
+    }
+}
+
+fn shares(counts: &[u64]) -> Vec<f64> {
+    let total = counts.iter().sum::<u64>() as f64;
+    counts.iter().map(|&count| count as f64 / total).collect()
+}
+
+impl<T> Merge for Bag<T> {
+    fn merge(&self, state: &BagState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+        let (refill_at, gap, counts) = (self.refill_at, self.gap, self.stock.counts());
+        // The gap tells entries apart even where the question does not.
+        let (class_of, classes) = classes((0..).zip(outcomes).map(|(n, &o)| (o, n * gap.min(1))));
+        let first = self.first.as_ref().map(|first| {
+            Arc::new(Weights::from_whole(class_totals(&class_of, first.exact.iter().cloned())))
+        });
+        let bag = Bag {
+            items: classes.into_iter().map(|(outcome, _)| outcome).collect(),
+            stock: Stock::from_counts(&class_totals(&class_of, counts.iter().copied())),
+            twins: (gap > 0).then(|| Twins::new(outcomes.iter().zip(counts))),
+            refill_at,
+            gap,
+            first,
+        };
+        let state = bag.state(&class_totals(&class_of, self.drawn(state)), state.recent.clone());
+        (bag.into(), TableState::Bag(state))
+    }
+}
+
+impl<T: Display> Persist for Bag<T> {
+    fn kind(&self) -> &'static str {
+        "bag"
+    }
+
+    fn fingerprint(&self, digest: &mut Digest) {
+        digest.numbers(self.stock.counts().iter().copied());
+        digest.number(self.refill_at).number(self.gap as u64);
+        self.first.iter().for_each(|first| first.fingerprint(digest));
+    }
+
+    /// Each item's counter is how many of it this bagful has given.
+    fn save(&self, state: &BagState, saved: &mut SavedTable) {
+        let names = self.items.iter().map(ToString::to_string);
+        saved.counters = names.zip(self.drawn(state).into_iter().map(u64::cast_signed)).collect();
+        saved.layout = state.urn.slots();
+        state.recent.save(&self.items, saved);
+    }
+
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<BagState, Error> {
+        let mut drawn = saved.counts(&self.items, changes);
+        for ((drawn, &count), item) in drawn.iter_mut().zip(self.stock.counts()).zip(&self.items) {
+            if *drawn > count {
+                changes
+                    .push(format!("{drawn} of \"{item}\" were drawn, but the bag holds {count}"));
+                *drawn = count;
+            }
+        }
+        let mut recent = Recent::load(self.gap, &self.items, saved, changes);
+        recent.fresh &= self.first.is_some() && drawn.iter().all(|&count| count == 0);
+        if recent.fresh {
+            return Ok(self.start());
+        }
+        let mut state = self.state(&drawn, recent);
+        let finished = state.urn.left() <= self.refill_at;
+        if finished || (self.gap > 0 && self.playable(&state).iter().all(|&count| count == 0)) {
+            changes.push("the bagful cannot go on, so a new one starts".into());
+            return Ok(self.state(&vec![0; drawn.len()], state.recent));
+        }
+        if !saved.layout.is_empty() {
+            let wrong = || Error::at("layout", "this does not match the counters");
+            state.urn = state.urn.in_order(&saved.layout).ok_or_else(wrong)?;
+        }
+        Ok(state)
+    }
+}

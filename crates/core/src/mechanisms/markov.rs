@@ -1,0 +1,167 @@
+use super::automaton::Automaton;
+use crate::dice::Weights;
+use crate::digest::Digest;
+use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, classes};
+use crate::save::{Persist, SavedTable, entries_by_name};
+use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt::{Debug, Display};
+
+/// The latest draws pick a row, and the row gives the odds of the next.
+///
+/// ```
+/// use fairdraw::{Markov, Randomizer, Row};
+///
+/// let rows = [
+///     Row::new(["sun"], [("sun", 3), ("rain", 1)]),
+///     Row::new(["rain"], [("sun", 1), ("rain", 1)]),
+/// ];
+/// let weather = Randomizer::new(Markov::new(["sun"], rows)?, 7);
+/// assert_eq!(weather.odds(), [0.75, 0.25]);
+/// # Ok::<(), fairdraw::Error>(())
+/// ```
+///
+/// Every row that can be reached is known to exist. A draw takes constant time.
+#[derive(Clone, Debug)]
+pub struct Markov<T> {
+    items: Vec<T>,
+    automaton: Arc<Automaton<Vec<u32>>>,
+}
+
+/// The odds after one history.
+#[derive(Clone, Debug)]
+pub struct Row<T> {
+    after: Vec<T>,
+    items: Vec<(T, Ratio)>,
+}
+
+impl<T> Row<T> {
+    /// After these draws, oldest first, come these items with these weights.
+    pub fn new(
+        after: impl IntoIterator<Item = T>,
+        items: impl IntoIterator<Item = (T, impl Into<Ratio>)>,
+    ) -> Self {
+        let items = items.into_iter().map(|(item, weight)| (item, weight.into())).collect();
+        Self { after: after.into_iter().collect(), items }
+    }
+}
+
+impl<T: Ord + Clone + Debug> Markov<T> {
+    /// `start` is the imagined past, oldest first, and as long as each row's `after`.
+    pub fn new(
+        start: impl IntoIterator<Item = T>,
+        rows: impl IntoIterator<Item = Row<T>>,
+    ) -> Result<Self, Error> {
+        let (start, rows): (Vec<T>, Vec<_>) = (start.into_iter().collect(), Vec::from_iter(rows));
+        let items = classes(rows.iter().flat_map(|row| &row.items).map(|(item, _)| item)).1;
+        let entries: BTreeMap<&T, u32> = items.iter().copied().zip(0..).collect();
+        let numbered = |past: &[T], key: &str| {
+            let unknown = |item| Error::at(key, format!("{item:?} is not an item of any row"));
+            let entry = |item| entries.get(item).copied().ok_or_else(|| unknown(item));
+            past.iter().map(entry).collect::<Result<Vec<u32>, Error>>()
+        };
+
+        let mut odds = BTreeMap::new();
+        for (number, row) in rows.iter().enumerate() {
+            let in_row = |error: Error| error.under(number).under("rows");
+            let (next, weights) =
+                Weights::split(row.items.iter().map(|(i, w)| (i, w.clone()))).map_err(in_row)?;
+            let after = numbered(&row.after, "after").map_err(in_row)?;
+            let problem = if after.len() != start.len() {
+                format!("this lists {} draws, but start lists {}", after.len(), start.len())
+            } else if odds.insert(after, (next, weights)).is_some() {
+                format!("there is already a row with after = {:?}", row.after)
+            } else {
+                continue;
+            };
+            return Err(in_row(Error::at("after", problem)));
+        }
+
+        let moves = |past: &Vec<u32>, _| {
+            let (next, weights) = odds.get(past).ok_or_else(|| {
+                let past: Vec<&T> = past.iter().map(|&entry| items[entry as usize]).collect();
+                Error::at("rows", format!("{past:?} can be drawn; add a row with after = {past:?}"))
+            })?;
+            let moves = weights.possible().map(|option| {
+                let entry = entries[next[option]];
+                let past = past.iter().copied().chain([entry]).skip(1).collect();
+                (Ratio::whole(weights.exact[option].clone()), entry, past)
+            });
+            Ok(moves.collect())
+        };
+        // Rows that the start cannot reach are kept if they are complete, as a save may be in one.
+        let start = vec![numbered(&start, "start")?];
+        let every_row = start.iter().chain(odds.keys()).cloned().collect();
+        let automaton =
+            Automaton::explore(every_row, moves).or_else(|_| Automaton::explore(start, moves))?;
+        Ok(Self { items: items.into_iter().cloned().collect(), automaton: Arc::new(automaton) })
+    }
+}
+
+impl<T> Step for Markov<T> {
+    type Item = T;
+    type State = u32;
+
+    fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    fn start(&self) -> u32 {
+        0
+    }
+
+    #[inline(always)]
+    fn step(&self, row: &mut u32, dice: &mut impl Dice) -> usize {
+        self.automaton.step(row, dice)
+    }
+
+    fn merged(&self, state: &u32, marks: &Marks) -> Option<Merged> {
+        Merged::single(self, state, marks)
+    }
+
+    fn hints(&self, _: &u32) -> Hints {
+        Hints { memory: Some(Memory::Draws(self.automaton.keys[0].len())), ..Hints::default() }
+    }
+}
+
+impl<T> Merge for Markov<T> {
+    fn merge(&self, row: &u32, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+        let merged = Markov { items: outcomes.to_vec(), automaton: self.automaton.clone() };
+        (merged.into(), TableState::Markov(*row))
+    }
+}
+
+impl<T: Display> Persist for Markov<T> {
+    fn kind(&self) -> &'static str {
+        "markov"
+    }
+
+    fn fingerprint(&self, digest: &mut Digest) {
+        self.automaton.fingerprint(digest);
+    }
+
+    fn save(&self, &row: &u32, saved: &mut SavedTable) {
+        let past = self.automaton.keys[row as usize].iter();
+        saved.recent = past.map(|&entry| Some(self.items[entry as usize].to_string())).collect();
+    }
+
+    /// Takes the row that agrees with the most of the latest draws.
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<u32, Error> {
+        let known = entries_by_name(&self.items);
+        let past: Vec<_> = saved.recent.iter().map(|name| known.get(name.as_ref()?)).collect();
+        let agreement = |&(row, _): &(&Vec<u32>, u32)| {
+            row.iter().rev().zip(past.iter().rev()).take_while(|&(a, &b)| Some(a) == b).count()
+        };
+        let rows = self.automaton.keys.iter().zip(0..self.automaton.keys.len() as u32);
+        let best = rows.rev().max_by_key(agreement).expect("the start is a row");
+        if agreement(&best) < best.0.len() {
+            changes.push("no row follows the latest draws, so the closest one is used".into());
+        }
+        Ok(best.1)
+    }
+}

@@ -1,0 +1,53 @@
+//! The built-in rules: one file for each `kind` of a spec.
+
+mod automaton;
+mod bag;
+mod gap;
+mod history;
+mod markov;
+mod no_repeats;
+mod pity;
+mod prd;
+mod recent;
+mod rules;
+mod weighted;
+
+pub use bag::{Bag, BagOptions, BagState};
+pub use history::{History, HistoryOptions};
+pub use markov::{Markov, Row};
+pub use pity::{Pity, Ramp, Tier};
+pub use prd::Prd;
+pub use recent::Recent;
+pub use rules::{Counters, Move, Rules};
+pub use weighted::Weighted;
+
+use crate::Error;
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt::Debug;
+
+/// Where each of `wanted`, the value of `key`, stands among `items`.
+fn positions<T: Ord + Debug>(items: &[T], wanted: &[T], key: &str) -> Result<Vec<u32>, Error> {
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let known: BTreeMap<&T, u32> = items.iter().zip(0..).collect();
+    let position = |(place, item): (usize, &T)| {
+        let unknown = || Error::at(place, format!("{item:?} is not an item of this table"));
+        known.get(item).copied().ok_or_else(|| unknown().under(key))
+    };
+    wanted.iter().enumerate().map(position).collect()
+}
+
+/// For each item, whether `first` lets it be the very first draw.
+fn may_be_first<T: Ord + Debug>(items: &[T], first: &[T]) -> Result<Vec<bool>, Error> {
+    let mut allowed = vec![first.is_empty(); items.len()];
+    positions(items, first, "first")?.into_iter().for_each(|entry| allowed[entry as usize] = true);
+    Ok(allowed)
+}
+
+fn nothing_comes_first() -> Error {
+    Error::at("first", "none of these items can come first; list one that can")
+}

@@ -1,0 +1,94 @@
+use crate::dice::NONE;
+use crate::save::{SavedTable, entries_by_name};
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+/// The longest `window` or `gap`.
+pub(super) const MAX_WINDOW: usize = 100_000;
+
+/// The latest draws of a table.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Recent {
+    /// Oldest first, with `NONE` in the places not yet filled.
+    pub(super) entries: Box<[u32]>,
+    /// Nothing has been drawn yet.
+    pub(super) fresh: bool,
+}
+
+impl Recent {
+    /// The last `window` of `past`.
+    pub(super) fn new(window: usize, past: &[u32], fresh: bool) -> Self {
+        let mut entries = vec![NONE; window];
+        entries.iter_mut().rev().zip(past.iter().rev()).for_each(|(place, &entry)| *place = entry);
+        let mut recent = Self { entries: entries.into(), fresh };
+        recent.forget_repeats();
+        recent
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, entry: usize) {
+        let entry = entry as u32;
+        // Short windows are spelled out to save a call to memmove.
+        match &mut *self.entries {
+            [] => {}
+            [a] => *a = entry,
+            [a, b] => (*a, *b) = (*b, entry),
+            [a, b, c] => (*a, *b, *c) = (*b, *c, entry),
+            [a, b, c, d] => (*a, *b, *c, *d) = (*b, *c, *d, entry),
+            entries => {
+                entries.copy_within(1.., 0);
+                entries[entries.len() - 1] = entry;
+            }
+        }
+    }
+
+    pub(super) fn forget(&mut self, entry: usize) {
+        self.entries.iter_mut().filter(|e| **e == entry as u32).for_each(|e| *e = NONE);
+    }
+
+    /// An older mention of an entry changes nothing, since the newer one outlasts it.
+    pub(super) fn forget_repeats(&mut self) {
+        let mut seen = BTreeSet::new();
+        self.entries.iter_mut().rev().filter(|e| !seen.insert(**e)).for_each(|e| *e = NONE);
+    }
+
+    /// For each of `entries` entries, the draws until it leaves the window; 0 if it is not in it.
+    pub(super) fn cooldowns(&self, entries: usize) -> Vec<u32> {
+        let mut cooldowns = vec![0; entries];
+        let filled = self.entries.iter().zip(1..).filter(|&(&entry, _)| entry != NONE);
+        filled.for_each(|(&entry, wait)| cooldowns[entry as usize] = wait);
+        cooldowns
+    }
+
+    pub(super) fn save(&self, items: &[impl Display], saved: &mut SavedTable) {
+        let name = |&entry: &u32| items.get(entry as usize).map(ToString::to_string);
+        saved.recent = self.entries.iter().map(name).collect();
+        saved.fresh = self.fresh;
+    }
+
+    pub(super) fn load(
+        window: usize,
+        items: &[impl Display],
+        saved: &SavedTable,
+        changes: &mut Vec<String>,
+    ) -> Self {
+        if saved.recent.is_empty() {
+            return Self::new(window, &[], saved.fresh);
+        }
+        let known = entries_by_name(items);
+        let entry = |name: &Option<String>| {
+            let Some(name) = name else { return NONE };
+            known.get(name).copied().unwrap_or_else(|| {
+                changes.push(format!("the recent draw {name:?} is no longer an item"));
+                NONE
+            })
+        };
+        let past: Vec<u32> = saved.recent.iter().map(entry).collect();
+        Self::new(window, &past, saved.fresh)
+    }
+}

@@ -1,0 +1,205 @@
+use super::automaton::Automaton;
+use crate::digest::Digest;
+use crate::reduce::{Marks, Merge, Merged, Outcome, classes};
+use crate::save::{Persist, SavedTable};
+use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt::{Debug, Display};
+
+/// The most combinations of counter values.
+const MAX_STATES: usize = 250_000;
+/// The largest counter that survives JSON in JavaScript.
+const MAX_VALUE: i64 = 1 << 53;
+
+/// A custom rule over whole-number counters. Each outcome has a chance, and sets the counters.
+///
+/// ```
+/// use fairdraw::{Counters, Move, Randomizer, Ratio, Rules};
+///
+/// // A 30% chance is added up, and each full 100 is a hit.
+/// let evasion = Rules::new(Counters::new([("charge", 0)]), ["hit", "miss"], |counters| {
+///     let charge = counters[0] + 30;
+///     let outcome = usize::from(charge < 100);
+///     Ok(vec![Move { outcome, chance: Ratio::ONE, counters: vec![charge % 100] }])
+/// })?;
+/// let hits = Randomizer::new(evasion, 7).take(100).filter(|&draw| draw == "hit").count();
+/// assert_eq!(hits, 30);
+/// # Ok::<(), fairdraw::Error>(())
+/// ```
+///
+/// The rule is run once over every state that can be reached, and checked there. A draw is then
+/// a look-up, in constant time.
+#[derive(Clone, Debug)]
+pub struct Rules<T> {
+    items: Vec<T>,
+    names: Vec<String>,
+    automaton: Arc<Automaton<Vec<i64>>>,
+}
+
+/// The counters of [`Rules`].
+#[derive(Clone, Debug)]
+pub struct Counters {
+    /// Their names.
+    pub names: Vec<String>,
+    /// Their values at the start, and then any other values from which the rule must work.
+    pub starts: Vec<Vec<i64>>,
+}
+
+/// One way that a draw of [`Rules`] can go.
+#[derive(Clone, Debug)]
+pub struct Move {
+    /// A position in the list of outcomes.
+    pub outcome: usize,
+    /// How likely it is. One state's chances total 1.
+    pub chance: Ratio,
+    /// The counters afterwards.
+    pub counters: Vec<i64>,
+}
+
+impl Counters {
+    /// From pairs of a name and a starting value.
+    pub fn new(counters: impl IntoIterator<Item = (impl Into<String>, i64)>) -> Self {
+        let (names, start) = counters.into_iter().map(|(name, start)| (name.into(), start)).unzip();
+        Self { names, starts: vec![start] }
+    }
+}
+
+impl<T: Ord + Clone + Debug> Rules<T> {
+    /// `outcomes` names the item of each outcome, and `moves` says what can follow given counters.
+    pub fn new(
+        counters: Counters,
+        outcomes: impl IntoIterator<Item = T>,
+        mut moves: impl FnMut(&[i64]) -> Result<Vec<Move>, Error>,
+    ) -> Result<Self, Error> {
+        let Counters { names, starts } = counters;
+        let (entry_of, items) = classes(outcomes);
+        if starts.is_empty() {
+            return Err(Error::at("counters", "there are no starting values"));
+        }
+        let automaton = Automaton::explore(starts, |values, found| {
+            let moves = check_size(values, names.len(), found)
+                .and_then(|()| moves(values))
+                .and_then(|moves| check_moves(moves, entry_of.len()))
+                .map_err(|mut error| {
+                    if !names.is_empty() {
+                        error.message = format!("when {}, {}", list(&names, values), error.message);
+                    }
+                    error
+                })?;
+            let possible = moves.into_iter().filter(|step| step.chance > Ratio::ZERO);
+            Ok(possible.map(|step| (step.chance, entry_of[step.outcome], step.counters)).collect())
+        })?;
+        Ok(Self { items, names, automaton: Arc::new(automaton) })
+    }
+}
+
+fn check_size(values: &[i64], counters: usize, found: usize) -> Result<(), Error> {
+    if values.len() != counters {
+        return Err(Error::at("counters", format!("there should be {counters} values")));
+    }
+    if found > MAX_STATES || values.iter().any(|value| !(-MAX_VALUE..=MAX_VALUE).contains(value)) {
+        let problem = format!(
+            "the counters are still growing (the limits are {MAX_STATES} combinations, and 2^53); \
+             cap them, as in min(n + 1, 100)"
+        );
+        return Err(Error::at("counters", problem));
+    }
+    Ok(())
+}
+
+fn check_moves(moves: Vec<Move>, outcomes: usize) -> Result<Vec<Move>, Error> {
+    for Move { outcome, chance, .. } in &moves {
+        let place = |error: Error| error.under(outcome).under("outcomes");
+        if *outcome >= outcomes {
+            return Err(place(Error::new("there is no such outcome")));
+        }
+        chance.check_chance().map_err(|error| place(error.under("chance")))?;
+    }
+    let total: Ratio = moves.iter().map(|step| &step.chance).sum();
+    if total != Ratio::ONE {
+        let problem = format!("the chances total {}; make one of them \"rest\"", total.percent());
+        return Err(Error::at("outcomes", problem));
+    }
+    Ok(moves)
+}
+
+fn list(names: &[String], values: &[i64]) -> String {
+    let pairs = names.iter().zip(values).map(|(name, value)| format!("{name} = {value}"));
+    pairs.collect::<Vec<_>>().join(", ")
+}
+
+impl<T> Rules<T> {
+    /// Every combination of counter values that can be reached.
+    pub fn reachable(&self) -> &[Vec<i64>] {
+        &self.automaton.keys
+    }
+}
+
+impl<T> Step for Rules<T> {
+    type Item = T;
+    type State = u32;
+
+    fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    fn start(&self) -> u32 {
+        0
+    }
+
+    #[inline(always)]
+    fn step(&self, state: &mut u32, dice: &mut impl Dice) -> usize {
+        self.automaton.step(state, dice)
+    }
+
+    fn merged(&self, state: &u32, marks: &Marks) -> Option<Merged> {
+        Merged::single(self, state, marks)
+    }
+}
+
+impl<T> Merge for Rules<T> {
+    fn merge(&self, state: &u32, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+        let (names, automaton) = (self.names.clone(), self.automaton.clone());
+        (Rules { items: outcomes.to_vec(), names, automaton }.into(), TableState::Rules(*state))
+    }
+}
+
+impl<T: Display> Persist for Rules<T> {
+    fn kind(&self) -> &'static str {
+        "rules"
+    }
+
+    fn fingerprint(&self, digest: &mut Digest) {
+        self.automaton.fingerprint(digest);
+        digest.text(self.names.join(" "));
+        for values in self.reachable() {
+            digest.numbers(values.iter().map(|value| value.cast_unsigned()));
+        }
+    }
+
+    fn save(&self, &state: &u32, saved: &mut SavedTable) {
+        let values = self.reachable()[state as usize].iter().copied();
+        saved.counters = self.names.iter().map(ToString::to_string).zip(values).collect();
+    }
+
+    /// Takes the reachable state whose counters differ least, in sum, from those saved.
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<u32, Error> {
+        let found = saved.values(&self.names, changes).into_iter().zip(&self.reachable()[0]);
+        let wanted: Vec<i64> = found.map(|(value, &start)| value.unwrap_or(start)).collect();
+        if let Some(&state) = self.automaton.numbers.get(&wanted) {
+            return Ok(state);
+        }
+        let distance = |&(values, _): &(&Vec<i64>, u32)| {
+            values.iter().zip(&wanted).map(|(a, &b)| u128::from(a.abs_diff(b))).sum::<u128>()
+        };
+        let nearest = self.reachable().iter().zip(0..).min_by_key(distance);
+        let (values, state) = nearest.expect("the start can be reached");
+        let (from, to) = (list(&self.names, &wanted), list(&self.names, values));
+        changes.push(format!("{from} cannot be reached, so it becomes {to}"));
+        Ok(state)
+    }
+}

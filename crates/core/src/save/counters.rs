@@ -1,0 +1,57 @@
+use super::Saveable;
+use crate::{Error, Randomizer};
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+impl<S: Saveable, R> Randomizer<S, R> {
+    /// Every counter, by table and then by name.
+    ///
+    /// A pity tier or a PRD counts the misses since its item last came, under that item's name.
+    /// A bag counts how many of each item this bagful has given. Rules have their own counters.
+    pub fn counters(&self) -> BTreeMap<String, BTreeMap<String, i64>> {
+        let tables = self.rule.save_tables(&self.state).into_iter();
+        tables.map(|(name, table)| (name, table.counters)).collect()
+    }
+
+    /// One of the [`counters`](Self::counters). The top table is [`MAIN`](crate::MAIN).
+    ///
+    /// ```
+    /// use fairdraw::{MAIN, Pity, Randomizer, Ratio, Tier};
+    ///
+    /// let prize = Tier { certain: Some(90), ..Tier::new("prize", Ratio::ZERO) };
+    /// let mut banner = Randomizer::new(Pity::new([prize], "nothing")?, 7);
+    /// banner.set_counter(MAIN, "prize", 36)?;
+    /// banner.draw();
+    /// assert_eq!(banner.counter(MAIN, "prize"), Some(37));
+    /// # Ok::<(), fairdraw::Error>(())
+    /// ```
+    pub fn counter(&self, table: &str, name: &str) -> Option<i64> {
+        self.counters().get(table)?.get(name).copied()
+    }
+
+    /// Sets a counter. A value that it cannot have is refused, and changes nothing.
+    pub fn set_counter(&mut self, table: &str, name: &str, value: i64) -> Result<(), Error> {
+        self.set_counters(table, &[(name, value)])
+    }
+
+    /// Sets several counters of one table together, for rules whose counters depend on each other.
+    pub fn set_counters(&mut self, table: &str, values: &[(&str, i64)]) -> Result<(), Error> {
+        let mut tables = self.rule.save_tables(&self.state);
+        let no_table = || Error::new(format!("there is no table {table:?}"));
+        let saved = tables.get_mut(table).ok_or_else(no_table)?;
+        for &(name, value) in values {
+            let unknown = || Error::new(format!("table {table:?} has no counter {name:?}"));
+            *saved.counters.get_mut(name).ok_or_else(unknown)? = value;
+        }
+        saved.layout.clear();
+        let state = self.rule.load_tables(&tables, &mut Vec::new())?;
+        if self.rule.save_tables(&state)[table].counters != tables[table].counters {
+            let values: Vec<String> = values.iter().map(|(n, v)| format!("{n:?} = {v}")).collect();
+            return Err(Error::new(format!("table {table:?} cannot have {}", values.join(", "))));
+        }
+        self.state = state;
+        Ok(())
+    }
+}

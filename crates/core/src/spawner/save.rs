@@ -1,0 +1,106 @@
+use super::board::Board;
+use super::{Object, Progress, Spawner};
+use crate::digest::{is_hex_of, to_hex};
+use crate::save::{dice_from_hex, dice_to_hex, edited, entries_by_name};
+use crate::{Error, Randomizer, Save, Saveable, Seed};
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt::Display;
+use serde::{Deserialize, Serialize};
+
+/// The whole state of a [`Spawner`], mid-level. Store it with serde.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LevelSave {
+    /// Its format is that of the whole save.
+    objects: Save,
+    seed: String,
+    slot_dice: String,
+    progress: Progress,
+    waiting: Option<String>,
+    board: Vec<SavedObject>,
+    /// The order of the free slots, which the next pick depends on.
+    free: Vec<u32>,
+    checksum: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedObject {
+    slot: u32,
+    item: String,
+    leaves: u64,
+}
+
+impl LevelSave {
+    fn checksum(&self) -> u64 {
+        let Progress { status, round, tick, nanos_into_tick, drawn, score } = self.progress;
+        let progress = [status as u64, round, tick, nanos_into_tick, drawn, score.cast_unsigned()];
+        let mut digest = self.objects.digest();
+        digest.text(&self.seed).text(&self.slot_dice).numbers(progress.into_iter());
+        digest.numbers(self.free.iter().map(|&slot| slot.into())).number(self.board.len() as u64);
+        for SavedObject { slot, item, leaves } in &self.board {
+            digest.number((*slot).into()).text(item).number(*leaves);
+        }
+        self.waiting.iter().fold(&mut digest, |digest, item| digest.text(item)).short()
+    }
+}
+
+impl<S: Saveable<Item: Display>> Spawner<S> {
+    /// The whole state.
+    pub fn save(&self) -> LevelSave {
+        let name = |item: usize| self.objects.items()[item].to_string();
+        let saved = |(object, slot): (&Option<Object>, u32)| {
+            object.map(|Object { item, leaves }| SavedObject { slot, item: name(item), leaves })
+        };
+        let mut board: Vec<_> = self.slots().iter().zip(0..).filter_map(saved).collect();
+        board.sort_by_key(|object| object.leaves);
+        let mut save = LevelSave {
+            objects: self.objects.save(),
+            seed: const_hex::encode(self.seed.0.to_be_bytes()),
+            slot_dice: dice_to_hex(&self.slot_dice),
+            progress: self.progress,
+            waiting: self.waiting.map(name),
+            board,
+            free: self.board.free().to_vec(),
+            checksum: String::new(),
+        };
+        save.checksum = to_hex(save.checksum());
+        save
+    }
+
+    /// Goes on from a save, as [`Randomizer::load`] does.
+    pub fn load(&mut self, save: &LevelSave) -> Result<Vec<String>, Error> {
+        let Progress { tick, nanos_into_tick, .. } = save.progress;
+        if !is_hex_of(&save.checksum, save.checksum()) || tick.max(nanos_into_tick) > 1 << 53 {
+            return Err(edited());
+        }
+        let level = self.level.clone();
+        let (objects, mut changes) = Randomizer::from_save(level.table.clone(), &save.objects)?;
+        let seed = const_hex::decode_to_array(&save.seed).map_err(|_| edited())?;
+        let slot_dice = dice_from_hex(&save.slot_dice)?;
+
+        let known = entries_by_name(objects.items());
+        let find = |name: &String| known.get(name).map(|&item| item as usize);
+        let mut board = Board::new(level.slots(), level.lifetimes.len());
+        for SavedObject { slot, item: name, leaves } in &save.board {
+            match (find(name), board.slots().get(*slot as usize)) {
+                (Some(item), Some(None)) => {
+                    let (queue, lifetime) = level.lifetime_of(item);
+                    let leaves = (tick + lifetime).min(*leaves);
+                    board.put(*slot as usize, Object { item, leaves }, queue);
+                }
+                _ => changes.push(format!("{name:?} in slot {slot} no longer fits the level")),
+            }
+        }
+        board.list_free(&save.free);
+        let waiting = save.waiting.as_ref().and_then(find);
+        let lost = save.waiting.iter().filter(|_| waiting.is_none());
+        changes.extend(lost.map(|name| format!("the waiting {name:?} is no longer an item")));
+
+        let (seed, progress) = (Seed(u128::from_be_bytes(seed)), save.progress);
+        *self = Self { level, objects, slot_dice, board, waiting, seed, progress };
+        Ok(changes)
+    }
+}

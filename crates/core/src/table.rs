@@ -1,0 +1,122 @@
+use crate::digest::Digest;
+use crate::presets::Console;
+use crate::reduce::{Hints, Marks, Merge, Merged, Outcome};
+use crate::save::{Persist, SavedTable};
+use crate::{Bag, Dice, Error, History, Markov, Pity, Prd, Rules, Step, Weighted};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+/// Declares the two enums, and passes every call on to the mechanism inside.
+macro_rules! tables {
+    ($($kind:ident),*) => {
+        /// Any built-in mechanism. Each converts into this with `into`.
+        #[derive(Clone, Debug)]
+        pub enum Table<T> {
+            $(#[doc = concat!("A [`", stringify!($kind), "`].")] $kind($kind<T>)),*
+        }
+
+        /// The state of a [`Table`].
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub enum TableState {
+            $(#[doc = concat!("Of a [`", stringify!($kind), "`].")] $kind(<$kind<()> as Step>::State)),*
+        }
+
+        $(impl<T> From<$kind<T>> for Table<T> {
+            fn from(rule: $kind<T>) -> Self {
+                Self::$kind(rule)
+            }
+        })*
+
+        macro_rules! with_rule {
+            ($table:expr, |$rule:ident, $wrap:pat_param| $body:expr) => {
+                match $table {
+                    $(Table::$kind($rule) => {
+                        let $wrap = TableState::$kind;
+                        $body
+                    })*
+                }
+            };
+        }
+
+        macro_rules! with_state {
+            ($table:expr, $states:expr, |$rule:ident, $state:ident| $body:expr) => {
+                match ($table, $states) {
+                    $((Table::$kind($rule), TableState::$kind($state)) => $body,)*
+                    _ => unreachable!("a state belongs to the table that made it"),
+                }
+            };
+        }
+    };
+}
+tables!(Weighted, Bag, History, Markov, Pity, Prd, Rules, Console);
+
+impl<T> Step for Table<T> {
+    type Item = T;
+    type State = TableState;
+
+    #[inline]
+    fn items(&self) -> &[T] {
+        with_rule!(self, |rule, _| rule.items())
+    }
+
+    fn start(&self) -> TableState {
+        with_rule!(self, |rule, wrap| wrap(rule.start()))
+    }
+
+    #[inline(always)]
+    fn step(&self, state: &mut TableState, dice: &mut impl Dice) -> usize {
+        with_state!(self, state, |rule, state| rule.step(state, dice))
+    }
+
+    #[inline]
+    fn fill<O>(
+        &self,
+        state: &mut TableState,
+        dice: &mut impl Dice,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
+        with_state!(self, state, |rule, state| rule.fill(state, dice, out, convert));
+    }
+
+    fn odds(&self, state: &TableState) -> Vec<f64> {
+        with_state!(self, state, |rule, state| rule.odds(state))
+    }
+
+    fn canonical(&self, state: &mut TableState) {
+        with_state!(self, state, |rule, state| rule.canonical(state));
+    }
+
+    fn merged(&self, state: &TableState, marks: &Marks) -> Option<Merged> {
+        Merged::single(self, state, marks)
+    }
+
+    fn hints(&self, state: &TableState) -> Hints {
+        with_state!(self, state, |rule, state| rule.hints(state))
+    }
+}
+
+impl<T> Merge for Table<T> {
+    fn merge(&self, state: &TableState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+        with_state!(self, state, |rule, state| rule.merge(state, outcomes))
+    }
+}
+
+impl<T: Display> Persist for Table<T> {
+    fn kind(&self) -> &'static str {
+        with_rule!(self, |rule, _| rule.kind())
+    }
+
+    fn fingerprint(&self, digest: &mut Digest) {
+        with_rule!(self, |rule, _| rule.fingerprint(digest));
+    }
+
+    fn save(&self, state: &TableState, saved: &mut SavedTable) {
+        with_state!(self, state, |rule, state| rule.save(state, saved));
+    }
+
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<TableState, Error> {
+        with_rule!(self, |rule, wrap| rule.load(saved, changes).map(wrap))
+    }
+}

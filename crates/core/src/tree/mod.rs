@@ -1,0 +1,188 @@
+//! Tables that draw from other tables.
+
+mod build;
+mod drops;
+mod merge;
+mod saves;
+
+pub use build::Parts;
+pub use drops::{DropRule, LinkedDrop};
+
+use crate::reduce::{Hints, Marks, Merged};
+use crate::{Dice, Setting, Step, Table, TableState};
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// The name of the top table, in saves and counters.
+pub const MAIN: &str = "main";
+
+/// Nested tables. An entry with the same name as a table is drawn from that table in turn.
+///
+/// ```
+/// use fairdraw::{Bag, Randomizer, Tree, Weighted};
+///
+/// let chest = Weighted::new([("gold", 1), ("gear", 1)])?;
+/// let gear = Bag::of(["helm", "boots"])?;
+/// let loot = Randomizer::new(Tree::new(chest, [("gear", gear.into())])?, 7);
+/// assert_eq!(loot.items(), ["gold", "helm", "boots"]);
+/// assert_eq!(loot.odds(), [0.5, 0.25, 0.25]);
+/// # Ok::<(), fairdraw::Error>(())
+/// ```
+///
+/// A table steps only when it is drawn from, and has one state however many places name it.
+/// A draw costs one step for each table that it passes through.
+#[derive(Clone, Debug)]
+pub struct Tree<T> {
+    /// Each comes before all those that it draws from.
+    nodes: Vec<Node<T>>,
+    items: Vec<T>,
+    /// The names of the nodes, the top one left out.
+    groups: Vec<T>,
+    root: Link,
+    drops: Vec<LinkedDrop>,
+    setting: Setting,
+}
+
+/// One table of a [`Tree`].
+#[derive(Clone, Debug)]
+pub struct Node<T> {
+    /// Its name; [`MAIN`] for the top one.
+    pub name: String,
+    /// Its rule.
+    pub table: Table<T>,
+    /// Where each of its entries leads.
+    pub links: Box<[Link]>,
+    fingerprint: u64,
+}
+
+/// Where an entry leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// To this position in the tree's items.
+    Item(u32),
+    /// To this position in the tree's nodes.
+    Table(u32),
+}
+
+impl<T> Tree<T> {
+    /// The tables, each before all those that it draws from. A state has one part for each.
+    pub fn nodes(&self) -> &[Node<T>] {
+        &self.nodes
+    }
+
+    /// Whether there is a top table. Without one, a draw is the first roll of the first drop.
+    pub fn has_top(&self) -> bool {
+        self.nodes.len() > self.groups.len()
+    }
+
+    /// Where a draw begins.
+    pub fn root(&self) -> Link {
+        self.root
+    }
+
+    /// The inputs and exclusions that this tree was built for.
+    pub fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
+    /// Follows one draw down from `from`, where `shares` gives the shares of a node's entries.
+    /// Returns the chance of reaching each item, and then each node.
+    pub fn flow(&self, from: Link, mut shares: impl FnMut(usize) -> Vec<f64>) -> Vec<f64> {
+        let mut reached = vec![0.0; self.items.len() + self.nodes.len()];
+        reached[self.place(from)] = 1.0;
+        for (number, node) in self.nodes.iter().enumerate() {
+            let visits = reached[self.items.len() + number];
+            if visits > 0.0 {
+                for (&link, share) in node.links.iter().zip(shares(number)) {
+                    reached[self.place(link)] += visits * share;
+                }
+            }
+        }
+        reached
+    }
+
+    /// A link's position in the result of [`flow`](Self::flow).
+    pub fn place(&self, link: Link) -> usize {
+        match link {
+            Link::Item(item) => item as usize,
+            Link::Table(node) => self.items.len() + node as usize,
+        }
+    }
+
+    fn item_flow(&self, shares: impl FnMut(usize) -> Vec<f64>) -> Vec<f64> {
+        let mut reached = self.flow(self.root, shares);
+        reached.truncate(self.items.len());
+        reached
+    }
+
+    #[inline(always)]
+    fn follow(&self, mut link: Link, states: &mut [TableState], dice: &mut impl Dice) -> usize {
+        loop {
+            match link {
+                Link::Item(item) => return item as usize,
+                Link::Table(number) => {
+                    let node = &self.nodes[number as usize];
+                    link = node.links[node.table.step(&mut states[number as usize], dice)];
+                }
+            }
+        }
+    }
+}
+
+impl<T> Step for Tree<T> {
+    type Item = T;
+    type State = Box<[TableState]>;
+
+    #[inline]
+    fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    fn start(&self) -> Self::State {
+        self.nodes.iter().map(|node| node.table.start()).collect()
+    }
+
+    #[inline]
+    fn step(&self, states: &mut Self::State, dice: &mut impl Dice) -> usize {
+        self.follow(self.root, states, dice)
+    }
+
+    fn fill<O>(
+        &self,
+        states: &mut Self::State,
+        dice: &mut impl Dice,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
+        if let ([Node { table, links, .. }], Link::Table(_)) = (&self.nodes[..], self.root) {
+            let item = |entry: usize| match links[entry] {
+                Link::Item(item) | Link::Table(item) => convert(item as usize),
+            };
+            table.fill(&mut states[0], dice, out, item);
+        } else {
+            out.fill_with(|| convert(self.step(states, dice)));
+        }
+    }
+
+    fn odds(&self, states: &Self::State) -> Vec<f64> {
+        self.item_flow(|number| self.nodes[number].table.odds(&states[number]))
+    }
+
+    fn groups(&self) -> &[T] {
+        &self.groups
+    }
+
+    fn canonical(&self, states: &mut Self::State) {
+        self.nodes.iter().zip(states).for_each(|(node, state)| node.table.canonical(state));
+    }
+
+    fn merged(&self, states: &Self::State, marks: &Marks) -> Option<Merged> {
+        Some(self.merge(states, marks))
+    }
+
+    fn hints(&self, states: &Self::State) -> Hints {
+        self.gather_hints(states)
+    }
+}

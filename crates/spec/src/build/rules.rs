@@ -1,0 +1,168 @@
+use super::{Context, unambiguous};
+use crate::expression::Formula;
+use crate::file::{OutcomeSpec, RulesSpec};
+use crate::inputs::{check_name, combinations};
+use crate::text::advice;
+use fairdraw::{Counters, Error, Move, Ratio, Rules, Table};
+
+/// The most combinations of inputs over which the counters' values are followed.
+const MAX_SETTINGS: usize = 1_000;
+/// The most times that the outcomes are worked out for that.
+const MAX_WORK: usize = 1_000_000;
+
+/// An outcome's expressions, over the counters and then the inputs.
+struct Outcome {
+    /// `None` is the rest.
+    chance: Option<Formula>,
+    set: Vec<(usize, Formula)>,
+}
+
+impl Context<'_> {
+    pub(super) fn rules(
+        &mut self,
+        spec: &RulesSpec,
+        earlier: Option<&Table<String>>,
+    ) -> Result<Table<String>, Error> {
+        for name in spec.counters.keys() {
+            let taken =
+                self.names.contains(name).then(|| Error::at(name, "an input has this name"));
+            taken.map_or_else(|| check_name(name), Err).map_err(|error| error.under("counters"))?;
+        }
+        let mut counters = Counters::new(spec.counters.clone());
+        let variables = [&counters.names[..], &self.names].concat();
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for (number, outcome) in spec.outcomes.iter().enumerate() {
+            let has_rest = outcomes.iter().any(|outcome| outcome.chance.is_none());
+            let outcome = compile(outcome, &variables, counters.names.len(), has_rest);
+            outcomes.push(outcome.map_err(|error| error.under(number).under("outcomes"))?);
+        }
+        counters.starts = match earlier {
+            Some(Table::Rules(earlier)) => earlier.reachable().to_vec(),
+            _ => self.reachable_as_inputs_change(&counters, &outcomes),
+        };
+
+        let names = spec.outcomes.iter().map(|outcome| &outcome.item).chain(&spec.fallback);
+        let items: Vec<String> = names.map(|name| self.meet(name.text())).collect();
+        let excluded: Vec<bool> = items.iter().map(|item| self.excludes(item)).collect();
+        let fallback = spec.fallback.as_ref().map(|_| outcomes.len());
+        let rules = Rules::new(counters.clone(), items, |values| {
+            let moves = moves(&outcomes, &counters.names, values, &self.values)?;
+            without(moves, &excluded, fallback, values)
+        });
+        Ok(rules?.into())
+    }
+
+    /// Counts carry over when an input changes, so each setting must handle what any other can leave.
+    /// Where there are too many to follow, a count moves to the nearest that the new setting reaches.
+    fn reachable_as_inputs_change(
+        &self,
+        counters: &Counters,
+        outcomes: &[Outcome],
+    ) -> Vec<Vec<i64>> {
+        let formulas =
+            || outcomes.iter().flat_map(|o| o.chance.iter().chain(o.set.iter().map(|s| &s.1)));
+        let used =
+            |input: usize| formulas().any(|formula| formula.uses(counters.names.len() + input));
+        let ranges = self.declared.values().enumerate().map(|(number, input)| match used(number) {
+            true => input.min..=input.max,
+            false => input.default..=input.default,
+        });
+        let settings = combinations(ranges, MAX_SETTINGS).filter(|settings| settings.len() > 1);
+        let Some(settings) = settings else { return counters.starts.clone() };
+
+        let mut found = indexmap::IndexSet::from([counters.starts[0].clone()]);
+        for next in 0..MAX_WORK / settings.len() {
+            let Some(values) = found.get_index(next).cloned() else {
+                return found.into_iter().collect();
+            };
+            // A setting that fails here is refused when the game asks for it.
+            let steps = settings
+                .iter()
+                .flat_map(|inputs| moves(outcomes, &counters.names, &values, inputs));
+            found.extend(
+                steps.flatten().filter(|step| step.chance > Ratio::ZERO).map(|step| step.counters),
+            );
+        }
+        counters.starts.clone()
+    }
+}
+
+fn compile(
+    spec: &OutcomeSpec,
+    variables: &[String],
+    counters: usize,
+    has_rest: bool,
+) -> Result<Outcome, Error> {
+    let chance = unambiguous(&spec.chance).and_then(|text| match text.as_str() {
+        "rest" if has_rest => Err(Error::new("only one outcome can be \"rest\"")),
+        "rest" => Ok(None),
+        text => Formula::parse(text, variables).map(Some),
+    });
+    let set = spec.set.iter().map(|(name, term)| {
+        let known = &variables[..counters];
+        let unknown =
+            || Error::new(format!("there is no counter {name:?}; {}", advice(name, known)));
+        let counter = known.iter().position(|known| known == name).ok_or_else(unknown);
+        let pair =
+            counter.and_then(|counter| Ok((counter, Formula::parse(&term.text(), variables)?)));
+        pair.map_err(|error| error.under(name).under("set"))
+    });
+    Ok(Outcome {
+        chance: chance.map_err(|e| e.under("chance"))?,
+        set: set.collect::<Result<_, _>>()?,
+    })
+}
+
+fn moves(
+    outcomes: &[Outcome],
+    names: &[String],
+    counters: &[i64],
+    inputs: &[i64],
+) -> Result<Vec<Move>, Error> {
+    let variables = [counters, inputs].concat();
+    let place = |number: usize, error: Error| error.under(number).under("outcomes");
+    let mut chances = Vec::new();
+    for (number, outcome) in outcomes.iter().enumerate() {
+        let chance = outcome.chance.as_ref().map(|chance| chance.value(&variables)).transpose();
+        chances.push(chance.map_err(|error| place(number, error.under("chance")))?);
+    }
+    let rest = (&Ratio::ONE - &chances.iter().flatten().sum()).max(Ratio::ZERO);
+    let step = |(outcome, (Outcome { set, .. }, chance)): (usize, (&Outcome, Option<Ratio>))| {
+        let (chance, mut counters) = (chance.unwrap_or_else(|| rest.clone()), counters.to_vec());
+        for (counter, formula) in set.iter().filter(|_| chance > Ratio::ZERO) {
+            let value = formula.value(&variables).and_then(whole);
+            counters[*counter] =
+                value.map_err(|e| place(outcome, e.under(&names[*counter]).under("set")))?;
+        }
+        Ok(Move { outcome, chance, counters })
+    };
+    outcomes.iter().zip(chances).enumerate().map(step).collect()
+}
+
+fn whole(value: Ratio) -> Result<i64, Error> {
+    value.to_i64().ok_or_else(|| match value == value.floor() {
+        true => Error::new("this counter keeps growing; cap it, as in min(n + 1, 100)"),
+        false => Error::new(format!("this gives {value}, but counters are whole; use floor(...)")),
+    })
+}
+
+/// Shares the chances of excluded outcomes among the others.
+fn without(
+    mut moves: Vec<Move>,
+    excluded: &[bool],
+    fallback: Option<usize>,
+    counters: &[i64],
+) -> Result<Vec<Move>, Error> {
+    if !excluded.contains(&true) {
+        return Ok(moves);
+    }
+    moves.retain(|step| !excluded[step.outcome]);
+    let left: Ratio = moves.iter().map(|step| &step.chance).sum();
+    let Some(scale) = Ratio::ONE.checked_div(&left) else {
+        let outcome =
+            fallback.ok_or(Error::new("nothing is left to draw; give this table a fallback"))?;
+        return Ok(vec![Move { outcome, chance: Ratio::ONE, counters: counters.to_vec() }]);
+    };
+    moves.iter_mut().for_each(|step| step.chance = &step.chance * &scale);
+    Ok(moves)
+}

@@ -1,0 +1,37 @@
+//! Loads fairdraw randomizers from TOML, JSON and spreadsheets.
+//!
+//! ```
+//! use fairdraw_spec::Spec;
+//!
+//! let spec = Spec::parse(r#"{ "kind": "bag", "items": { "grunt": 5, "mage": 1 } }"#)?;
+//! let mut enemies = spec.randomizer(42);
+//! assert_eq!(enemies.by_ref().take(6).filter(|enemy| enemy == "mage").count(), 1);
+//! # Ok::<(), fairdraw_spec::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod build;
+mod document;
+mod edit;
+mod error;
+mod expression;
+mod file;
+#[cfg(feature = "sheets")]
+pub mod grid;
+mod inputs;
+mod presets;
+pub mod question;
+#[cfg(feature = "sheets")]
+mod sheet;
+mod spec;
+pub mod text;
+
+pub use edit::{Knob, Unit};
+pub use error::{Error, Place};
+pub use file::Input;
+#[cfg(feature = "schema")]
+pub use file::json_schema;
+pub use inputs::describe;
+pub use spec::{Player, Spec};

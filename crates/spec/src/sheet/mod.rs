@@ -1,0 +1,182 @@
+//! A sheet of items and amounts, turned into TOML.
+
+mod columns;
+mod numbers;
+
+use crate::grid::{Record, Sheet, TextRows, decoded, is_workbook, workbook};
+use crate::text::{advice, toml_key};
+use crate::{Error, Spec};
+use columns::Columns;
+use fairdraw::MAIN;
+use indexmap::IndexMap;
+use numbers::{Amount, Notation};
+use std::collections::HashSet;
+
+/// One row of a sheet.
+struct Entry {
+    row: u64,
+    table: String,
+    item: String,
+    amount: Amount,
+}
+
+pub(crate) fn load(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Spec, Error> {
+    let lines = entries(bytes, sheet).and_then(lines).map_err(|error| error.in_file(name))?;
+    let text: String = lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
+    // The TOML is ours, so a fault is shown at the sheet's row.
+    Spec::named(name, &text).map_err(|error| match error.place {
+        Some(place) => at_row(lines[place.line - 1].0, error.message).in_file(name),
+        None => error,
+    })
+}
+
+fn at_row(row: u64, message: impl std::fmt::Display) -> Error {
+    Error::new(format!("row {row}: {message}"))
+}
+
+fn entries(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Entry>, Error> {
+    if !is_workbook(bytes) {
+        let (mut reader, mut rows, mut record) =
+            (TextRows::new(decoded(bytes))?, Vec::new(), Record::new());
+        while let Some(row) = reader.read(&mut record)? {
+            rows.push((row, record.clone()));
+        }
+        return read_rows(&rows, Some(reader.separator));
+    }
+    let mut sheets = workbook(bytes)?;
+    if let Some(wanted) = wanted {
+        let advice = advice(wanted, sheets.iter().map(|sheet| &sheet.name));
+        let sheet = sheets.iter().find(|sheet| sheet.name == wanted);
+        return read_rows(
+            &sheet.ok_or(Error::new(format!("there is no sheet {wanted:?}; {advice}")))?.rows,
+            None,
+        );
+    }
+    sheets.retain(|sheet| !sheet.rows.is_empty());
+    let usable: Vec<&Sheet> =
+        sheets.iter().filter(|sheet| Columns::by_header(&sheet.rows).is_some()).collect();
+    match usable[..] {
+        [] => read_rows(sheets.first().map_or(&[], |sheet| &sheet.rows), None),
+        [sheet] => read_rows(&sheet.rows, None),
+        _ => {
+            let names: Vec<&str> = usable.iter().map(|sheet| sheet.name.as_str()).collect();
+            Err(Error::new(format!(
+                "the sheets {names:?} all hold tables; pick one with `fairdraw convert --sheet NAME`"
+            )))
+        }
+    }
+}
+
+fn read_rows(rows: &[(u64, Record)], separator: Option<u8>) -> Result<Vec<Entry>, Error> {
+    let columns = Columns::find(rows)?;
+    let cell =
+        |record: &'_ Record, column: usize| record.get(column).unwrap_or("").trim().to_owned();
+    let body = || rows[columns.first_row..].iter().filter(|(_, record)| !columns.is_aside(record));
+    let notation = Notation::of(body().map(|(_, record)| cell(record, columns.amount)), separator);
+    let mut entries: Vec<Entry> = Vec::new();
+    for (row, record) in body() {
+        let (item, text) = (cell(record, columns.item), cell(record, columns.amount));
+        let table = columns.table.map_or(String::new(), |table| cell(record, table));
+        if text.is_empty() {
+            return Err(at_row(
+                *row,
+                format!("{item:?} has no amount; write 0 for never, or start a note with #"),
+            ));
+        }
+        let amount = notation.read(&text).map_err(|problem| at_row(*row, problem))?;
+        let says_total = |text: &str| {
+            matches!(text.to_lowercase().trim_end_matches(':'), "total" | "sum" | "grand total")
+        };
+        if (item.is_empty() || says_total(&item)) && is_total(&entries, &amount) {
+            continue;
+        }
+        if item.is_empty() {
+            return Err(at_row(*row, format!("the amount {text} has no item")));
+        }
+        entries.push(Entry { row: *row, table, item, amount });
+    }
+    fill_down(&mut entries);
+    if columns.holds_chances {
+        numbers::into_chances(&mut entries, columns.says_percent)?;
+    }
+    Ok(entries)
+}
+
+/// Whether an amount is the sum of the latest rows, or of all of them.
+fn is_total(entries: &[Entry], amount: &Amount) -> bool {
+    let sums = entries.iter().rev().scan(0.0, |sum, entry| {
+        *sum += entry.amount.value();
+        Some(*sum)
+    });
+    sums.into_iter().any(|sum| (sum - amount.value()).abs() <= 1e-3 * sum)
+}
+
+/// An empty table cell means the top table, unless the top one is named on the first row. Then it
+/// means the same as above, as with merged cells.
+fn fill_down(entries: &mut [Entry]) {
+    let Some(first) = entries.first() else { return };
+    if !first.table.is_empty() && entries.iter().all(|entry| entry.item != first.table) {
+        for place in 1..entries.len() {
+            if entries[place].table.is_empty() {
+                entries[place].table = entries[place - 1].table.clone();
+            }
+        }
+    }
+}
+
+/// Each line of the TOML, with the row that it comes from.
+fn lines(entries: Vec<Entry>) -> Result<Vec<(u64, String)>, Error> {
+    let items: HashSet<&str> = entries.iter().map(|entry| entry.item.as_str()).collect();
+    let mut tables: IndexMap<&str, IndexMap<&str, Vec<&Entry>>> = IndexMap::new();
+    for entry in &entries {
+        tables.entry(&entry.table).or_default().entry(&entry.item).or_default().push(entry);
+    }
+    let tops: Vec<&str> = tables.keys().copied().filter(|name| !items.contains(name)).collect();
+    let top = match tops[..] {
+        [] if entries.is_empty() => return Err(Error::new("the sheet lists no items")),
+        [] => return Err(Error::new("every table is an item of another, so none is the top one")),
+        [top] => top,
+        _ => tops.iter().copied().find(|&name| name.is_empty() || name == MAIN).unwrap_or(tops[0]),
+    };
+    tables.sort_by_cached_key(|&name, _| name != top);
+
+    let mut lines = Vec::new();
+    for (&name, table) in &tables {
+        let row = table[0][0].row;
+        if name != top && !items.contains(name) {
+            return Err(at_row(
+                row,
+                format!(
+                    "no row has the table {name:?} as its item; {}",
+                    advice(name, &items.iter().collect::<std::collections::BTreeSet<_>>())
+                ),
+            ));
+        }
+        let key = format!("tables.{}", toml_key(name));
+        let heading = match name == top {
+            true => vec!["kind = \"weighted\"".into(), String::new(), "[items]".into()],
+            false => vec![
+                String::new(),
+                format!("[{key}]"),
+                "kind = \"weighted\"".into(),
+                String::new(),
+                format!("[{key}.items]"),
+            ],
+        };
+        lines.extend(heading.into_iter().map(|line| (row, line)));
+        for (item, repeats) in table {
+            let amount = Amount::sum_in_toml(repeats.iter().map(|entry| &entry.amount));
+            let mixed = || {
+                at_row(
+                    repeats[0].row,
+                    format!("{item:?} is listed twice, with amounts that cannot be added"),
+                )
+            };
+            lines.push((
+                repeats[0].row,
+                format!("{} = {}", toml_key(item), amount.ok_or_else(mixed)?),
+            ));
+        }
+    }
+    Ok(lines)
+}

@@ -1,0 +1,205 @@
+use crate::document::{Content, Node};
+use crate::file::File;
+use crate::question::{Claim, Names};
+use crate::{Error, build, inputs};
+use fairdraw::presets::Preset;
+use fairdraw::spawner::Level;
+use fairdraw::{Randomizer, Seed, Setting, Step, Tree};
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+/// The largest spec, in bytes.
+const MAX_BYTES: usize = 32 << 20;
+
+/// One enemy's or player's draws from a [`Spec`].
+pub type Player = Randomizer<Tree<String>>;
+
+/// A loaded and checked spec. It never changes, so any number of players can share it.
+#[derive(Debug)]
+pub struct Spec {
+    pub(crate) source: Source,
+    pub(crate) file: File,
+    pub(crate) tree: Arc<Tree<String>>,
+    pub(crate) names: Names,
+    pub(crate) variants: Mutex<HashMap<Setting, Arc<Tree<String>>>>,
+    promises: Vec<(String, Claim)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+    pub root: Node,
+}
+
+impl Source {
+    /// Turns a fault's keys into its line.
+    pub fn locate(&self, error: fairdraw::Error) -> Error {
+        let node = self.root.nearest(&error.path);
+        let on_value =
+            matches!(node.content, Content::Scalar(_)) && !error.message.starts_with("unknown key");
+        let span = if on_value { &node.span } else { &node.key_span };
+        match std::ptr::eq(node, &self.root) {
+            true => Error::new(error.message),
+            false => Error::at(&self.text, span.clone(), error.message),
+        }
+        .in_file(&self.name)
+    }
+}
+
+impl Spec {
+    /// From TOML or JSON.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::named("spec", text)
+    }
+
+    /// As [`parse`](Self::parse), with a name for errors and reports.
+    pub fn named(name: &str, text: &str) -> Result<Self, Error> {
+        if text.len() > MAX_BYTES {
+            return Err(too_big().in_file(name));
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        let root = Node::parse(text).map_err(|error| error.in_file(name))?;
+        let source = Source { name: name.into(), text: text.into(), root };
+        let (file, tree, names, promises) =
+            check(&source.root).map_err(|error| source.locate(error))?;
+        Ok(Self { source, file, tree, names, promises, variants: Mutex::default() })
+    }
+
+    /// A built-in randomizer.
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        #[cfg(feature = "toml")]
+        let text = crate::presets::preset_toml(name)?;
+        #[cfg(not(feature = "toml"))]
+        let text = serde_json::json!({ "preset": name }).to_string();
+        Self::named(name, &text)
+    }
+
+    /// From a preset's name, or the path of a TOML or JSON file or of a sheet.
+    pub fn load(preset_or_path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = preset_or_path.as_ref();
+        let name = path.to_string_lossy();
+        if Preset::named(&name).is_some() {
+            return Self::preset(&name);
+        }
+        if path.extension().is_none() && !path.exists() {
+            let advice = crate::text::advice(&name, Preset::ALL.iter().map(|preset| preset.name));
+            return Err(Error::new(format!("there is no file or preset {name:?}; {advice}")));
+        }
+        Self::from_bytes(&name, &read(path)?)
+    }
+
+    /// From a CSV, TSV or xlsx file of weights. `sheet` picks one of a workbook's sheets.
+    #[cfg(feature = "sheets")]
+    pub fn load_sheet(path: &Path, sheet: Option<&str>) -> Result<Self, Error> {
+        crate::sheet::load(&path.to_string_lossy(), &read(path)?, sheet)
+    }
+
+    /// From a file's contents. The ending of `name` tells a sheet from TOML or JSON.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > MAX_BYTES {
+            return Err(too_big().in_file(name));
+        }
+        #[cfg(feature = "sheets")]
+        let text = match crate::grid::is_sheet(name) {
+            true => return crate::sheet::load(name, bytes, None),
+            false => std::io::read_to_string(crate::grid::decoded(bytes)),
+        };
+        #[cfg(not(feature = "sheets"))]
+        let text = std::io::read_to_string(bytes);
+        Self::named(
+            name,
+            &text.map_err(|_| {
+                Error::new("this is not UTF-8 text; save it as UTF-8").in_file(name)
+            })?,
+        )
+    }
+
+    /// A new player. The same spec and seed give the same draws everywhere.
+    pub fn randomizer(&self, seed: impl Into<Seed>) -> Player {
+        Randomizer::shared(self.tree.clone(), seed)
+    }
+
+    /// The tables, with every input at its default.
+    pub fn tree(&self) -> &Arc<Tree<String>> {
+        &self.tree
+    }
+
+    /// The whack-a-mole level on one of this spec's trees, if it has a `[spawner]`.
+    pub fn level(&self, tree: &Arc<Tree<String>>) -> Result<Arc<Level<Tree<String>>>, Error> {
+        let missing = || Error::new("this spec has no [spawner] section").in_file(self.name());
+        let level = build::level(self.file.extras.spawner.as_ref().ok_or_else(missing)?, tree);
+        level.map(Arc::new).map_err(|error| self.source.locate(error.under("spawner")))
+    }
+
+    /// Whether there is a `[spawner]`.
+    pub fn has_spawner(&self) -> bool {
+        self.file.extras.spawner.is_some()
+    }
+
+    /// The items and tables.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// Each promise, as written and as read.
+    pub fn promises(&self) -> &[(String, Claim)] {
+        &self.promises
+    }
+
+    /// The file's or preset's name.
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The spec as JSON, however it was written.
+    pub fn json(&self) -> serde_json::Value {
+        self.source.root.value()
+    }
+
+    /// The TOML or JSON. A sheet has been turned into TOML.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let length = std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let checked = length
+        .map_err(Error::new)
+        .and_then(|length| if length > MAX_BYTES { Err(too_big()) } else { Ok(bytes) });
+    checked.map_err(|error| error.in_file(&path.to_string_lossy()))
+}
+
+fn too_big() -> Error {
+    Error::new(format!("a spec is at most {} MB", MAX_BYTES >> 20))
+}
+
+type Checked = (File, Arc<Tree<String>>, Names, Vec<(String, Claim)>);
+
+fn check(root: &Node) -> Result<Checked, fairdraw::Error> {
+    let file = File::read(root.value())?;
+    let tree = Arc::new(build::tree(&file, &inputs::defaults(&file.extras.inputs)?, None)?);
+    if let Some(spawner) = &file.extras.spawner {
+        build::level(spawner, &tree).map_err(|error| error.under("spawner"))?;
+    }
+    let names = Names::new(tree.items(), tree.groups());
+    let drops = &file.extras.drops;
+    let promise = |(number, text): (usize, &String)| {
+        let problem = match names.claim(text) {
+            Ok(Claim { drop: Some(drop), .. }) if !drops.contains_key(&drop) => {
+                format!("there is no drop {drop:?}; {}", crate::text::advice(&drop, drops.keys()))
+            }
+            Ok(claim) => return Ok((text.clone(), claim)),
+            Err(error) => error.message,
+        };
+        Err(fairdraw::Error::at(number, problem).under("promises"))
+    };
+    let promises =
+        file.extras.promises.iter().enumerate().map(promise).collect::<Result<_, _>>()?;
+    Ok((file, tree, names, promises))
+}

@@ -1,0 +1,63 @@
+//! Users' text in our messages and files.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// How many of the valid names an error lists, when none is close.
+const LISTED: usize = 8;
+
+/// The same text, with anything that a terminal would act on spelled out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let acts =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(acts) {
+        return text.into();
+    }
+    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// What to write instead of `wrong`: the near miss among `valid`, or else the first few of them.
+pub fn advice<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -> String {
+    let valid: Vec<S> = valid.into_iter().collect();
+    let head = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
+    let wrong = head(wrong.trim());
+    let distances =
+        valid.iter().map(|name| (strsim::osa_distance(&wrong, &head(name.as_ref())), name));
+    match distances.min_by_key(|&(distance, _)| distance) {
+        Some((distance, name)) if distance <= wrong.chars().count() / 3 => {
+            format!("did you mean {:?}?", name.as_ref())
+        }
+        Some(_) => {
+            let names: Vec<_> =
+                valid.iter().take(LISTED).map(|n| format!("{:?}", n.as_ref())).collect();
+            let more = if valid.len() > LISTED { ", ..." } else { "" };
+            format!("the choices are {}{more}", names.join(", "))
+        }
+        None => "there are none".into(),
+    }
+}
+
+/// A string in TOML.
+pub fn toml_string(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        _ = match c {
+            '"' | '\\' => write!(quoted, "\\{c}"),
+            _ if c.is_control() => write!(quoted, "\\u{:04X}", u32::from(c)),
+            _ => quoted.write_char(c),
+        };
+    }
+    quoted + "\""
+}
+
+/// A key in TOML, quoted only if it has to be.
+pub fn toml_key(text: &str) -> String {
+    let bare = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    if !text.is_empty() && text.chars().all(bare) { text.into() } else { toml_string(text) }
+}
+
+/// A list of strings in TOML.
+pub fn toml_list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| toml_string(&item.to_string())).collect();
+    format!("[{}]", items.join(", "))
+}

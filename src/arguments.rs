@@ -1,0 +1,147 @@
+//! The options that several commands share.
+
+use crate::{files, output};
+use clap::Args;
+use fairdraw::{Ratio, Seed, Setting};
+use fairdraw_analysis::log::{Expect, Log, LogOptions};
+use fairdraw_analysis::{AuditOptions, Model, PictureOptions, Progress};
+use fairdraw_spec::{Error, Player, Spec};
+use std::path::PathBuf;
+
+/// What the game would have set.
+#[derive(Args)]
+#[command(next_help_heading = "The spec")]
+pub struct SettingArgs {
+    /// Set an input
+    #[arg(long = "with", value_name = "INPUT=VALUE", value_parser = assignment)]
+    inputs: Vec<(String, i64)>,
+    /// Make an item count as 0
+    #[arg(long = "exclude", value_name = "ITEM")]
+    excluded: Vec<String>,
+    /// Take one of the spec's drops as the unit, instead of a draw
+    #[arg(long, value_name = "NAME")]
+    pub drop: Option<String>,
+}
+
+impl SettingArgs {
+    pub fn setting(&self) -> Setting {
+        Setting {
+            inputs: self.inputs.iter().cloned().collect(),
+            excluded: self.excluded.iter().cloned().collect(),
+        }
+    }
+
+    /// A player with these set, from a save if there is one.
+    pub fn player(&self, spec: &Spec, state: Option<&PathBuf>) -> Result<Player, Error> {
+        let Some(path) = state else { return spec.player(&self.setting(), 0) };
+        let mut player = files::resume(spec, path)?;
+        spec.change(&mut player, |setting| {
+            setting.inputs.extend(self.inputs.clone());
+            setting.excluded.extend(self.excluded.clone());
+        })?;
+        Ok(player)
+    }
+
+    pub fn model(&self, spec: &Spec, state: Option<&PathBuf>) -> Result<Model, Error> {
+        Model::of_player(spec.name(), &self.player(spec, state)?, self.drop.as_deref())
+    }
+}
+
+#[derive(Args)]
+pub struct SeedArgs {
+    /// A whole number that fixes the draws. Without it, one is picked and printed on stderr
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Use this named stream of the seed
+    #[arg(long, value_name = "NAME")]
+    stream: Option<String>,
+}
+
+impl SeedArgs {
+    pub fn seed(&self) -> Result<Seed, Error> {
+        let picked = || getrandom::u64().inspect(|seed| output::remark(&format!("seed: {seed}")));
+        let seed = Seed::from(self.seed.map_or_else(picked, Ok).map_err(Error::new)?);
+        Ok(self.stream.as_ref().map_or(seed, |name| seed.stream(name)))
+    }
+}
+
+#[derive(Args)]
+pub struct PictureArgs {
+    /// Show this item, table or set (such as 'S|Z') in detail; may be repeated
+    #[arg(long = "item", value_name = "X")]
+    pub items: Vec<String>,
+    /// How many past draws the table of transitions looks at
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    order: usize,
+}
+
+impl PictureArgs {
+    pub fn options(&self, output: &output::Output) -> PictureOptions {
+        PictureOptions {
+            items: self.items.clone(),
+            order: self.order,
+            curves: output.html.is_some(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The log")]
+pub struct LogArgs {
+    /// The column of draws, by header or by number; needed only if several fit
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// The column that tells games or players apart
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+    /// The sheet of a workbook, or the list in a JSON file
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Keep only these rows; join several values with |
+    #[arg(long = "where", value_name = "NAME=VALUE")]
+    filters: Vec<String>,
+    /// The file lists the newest draw first
+    #[arg(long)]
+    reverse: bool,
+    /// Each run starts where the spec does, rather than at an unknown moment
+    #[arg(long)]
+    fresh: bool,
+    /// The share of draws that were missed or mistyped, such as 0.5%
+    #[arg(long, value_name = "RATE", value_parser = share)]
+    slips: Option<f64>,
+}
+
+impl LogArgs {
+    pub fn options(&self) -> AuditOptions {
+        AuditOptions { fresh: self.fresh, slips: self.slips }
+    }
+
+    pub fn read(&self, log: &str, expect: Expect, progress: &Progress) -> Result<Log, Error> {
+        let (column, by, sheet) = (self.column.clone(), self.by.clone(), self.sheet.clone());
+        let options =
+            LogOptions { column, by, sheet, filters: self.filters.clone(), reverse: self.reverse };
+        files::read_log(log, &options, expect, progress)
+    }
+}
+
+/// Takes 1000, 1e7 and 10_000_000.
+pub fn count(text: &str) -> Result<u64, String> {
+    let number =
+        text.replace(['_', ','], "").parse::<Ratio>().ok().and_then(|ratio| ratio.to_i64());
+    number
+        .and_then(|number| number.try_into().ok())
+        .ok_or("expected a whole number, such as 1000 or 1e7".into())
+}
+
+/// Takes 5%, 0.05 and 1/20.
+pub fn share(text: &str) -> Result<f64, String> {
+    let share = text.parse::<Ratio>().ok().map(|ratio| ratio.to_f64());
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a share, such as 5%".into())
+}
+
+pub fn assignment(text: &str) -> Result<(String, i64), String> {
+    let pair = text
+        .rsplit_once('=')
+        .and_then(|(name, value)| Some((name.trim().into(), value.trim().parse().ok()?)));
+    pair.ok_or("expected a name, = and a whole number".into())
+}

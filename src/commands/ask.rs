@@ -1,0 +1,41 @@
+use crate::arguments::SettingArgs;
+use crate::Outcome;
+use crate::output::Output;
+use crate::progress::watch;
+use fairdraw_spec::Spec;
+use std::path::PathBuf;
+
+/// Answer questions, one a line
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fairdraw ask nes 'rate(I)' 'P(drought(I) > 20)' 'rate(T after J)'
+  fairdraw ask banner.toml 'quantile(wait(featured, 7), 99%)'
+
+Numbers:        rate(X), rate(X after A, B), repeat()
+Distributions:  drought(X), streak(X), wait(X), wait(X, k), count(X, n), collect(A|B),
+                collect(all), longest_drought(X, n), longest_streak(X, n), longest_streak(same, n)
+Ask those as:   mean(Q), sd(Q), min(Q), max(Q), quantile(Q, 99%), P(Q > 20)
+X is an item, a table, or several joined by |.")]
+pub struct Ask {
+    /// A spec file, a sheet or a preset
+    spec: PathBuf,
+    /// See the examples below
+    #[arg(required = true, value_name = "QUESTION")]
+    questions: Vec<String>,
+    /// Start from this save
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    #[command(flatten)]
+    setting: SettingArgs,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Ask {
+    pub fn run(self) -> Outcome {
+        let model = self.setting.model(&Spec::load(&self.spec)?, self.state.as_ref())?;
+        let answers = watch("working", |_| model.ask_all(&self.questions))?;
+        self.output.show_or(&answers, || answers.iter().map(|asked| asked.line() + "\n").collect())?;
+        Ok(true)
+    }
+}

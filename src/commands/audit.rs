@@ -1,0 +1,37 @@
+use crate::arguments::{LogArgs, SettingArgs};
+use fairdraw_analysis::Verdict;
+use fairdraw_analysis::log::Expect;
+use crate::Outcome;
+use crate::output::Output;
+use crate::progress::watch;
+use fairdraw_spec::Spec;
+use std::path::PathBuf;
+
+/// Could this spec have produced this log? Exit with 1 if not
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fairdraw audit nes games.csv --by game
+  fairdraw audit banner.toml pulls.json --where gacha_type=301
+  fairdraw audit 7-bag IJLOSTZTTT")]
+pub struct Audit {
+    /// A spec file, a sheet or a preset
+    spec: PathBuf,
+    /// A log file, - for standard input, or the draws themselves
+    log: String,
+    #[command(flatten)]
+    reading: LogArgs,
+    #[command(flatten)]
+    setting: SettingArgs,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Audit {
+    pub fn run(self) -> Outcome {
+        let model = self.setting.model(&Spec::load(&self.spec)?, None)?;
+        let log = watch("reading", |progress| self.reading.read(&self.log, Expect::Only(model.names()), progress))?;
+        let audit = watch("auditing", |progress| model.audit(&log, self.reading.options(), progress))?;
+        self.output.show(&audit)?;
+        Ok(audit.verdict == Verdict::Consistent)
+    }
+}

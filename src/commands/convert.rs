@@ -1,0 +1,27 @@
+use crate::{Outcome, output};
+use fairdraw_spec::Spec;
+use std::path::PathBuf;
+
+/// Print a sheet of weights as TOML, to add pity or a bag
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fairdraw convert loot.xlsx > loot.toml")]
+pub struct Convert {
+    /// A CSV, TSV or xlsx file with columns of items, weights or chances, and optionally tables
+    file: PathBuf,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Print JSON instead; then the file may also be a TOML spec
+    #[arg(long)]
+    json: bool,
+}
+
+impl Convert {
+    pub fn run(self) -> Outcome {
+        let is_spec = self.file.extension().is_some_and(|ending| ending == "toml" || ending == "json");
+        let spec = if is_spec { Spec::load(&self.file) } else { Spec::load_sheet(&self.file, self.sheet.as_deref()) }?;
+        output::print(&if self.json { format!("{:#}\n", spec.json()) } else { spec.text().into() })?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,22 @@
+use crate::{Outcome, output};
+use fairdraw_spec::Spec;
+
+/// Print a preset as a spec to start from
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fairdraw show tgm2 > mine.toml")]
+pub struct Show {
+    /// A name from `fairdraw presets`
+    preset: String,
+    /// Print JSON instead of TOML
+    #[arg(long)]
+    json: bool,
+}
+
+impl Show {
+    pub fn run(self) -> Outcome {
+        let spec = Spec::preset(&self.preset)?;
+        output::print(&if self.json { format!("{:#}\n", spec.json()) } else { spec.text().into() })?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,48 @@
+use crate::arguments::SettingArgs;
+use crate::files;
+use fairdraw_analysis::tune;
+use crate::Outcome;
+use crate::output::Output;
+use crate::progress::watch;
+use fairdraw_spec::Spec;
+use std::path::PathBuf;
+
+/// Vary numbers to meet goals, and print the tuned spec
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fairdraw tune banner.toml --vary tiers.0.ramp.step --goal 'rate(5) = 1.6%'
+  fairdraw tune waves.toml --vary items.grunt --goal 'rate(grunt) <= 40%' --write")]
+pub struct Tune {
+    /// A spec file, a sheet or a preset
+    spec: PathBuf,
+    /// A number to vary, by its keys joined with dots; lists count from 0
+    #[arg(long, required = true, num_args = 1.., value_name = "PATH")]
+    vary: Vec<String>,
+    /// A question, a comparison and a number
+    #[arg(long = "goal", required = true, num_args = 1.., value_name = "GOAL")]
+    goals: Vec<String>,
+    /// If every goal is met, replace the spec file instead of printing it
+    #[arg(long)]
+    write: bool,
+    #[command(flatten)]
+    setting: SettingArgs,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Tune {
+    pub fn run(self) -> Outcome {
+        let spec = Spec::load(&self.spec)?;
+        if self.write && (fairdraw_spec::grid::is_sheet(spec.name()) || !self.spec.is_file()) {
+            return Err("--write needs a TOML or JSON file; send the output to a new one instead".into());
+        }
+        let (setting, drop) = (self.setting.setting(), self.setting.drop.as_deref());
+        let tuning = watch("tuning", |progress| tune(&spec, &self.vary, &self.goals, &setting, drop, progress))?;
+        let in_place = self.write && tuning.met;
+        if in_place {
+            files::replace(&self.spec, &tuning.spec)?;
+        }
+        self.output.show_spec(&tuning, if in_place { "" } else { &tuning.spec })?;
+        Ok(tuning.met)
+    }
+}

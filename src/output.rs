@@ -1,0 +1,90 @@
+use crate::files;
+use clap::Args;
+use fairdraw_analysis::report::{Report, Terminal};
+use fairdraw_spec::text::printable;
+use std::error::Error;
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// Print JSON
+    #[arg(long, group = "format")]
+    pub json: bool,
+    /// Print the first table as CSV, or the one named
+    #[arg(long, group = "format", value_name = "TABLE", num_args = 0..=1, require_equals = true)]
+    csv: Option<Option<String>>,
+    /// Print Markdown
+    #[arg(long, group = "format")]
+    markdown: bool,
+    /// Also write a page with charts, which needs no network
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+impl Output {
+    pub fn show(&self, report: &impl Report) -> Result<(), Box<dyn Error>> {
+        self.show_or(report, || report.document().text(terminal(&std::io::stdout())))
+    }
+
+    /// As `show`, with the command's own `text`.
+    pub fn show_or(
+        &self,
+        report: &impl Report,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Box<dyn Error>> {
+        if let Some(path) = &self.html {
+            if path.extension().is_some_and(|ending| {
+                ["toml", "json", "csv", "tsv", "xlsx", "txt"].iter().any(|e| ending == *e)
+            }) {
+                return Err(files::in_file(
+                    path,
+                    "--html takes the page to write, and this looks like an input",
+                )
+                .into());
+            }
+            files::replace(path, &report.document().html())?;
+        }
+        print(&match &self.csv {
+            Some(table) => report.document().csv(table.as_deref())?,
+            None if self.json => serde_json::to_string_pretty(report)? + "\n",
+            None if self.markdown => report.document().markdown(),
+            None => text(),
+        })
+    }
+
+    /// Prints a spec, with the report about it on stderr.
+    pub fn show_spec(&self, report: &impl Report, spec: &str) -> Result<(), Box<dyn Error>> {
+        self.show_or(report, || {
+            _ = write!(
+                anstream::stderr(),
+                "{}",
+                report.document().text(terminal(&std::io::stderr()))
+            );
+            spec.into()
+        })
+    }
+}
+
+pub fn terminal<S: anstream::stream::RawStream + IsTerminal>(stream: &S) -> Terminal {
+    let columns = crossterm::terminal::size().ok().filter(|_| IsTerminal::is_terminal(stream));
+    let colour = anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never;
+    Terminal {
+        width: columns.map_or(100, |(columns, _)| usize::from(columns).clamp(40, 100)),
+        colour,
+    }
+}
+
+/// A closed pipe is no error, so the exit status still gives the answer.
+pub fn print(text: &str) -> Result<(), Box<dyn Error>> {
+    match anstream::AutoStream::always(std::io::stdout()).write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// A line on stderr.
+pub fn remark(text: &str) {
+    _ = writeln!(std::io::stderr(), "{}", printable(text));
+}
