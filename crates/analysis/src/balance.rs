@@ -23,7 +23,8 @@ const MAX_PLAYED_DRAWS: u64 = 300_000;
 
 type Shared = Arc<Level<Tree<String>>>;
 
-/// A simulated player. It goes for one object at a time, oldest first, and leaves penalties alone.
+/// A simulated player. It goes for the oldest object that it can still reach, one at a time, and
+/// leaves penalties alone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Skill {
     /// The time that each try takes.
@@ -255,7 +256,10 @@ fn play(level: &Shared, skill: Option<Skill>, seed: Seed) -> Outcome {
         {
             game.hit(slot, |_| ());
         }
-        while wanted.pop_front_if(|&mut (slot, leaves)| !is_up(&game, slot, leaves)).is_some() {}
+        let is_lost = |slot, leaves: u64| {
+            !is_up(&game, slot, leaves) || leaves * tick_ms <= now.saturating_add(reaction_ms)
+        };
+        while wanted.pop_front_if(|&mut (slot, leaves)| is_lost(slot, leaves)).is_some() {}
         aim = aim.or(wanted
             .front()
             .map(|&(slot, leaves)| (slot, leaves, now.saturating_add(reaction_ms))));

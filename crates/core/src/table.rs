@@ -12,12 +12,14 @@ macro_rules! tables {
     ($($kind:ident),*) => {
         /// Any built-in mechanism. Each converts into this with `into`.
         #[derive(Clone, Debug)]
+        #[repr(u8)]
         pub enum Table<T> {
             $(#[doc = concat!("A [`", stringify!($kind), "`].")] $kind($kind<T>)),*
         }
 
         /// The state of a [`Table`].
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        #[repr(u8)]
         pub enum TableState {
             $(#[doc = concat!("Of a [`", stringify!($kind), "`].")] $kind(<$kind<()> as Step>::State)),*
         }
@@ -51,6 +53,13 @@ macro_rules! tables {
 }
 tables!(Weighted, Bag, History, Markov, Pity, Prd, Rules, Console);
 
+impl<T> Table<T> {
+    #[inline(never)]
+    fn step_any(&self, state: &mut TableState, dice: &mut impl Dice) -> usize {
+        with_state!(self, state, |rule, state| rule.step(state, dice))
+    }
+}
+
 impl<T> Step for Table<T> {
     type Item = T;
     type State = TableState;
@@ -64,12 +73,17 @@ impl<T> Step for Table<T> {
         with_rule!(self, |rule, wrap| wrap(rule.start()))
     }
 
+    /// The two commonest kinds are stepped in line, and the rest by a call, which keeps this small.
     #[inline(always)]
     fn step(&self, state: &mut TableState, dice: &mut impl Dice) -> usize {
-        with_state!(self, state, |rule, state| rule.step(state, dice))
+        match (self, state) {
+            (Self::Weighted(rule), _) => rule.step(&mut (), dice),
+            (Self::Bag(rule), TableState::Bag(state)) => rule.step(state, dice),
+            (_, state) => self.step_any(state, dice),
+        }
     }
 
-    #[inline]
+#[inline]
     fn fill<O>(
         &self,
         state: &mut TableState,

@@ -4,7 +4,7 @@ use super::cells::{Cell, overall, poisson_tail, worst};
 use super::classes::Classes;
 use super::evidence::{Evidence, SPANS, UNLIKELY, WAIT_BUCKETS, bucket_start};
 use super::score::Score;
-use super::{Audit, AuditOptions, FALSE_ALARMS, Observed, Scope, Test, Verdict};
+use super::{Audit, FALSE_ALARMS, Observed, Scope, Test, Verdict};
 use crate::report::words::{and_list, number, one_in, percent, plural, precise_percent};
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -229,7 +229,7 @@ impl Findings {
 
 impl Audit {
     /// Writes the sentences. `followed` is how many chains were run.
-    pub(super) fn explain(&mut self, options: AuditOptions, followed: usize) {
+    pub(super) fn explain(&mut self, fresh: f64, followed: usize) {
         let data =
             format!("{} in {}", plural(self.draws as f64, "draw"), plural(self.runs as f64, "run"));
         let mut failed: Vec<&Test> =
@@ -276,9 +276,13 @@ impl Audit {
         };
         self.summary.extend(failed.iter().take(3).map(|test| test.finding.clone()));
         self.explain_power();
-        self.notes.push(match options.fresh {
-            true => "Each run was taken to start where the spec does.".into(),
-            false => "Each run was taken to start at an unknown moment of a long game.".into(),
+        self.notes.push(match fresh {
+            0.0 => "Each run was taken to start at an unknown moment of a long game.".into(),
+            1.0 => "The tests take each run to start where the spec does.".into(),
+            _ => format!(
+                "About {} of the runs look like fresh starts, and the tests allow for that.",
+                percent(fresh)
+            ),
         });
         self.notes.extend(match self.method {
             Scope::Whole => None,

@@ -44,14 +44,24 @@ pub struct FittedValue {
 /// Weights, a Markov chain or a bag, whichever explains the log best for its number of parameters.
 pub fn fit(log: &Log, options: AuditOptions, progress: &Progress) -> Result<Fit, Error> {
     options.slips()?;
-    let contenders = Contender::plain(log, options, progress)?.into_iter().rev();
-    let best = contenders
-        .max_by(|a, b| a.evidence.partial_cmp(&b.evidence).unwrap_or(std::cmp::Ordering::Equal));
-    let best = best.expect("weights always fit");
-    let audit =
-        best.model.audit(log, AuditOptions { slips: Some(best.slips), ..options }, progress)?;
+    let mut contenders = Contender::plain(log, options, progress)?;
+    contenders
+        .sort_by(|a, b| b.evidence.partial_cmp(&a.evidence).unwrap_or(std::cmp::Ordering::Equal));
+    let audited = |contender: &Contender| {
+        contender.model.audit(
+            log,
+            AuditOptions { slips: Some(contender.slips), ..options },
+            progress,
+        )
+    };
+    let (mut best, mut audit) = (&contenders[0], audited(&contenders[0])?);
+    // A slight bias can fail an audit before it pays for its parameters.
+    if audit.verdict == Verdict::Inconsistent && !best.is_fitted {
+        (best, audit) = (&contenders[1], audited(&contenders[1])?);
+    }
     let (model, draws) = (best.model.name().trim_start_matches("fitted ").to_owned(), log.draws());
-    let spec = format!("# Fitted to {draws} draws: {model}.\n{}", best.toml.unwrap_or_default());
+    let spec =
+        format!("# Fitted to {draws} draws: {model}.\n{}", best.toml.as_deref().unwrap_or(""));
     Ok(Fit {
         spec,
         model,
@@ -88,10 +98,11 @@ pub fn fit_numbers(
     progress.begin(0);
     likelihood.try_cost(&knobs.spec)?;
 
-    let mut visited = Vec::new();
+    let mut visited: Vec<(f64, Vec<f64>)> = Vec::new();
     let (least, best) =
         knobs.search_whole(knobs.inside(knobs.start()), f64::NEG_INFINITY, |values| {
-            likelihood.minimise(values).inspect(|found| visited.push(found.clone()))
+            let to_beat = visited.iter().map(|(cost, _)| *cost).fold(f64::INFINITY, f64::min);
+            likelihood.minimise(values, to_beat).inspect(|found| visited.push(found.clone()))
         });
     let mut intervals: Vec<[f64; 2]> = best.iter().map(|&value| [value; 2]).collect();
     for (cost, values) in likelihood.plausible_wholes(least, &best, visited) {
@@ -139,13 +150,23 @@ impl Likelihood<'_> {
         self.progress.advance(0)?;
         let (model, slips) = (self.model(spec)?, self.options.slips()?);
         let classes = Classes::new(&model, self.log)?;
-        let scorer = classes
-            .whole_chain()
-            .and_then(|chain| Scorer::new(chain, &classes, None, self.options.fresh, slips));
-        let score = scorer.and_then(|scorer| scorer.run(self.log, false, self.progress));
-        score.map(|score| -score.log_likelihood).map_err(|_| {
-            Error::new("this spec's chain is too big to score whole, so it cannot be fitted")
-        })
+        let run = |fresh: f64| {
+            Scorer::new(classes.whole_chain()?, &classes, None, fresh, slips)?.run(
+                self.log,
+                false,
+                self.progress,
+            )
+        };
+        let best = run(1.0).and_then(|fresh| {
+            Ok(if self.options.fresh {
+                fresh.log_likelihood()
+            } else {
+                run(0.0)?.best_blend(&fresh).1
+            })
+        });
+        let too_big =
+            |_| Error::new("this spec's chain is too big to score whole, so it cannot be fitted");
+        best.map(|best| -best).map_err(too_big)
     }
 
     fn cost(&self, values: &[f64]) -> Option<f64> {
@@ -183,13 +204,18 @@ impl Likelihood<'_> {
         eigen.recompose()
     }
 
-    /// Newton's method, on the numbers that are not whole.
-    fn minimise(&self, mut values: Vec<f64>) -> Option<(f64, Vec<f64>)> {
+    /// Newton's method, on the numbers that are not whole. It gives up once `to_beat` is out of reach.
+    fn minimise(&self, mut values: Vec<f64>, to_beat: f64) -> Option<(f64, Vec<f64>)> {
         let mut cost = self.cost(&values)?;
         for _ in (0..50).take_while(|_| !self.smooth.is_empty()) {
             let (slope, curvature) = self.shape(&values, cost);
-            let step = -Self::inverse(curvature) * slope;
+            let step = -Self::inverse(curvature) * &slope;
             let step = &step * (2.0 / step.amax()).min(1.0);
+            // The slope promises twice what a parabola gives.
+            let promise = -slope.dot(&step);
+            if promise < 1e-4 || cost - promise > to_beat + 2.0 * WHOLE_DROP {
+                break;
+            }
             let better = (0..8).find_map(|halvings| {
                 let trial = self.moved(&values, &(&step / f64::from(1 << halvings)));
                 self.cost(&trial).filter(|&found| found < cost).map(|found| (found, trial))
@@ -222,7 +248,7 @@ impl Likelihood<'_> {
                     .find(|(_, values)| wholes.iter().all(|&whole| values[whole] == trial[whole]));
                 known
                     .cloned()
-                    .or_else(|| self.minimise(trial))
+                    .or_else(|| self.minimise(trial, least))
                     .filter(|(cost, _)| *cost <= least + WHOLE_DROP)
             }));
         }

@@ -2,8 +2,9 @@
 
 use super::bags::{self, log_sum};
 use super::classes::Classes;
-use super::score::Scorer;
+use super::score::{Score, Scorer};
 use super::{AuditOptions, Verdict, plain};
+use crate::chain::Exact;
 use crate::log::{Log, Vocabulary};
 use crate::report::words::{and_list, number, percent};
 use crate::{Error, Model, Progress};
@@ -143,12 +144,22 @@ fn score(
     slips: f64,
     progress: &Progress,
 ) -> Option<f64> {
-    let by_chain = classes.whole_chain().and_then(|chain| {
-        Scorer::new(chain, classes, None, fresh, slips)?.run(log, false, progress)
-    });
-    let by_chain = by_chain.map(|score| {
-        if score.impossible_count > 0 { f64::NEG_INFINITY } else { score.log_likelihood }
-    });
+    let run = |fresh: f64| {
+        Scorer::new(classes.whole_chain()?, classes, None, fresh, slips)?.run(log, false, progress)
+    };
+    let total = |score: Score| {
+        if score.impossible_count > 0 { f64::NEG_INFINITY } else { score.log_likelihood() }
+    };
+    // Across many runs, whether they start afresh outweighs most else, so both are allowed for.
+    let starts: &[f64] = if fresh {
+        &[1.0]
+    } else if log.runs() > 4 && slips == 0.0 {
+        &[0.0, 0.5, 1.0]
+    } else {
+        &[0.0]
+    };
+    let totals: Exact<Vec<f64>> = starts.iter().map(|&fresh| run(fresh).map(total)).collect();
+    let by_chain = totals.map(|totals| log_sum(&totals) - (totals.len() as f64).ln());
     by_chain.ok().or_else(|| {
         let model = classes.model;
         let merged = model.source.merged(&model.marks(&model.identity()))?;

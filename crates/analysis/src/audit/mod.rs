@@ -23,8 +23,9 @@ use crate::log::Log;
 use crate::model::{Cache, View};
 use crate::{Error, Model, Progress};
 use classes::Classes;
+use fairdraw::reduce::Memory;
 use findings::Findings;
-use score::Scorer;
+use score::{Score, Scorer};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -144,8 +145,45 @@ impl Model {
         progress: &Progress,
     ) -> Result<Audit, Error> {
         let (classes, slips) = (Classes::new(self, log)?, options.slips()?);
+        let usual = self.audit_from(&classes, log, options.fresh.into(), slips, progress)?;
+        if usual.verdict == Verdict::Consistent
+            || options.fresh
+            || self.hints.memory == Some(Memory::Draws(0))
+        {
+            return Ok(usual);
+        }
+        // The unknown moment may be the very start, and for many runs it often is.
+        let blended = || {
+            let score = |fresh: f64| {
+                Scorer::new(classes.whole_chain()?, &classes, None, fresh, slips)?
+                    .run(log, false, progress)
+            };
+            let (anywhere, fresh) = (score(0.0)?, score(1.0)?);
+            let (share, blended) = anywhere.best_blend(&fresh);
+            Exact::Ok(if blended > anywhere.log_likelihood() + 1.0 { share } else { 0.0 })
+        };
+        let fresh = if usual.method == Scope::Whole { blended().unwrap_or(0.0) } else { 1.0 };
+        let other = (fresh > 0.0)
+            .then(|| self.audit_from(&classes, log, fresh, slips, progress))
+            .transpose()?;
+        let better =
+            other.filter(|other| other.p_value > usual.p_value && other.method == usual.method);
+        Ok(better
+            .map(|better| Audit { log_likelihood: usual.log_likelihood, ..better })
+            .unwrap_or(usual))
+    }
+
+    /// `fresh` is the share of runs that start where the rule does.
+    fn audit_from(
+        &self,
+        classes: &Classes,
+        log: &Log,
+        fresh: f64,
+        slips: f64,
+        progress: &Progress,
+    ) -> Result<Audit, Error> {
         let run = |chain: Arc<Chain>, only| {
-            Scorer::new(chain, &classes, only, options.fresh, slips)?.run(log, true, progress)
+            Scorer::new(chain, classes, only, fresh, slips)?.run(log, true, progress)
         };
         progress.begin(log.draws() as u64);
         let whole = classes.whole_chain().and_then(|chain| run(chain, None));
@@ -153,7 +191,7 @@ impl Model {
             .as_ref()
             .ok()
             .filter(|score| score.impossible_count == 0)
-            .map(|s| s.log_likelihood);
+            .map(Score::log_likelihood);
         let separate = || {
             let mut followed = classes.commonest();
             followed.truncate((MAX_SEPARATE.1 / log.draws()).clamp(8, MAX_SEPARATE.0));
@@ -175,8 +213,8 @@ impl Model {
         };
         progress.advance(0)?;
         let findings = match method {
-            Scope::Simulated => by_simulation::findings(&classes, log, options.fresh, slips),
-            _ => Findings::of(&scores, &classes),
+            Scope::Simulated => by_simulation::findings(classes, log, fresh == 1.0, slips),
+            _ => Findings::of(&scores, classes),
         };
 
         let mut places: Vec<(usize, usize)> =
@@ -221,7 +259,7 @@ impl Model {
             pairs,
             notes: log.notes.clone(),
         };
-        audit.explain(options, scores.len());
+        audit.explain(fresh, scores.len());
         Ok(audit)
     }
 }

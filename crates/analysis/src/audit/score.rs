@@ -1,3 +1,4 @@
+use super::bags::log_sum;
 use super::classes::Classes;
 use super::evidence::{Evidence, Watcher};
 use super::filter::Belief;
@@ -41,7 +42,8 @@ pub struct Groups {
 }
 
 pub struct Score {
-    pub log_likelihood: f64,
+    /// Each run's log-likelihood.
+    pub by_run: Vec<f64>,
     /// The run and place of the first few impossible draws.
     pub impossible: Vec<(usize, usize)>,
     pub impossible_count: usize,
@@ -50,12 +52,31 @@ pub struct Score {
     pub groups: Groups,
 }
 
+impl Score {
+    pub fn log_likelihood(&self) -> f64 {
+        self.by_run.iter().sum()
+    }
+
+    /// Many logs follow players from their first draw. Given the same runs scored as `fresh`, this is
+    /// the share of fresh starts that explains them best, and the log-likelihood then.
+    pub fn best_blend(&self, fresh: &Self) -> (f64, f64) {
+        let blend = |twentieths: u8| {
+            let share = f64::from(twentieths) / 20.0;
+            let run =
+                |(any, fresh): (&f64, &f64)| log_sum(&[any + (-share).ln_1p(), fresh + share.ln()]);
+            (share, self.by_run.iter().zip(&fresh.by_run).map(run).sum::<f64>())
+        };
+        (0..=20).rev().map(blend).max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are shares")
+    }
+}
+
 impl Scorer {
+    /// `fresh` is the share of runs that start where the rule does.
     pub fn new(
         chain: Arc<Chain>,
         classes: &Classes,
         only: Option<usize>,
-        fresh: bool,
+        fresh: f64,
         slips: f64,
     ) -> Exact<Self> {
         let long_run = chain.long_run()?;
@@ -82,7 +103,11 @@ impl Scorer {
         }
         let mut of_mark = vec![marks.len() as u8 - 1; guesses.len()];
         marks.iter().flatten().zip(0..).for_each(|(&mark, group)| of_mark[mark as usize] = group);
-        let start = if fresh { vec![(0, 1.0)] } else { anywhere.clone() };
+        let later = anywhere
+            .iter()
+            .filter(|_| fresh < 1.0)
+            .map(|&(state, share)| (state, share * (1.0 - fresh)));
+        let start = later.chain((fresh > 0.0).then_some((0, fresh))).collect();
         Ok(Self {
             chain,
             labels,
@@ -117,7 +142,7 @@ impl Scorer {
             (0..parts).into_par_iter().map(part).collect::<Exact<Vec<_>>>()?.into_iter();
         let (mut all, mut occupancy) = scores.next().expect("a log has a run");
         for (score, more) in scores {
-            all.log_likelihood += score.log_likelihood;
+            all.by_run.extend(score.by_run);
             all.impossible_count += score.impossible_count;
             all.impossible.extend(score.impossible);
             all.evidence.iter_mut().zip(score.evidence).for_each(|(all, more)| all.add(&more));
@@ -155,14 +180,14 @@ impl Scorer {
             .iter()
             .zip(&self.guesses)
             .for_each(|(&group, guess)| guesses[usize::from(group)] += mistyped * guess);
-        let (mut log_likelihood, mut likelihood, mut impossible, mut impossible_count) =
-            (0.0, 1.0, Vec::new(), 0);
+        let (mut by_run, mut impossible, mut impossible_count) = (Vec::new(), Vec::new(), 0);
         let draws: usize = runs.clone().map(|run| log.run_length(run)).sum();
         let allowed =
             ((MAX_WORK.0 as f64 / log.draws() as f64 + MAX_WORK.1 as f64) * draws as f64) as usize;
         for run in runs {
             log.labels(run, &self.labels, &mut marks);
             belief.set(&self.start);
+            let (mut log_likelihood, mut likelihood) = (0.0, 1.0);
             watcher.iter_mut().for_each(Watcher::begin_run);
             for (place, &mark) in marks.iter().enumerate() {
                 if self.slips > 0.0 {
@@ -211,18 +236,12 @@ impl Scorer {
                 }
                 (belief.work <= allowed).then_some(()).ok_or(TooBig)?;
             }
+            by_run.push(log_likelihood + f64::ln(likelihood));
         }
         let (evidence, groups) = (watcher.map(Watcher::finish), self.groups.clone());
-        let log_likelihood = log_likelihood + likelihood.ln();
+
         Ok((
-            Score {
-                log_likelihood,
-                impossible,
-                impossible_count,
-                evidence,
-                only: self.only,
-                groups,
-            },
+            Score { by_run, impossible, impossible_count, evidence, only: self.only, groups },
             occupancy,
         ))
     }

@@ -6,7 +6,7 @@ use crate::chain::{Budget, Chain, Exact, TooBig, explore};
 use fairdraw::reduce::{Marks, Memory, Merged, Outcome};
 use fairdraw::{Step, Table, TableState};
 use fairdraw_spec::question::Set;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The most sets of twins that get a chain each.
 const MAX_TWIN_SETS: usize = 300;
@@ -124,7 +124,7 @@ impl Model {
     }
 
     pub(super) fn rate_after(&self, set: &Set, after: &[Option<Set>]) -> Exact<Option<f64>> {
-        let (sets, masks) = Self::after_bits(set, after);
+        let (sets, masks, alike) = self.after_plan(set, after);
         let chain = self.chain(&self.bits(&sets))?;
         let mut mass = chain.long_run()?.shares.clone();
         for mask in masks {
@@ -135,9 +135,27 @@ impl Model {
             }
             mass.iter_mut().for_each(|share| *share /= total);
         }
-        let [misses, hits] =
-            [0, 1].map(|bit| chain.push(&mass, |mark| mark & 1 == bit).iter().sum::<f64>());
-        Ok(Some(hits / (hits + misses)))
+        let is_hit = |mark: u32| if alike.is_some() { mark == 0 } else { mark & 1 == 1 };
+        let [misses, hits] = [false, true]
+            .map(|hit| chain.push(&mass, |mark| is_hit(mark) == hit).iter().sum::<f64>());
+        Ok(Some(hits / (hits + misses) / alike.unwrap_or(1) as f64))
+    }
+
+    /// As `after_bits`. Where all items are twins, those not named in `after` share what is left
+    /// equally, so `set` needs no bit of its own; their number is then given too.
+    pub(crate) fn after_plan<'a>(
+        &self,
+        set: &'a Set,
+        after: &'a [Option<Set>],
+    ) -> (Vec<&'a [usize]>, Vec<u32>, Option<usize>) {
+        let named: BTreeSet<usize> = after.iter().flatten().flatten().copied().collect();
+        let (items, (mut sets, masks)) = (self.names.items().len(), Self::after_bits(set, after));
+        let are_items = named.last() < Some(&items) && matches!(set[..], [item] if item < items);
+        if self.twins.len() > 1 || self.drop.is_some() || !are_items || named.contains(&set[0]) {
+            return (sets, masks, None);
+        }
+        sets.remove(0);
+        (sets, masks.iter().map(|mask| mask >> 1).collect(), Some(items - named.len()))
     }
 
     /// The distinct sets of a `rate(set after ...)`, `set` first, and the bits that each past draw needs.

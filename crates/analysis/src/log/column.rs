@@ -72,7 +72,7 @@ impl Plan {
             column: None,
             by: None,
             filters: Vec::new(),
-            knows_values: strict,
+            knows_values: false,
             newest_first: false,
         };
         if named.is_empty()
@@ -221,32 +221,32 @@ fn runs_along_lines(sample: &Sample, vocabulary: &Vocabulary, strict: bool) -> O
         .then_some(false)
 }
 
-/// The row above the draws, if there is one.
+/// The row above the draws, if there is one. It is the fullest of the rows that hold no data.
 fn header(sample: &Sample, vocabulary: &Vocabulary) -> Option<usize> {
-    let usual_width = filled(sample.get(sample.len() / 2)?.1);
-    let later = |place: usize| sample[place + 1..].iter().map(|&(_, record)| record);
+    let width = filled(sample.get(sample.len() / 2)?.1);
+    let has_known = sample.iter().any(|(_, record)| vocabulary.place(cell(record, 0)).is_some());
     let is_title = |&place: &usize| {
-        let (record, known) = (sample[place].1, |text: &str| vocabulary.place(text).is_some());
-        let titles_known = |column: usize| later(place).any(|r| known(cell(r, column)));
-        (0..record.len()).filter(|&column| !cell(record, column).is_empty()).all(|column| {
-            let text = cell(record, column);
-            let repeats = later(place).any(|other| cell(other, column) == text);
-            !(known(text)
-                || repeats
+        let is_data = |(column, text): (usize, &str)| {
+            vocabulary.place(text).is_some()
                 || text.parse::<f64>().is_ok()
-                || (titles_known(column) && vocabulary.resembles(text)))
-        })
+                || sample[place + 1..].iter().any(|(_, later)| cell(later, column) == text)
+                || (width == 1 && has_known && vocabulary.resembles(text))
+        };
+        !sample[place]
+            .1
+            .iter()
+            .map(str::trim)
+            .enumerate()
+            .filter(|(_, text)| !text.is_empty())
+            .any(is_data)
     };
-    let opening: Vec<usize> = (0..sample.len().min(TITLE_ROWS))
-        .take_while(|place| is_title(place) || filled(sample[*place].1) < usual_width)
-        .collect();
-    match usual_width {
+    let is_above = |place: &usize| is_title(place) || filled(sample[*place].1) < width;
+    let mut titles = (0..sample.len().min(TITLE_ROWS)).take_while(is_above).filter(is_title);
+    match width {
         // With one column, only known values show where the titles end.
-        1 if sample.iter().any(|(_, record)| vocabulary.place(cell(record, 0)).is_some()) => {
-            opening.last().copied()
-        }
-        1 => opening.first().copied().filter(|_| is_heading(sample)),
-        _ => opening.into_iter().find(|&place| filled(sample[place].1) >= usual_width),
+        1 if has_known => titles.last(),
+        1 => titles.next().filter(|_| is_heading(sample)),
+        _ => titles.min_by_key(|&place| std::cmp::Reverse(filled(sample[place].1))),
     }
 }
 
@@ -284,7 +284,7 @@ fn pick(
         columns.iter().take(20).map(name).collect::<Vec<_>>().join(", ")
     };
     let problem = match (candidates, &fits[..]) {
-        (&[column], _) | (_, &[column]) => return Ok((column, known || strict)),
+        (&[column], _) | (_, &[column]) => return Ok((column, known)),
         (_, []) if strict => format!(
             "no column holds the spec's names ({}); the columns are {}",
             vocabulary.examples(),

@@ -115,7 +115,7 @@ impl Log {
                 ..Self::default()
             };
             log.notes.extend(plan.notes(&rows, options));
-            log.fill(rows, &plan, plan.knows_values.then_some(&vocabulary))?;
+            log.fill(rows, &plan, (plan.knows_values || strict).then_some(&vocabulary))?;
             log.checked()
         };
         read().map_err(|error| error.in_file(name))

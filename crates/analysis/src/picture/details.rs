@@ -200,7 +200,7 @@ impl Model {
                 Quantity::Drought(set) | Quantity::Streak(set) | Quantity::Wait(set, _),
             ) => self.has_chain(&self.bits(&[set])),
             Question::Rate(set, after) => {
-                after.is_empty() || self.has_chain(&self.bits(&Self::after_bits(set, after).0))
+                after.is_empty() || self.has_chain(&self.bits(&self.after_plan(set, after).0))
             }
             _ => false,
         }

@@ -73,22 +73,23 @@ fn shortest_history(chain: &Chain) -> Option<Dependence> {
             .collect()
     };
     let odds: Vec<Vec<(u32, u64)>> = chain.graph.states().map(odds).collect();
-    let (mut doubtful, mut work) = (BTreeSet::from([chain.graph.closed_classes().concat()]), 0);
+    // Every set of states in which a history of this length can end.
+    let (mut endings, mut work) = (BTreeSet::from([chain.graph.closed_classes().concat()]), 0);
     for draws in 0..=SHORT {
-        doubtful.retain(|states| {
-            states.iter().any(|&state| odds[state as usize] != odds[states[0] as usize])
-        });
-        if doubtful.is_empty() {
+        let agree = |states: &Vec<u32>| {
+            states.iter().all(|&s| odds[s as usize] == odds[states[0] as usize])
+        };
+        if endings.iter().all(agree) {
             return Some(Dependence::Draws(draws));
         }
-        for states in std::mem::take(&mut doubtful) {
+        for states in std::mem::take(&mut endings) {
             let mut after = BTreeMap::<u32, BTreeSet<u32>>::new();
             for edge in states.iter().flat_map(|&state| chain.graph.row(state)) {
                 after.entry(edge.mark).or_default().insert(edge.to);
                 work += 1;
             }
             (work <= MAX_WORK).then_some(())?;
-            doubtful.extend(after.into_values().map(Vec::from_iter));
+            endings.extend(after.into_values().map(Vec::from_iter));
         }
     }
     Some(Dependence::Long)

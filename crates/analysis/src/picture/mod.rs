@@ -196,7 +196,8 @@ impl Painter<'_> {
         names.collect::<Vec<_>>().join("|")
     }
 
-    fn paint(&self, options: &PictureOptions, draws: Option<u64>) -> Picture {
+    /// `tables` are shown in detail too, but have no place among the transitions.
+    fn paint(&self, options: &PictureOptions, draws: Option<u64>, tables: Vec<Detail>) -> Picture {
         let model = self.model;
         let equal = 1.0 / model.names.items().len() as f64;
         let item_rate = |(item, name): (usize, &String)| {
@@ -240,7 +241,7 @@ impl Painter<'_> {
                 Vec::new()
             },
             level: None,
-            details,
+            details: [details, tables].concat(),
             transitions,
             favours,
         };
@@ -252,7 +253,13 @@ impl Painter<'_> {
 impl Model {
     /// The whole picture, exact wherever it can be.
     pub fn analyze(&self, options: &PictureOptions) -> Result<Picture, Error> {
-        Ok(self.painter(options, false)?.paint(options, None))
+        let mut tables = Vec::new();
+        let named = &self.names.all()[self.names.items().len()..];
+        if options.items.is_empty() && (1..=ALL_SHOWN).contains(&named.len()) {
+            let options = PictureOptions { items: named.into(), order: 1, ..*options };
+            tables = self.painter(&options, false)?.details(options.curves);
+        }
+        Ok(self.painter(options, false)?.paint(options, None, tables))
     }
 
     /// The same picture counted from real draws, beside the exact one. Uses every core.
@@ -273,7 +280,7 @@ impl Model {
             return Err(Error::new("a simulation needs at least one draw"));
         }
         _ = painter.counts.set(Some(self.count(&painter.layout, draws, seed, progress)?));
-        Ok(painter.paint(options, Some(draws)))
+        Ok(painter.paint(options, Some(draws), Vec::new()))
     }
 
     fn painter(&self, options: &PictureOptions, simulating: bool) -> Result<Painter<'_>, Error> {

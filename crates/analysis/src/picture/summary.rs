@@ -19,10 +19,17 @@ pub(super) fn sentences(picture: &Picture, typed: bool) -> Vec<String> {
                 ))
             },
         );
+    let is_bounded = |detail: &&Detail| {
+        detail.drought.max.answer.value.is_some_and(|max| max > 0.0 && max.is_finite())
+    };
+    let guaranteed =
+        picture.details.iter().filter(is_bounded).min_by_key(|d| d.rate.value().map(f64::to_bits));
+    let guaranteed = guaranteed.filter(|_| picture.rarest().filter(is_bounded).is_none());
     let sentences = [
         agreement(picture),
         rates(&picture.items, typed),
         picture.rarest().and_then(|detail| drought(detail, picture.unit)),
+        guaranteed.and_then(|detail| drought(detail, picture.unit)),
         stops,
         repeats(picture),
         (!picture.loops.is_empty())

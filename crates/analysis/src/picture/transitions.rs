@@ -6,8 +6,9 @@ use crate::sampled::Probe;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// An item is favoured after another if it is this much likelier than after most.
-const FAVOUR: f64 = 1.1;
+/// An item is favoured after another if it is this much likelier than usual, and than after most.
+const OVER_USUAL: f64 = 1.25;
+const OVER_MOST: f64 = 1.15;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Transitions {
@@ -94,9 +95,9 @@ impl Painter<'_> {
                     .filter(|_| !figure.answer.is_exact())
                     .and_then(|c| c.interval));
                 let surely = |chance: f64| interval.map_or(chance, |[low, _]| 2.0 * low - chance);
-                if let Some(chance) =
-                    figure.value().filter(|&chance| surely(chance) > FAVOUR * typical.max(usual))
-                {
+                if let Some(chance) = figure.value().filter(|&chance| {
+                    surely(chance) > (OVER_USUAL * usual).max(OVER_MOST * typical)
+                }) {
                     favours.push((
                         between,
                         after,

@@ -91,8 +91,10 @@ impl Report for Identification {
         let row = |candidate: &Candidate| {
             [
                 Cell::text(&candidate.name),
-                Cell::number(candidate.probability, |p| {
-                    if p < 1e-4 { "under 0.01%".into() } else { percent(p) }
+                Cell::number(candidate.probability, |p| match p {
+                    ..1e-4 => "under 0.01%".into(),
+                    0.9999.. => "over 99.99%".into(),
+                    _ => percent(p),
                 }),
                 Cell::number(candidate.log_likelihood, |value| format!("{value:.1}")),
                 Cell::drawn(Look::Bar(candidate.probability.unwrap_or(0.0), None)),

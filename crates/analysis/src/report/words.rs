@@ -59,7 +59,11 @@ pub fn change(bias: f64) -> String {
 }
 
 pub fn one_in(chance: f64) -> String {
-    if chance == 0.0 { "none".into() } else { format!("1 in {}", number(chance.recip())) }
+    if chance == 0.0 {
+        "none".into()
+    } else {
+        format!("1 in {}", number(format!("{:.2e}", chance.recip()).parse().unwrap_or(0.0)))
+    }
 }
 
 pub fn plural(count: f64, noun: &str) -> String {

@@ -158,10 +158,17 @@ impl Problem<'_> {
                 let (down, up) = ((exact / unit).floor() * unit, (exact / unit).ceil() * unit);
                 if exact - down <= up - exact { [down, up] } else { [up, down] }
             });
-            // Leaving a number as it was is shortest of all.
+            // Leaving a number as it was is best of all. One that has run off towards a limit comes
+            // back to the first power of ten that does as well.
+            let decades = (exact / knob.value.max(1e-9)).log10().clamp(-13.0, 13.0) as i32;
+            let power = |n: i32| {
+                10f64.powi(knob.value.max(1e-9).log10().round() as i32 + n * decades.signum())
+            };
+            let vanished = (exact < 1e-9 * knob.value).then_some(0.0);
             for rounded in [knob.value]
                 .into_iter()
-                .chain([0.0].into_iter().filter(|_| exact < 1e-9 * knob.value))
+                .chain(vanished)
+                .chain((1..decades.abs()).map(power))
                 .chain(roundings)
             {
                 let mut trial = values.clone();

@@ -20,7 +20,20 @@ impl Problem<'_> {
             let values = self.bisect(self.settle(self.knobs.inside(values), 0));
             Some((cost(&self.misses(&values)?), values))
         };
-        self.knobs.search_whole(start, SOLVED, best_for_wholes).1
+        let (cost, mut best) = self.knobs.search_whole(start.clone(), SOLVED, best_for_wholes);
+        // The search strides past the edge of an inequality, so go back as far as the goals allow.
+        for place in self.knobs.places(true).into_iter().filter(|_| cost <= SOLVED) {
+            let mut failing = start[place];
+            while (best[place] - failing).abs() > 1.0 {
+                let mut trial = best.clone();
+                trial[place] = best[place].midpoint(failing).round();
+                match best_for_wholes(trial.clone()) {
+                    Some((cost, values)) if cost <= SOLVED => best = values,
+                    _ => failing = trial[place],
+                }
+            }
+        }
+        best
     }
 
     /// Levenberg-Marquardt, on the numbers from place `first` on that are not whole.

@@ -5,6 +5,7 @@
 mod explorer;
 mod played;
 mod rerolls;
+mod shuffle;
 mod urn;
 mod weights;
 
@@ -33,8 +34,13 @@ pub trait Dice {
     /// Where rolls are unlimited, `avoid` lists no entry twice and leaves something to draw.
     fn choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize;
 
-    /// Takes one of the things left in an urn, which is not empty, and returns its entry.
+    /// Takes one of the things left in an urn, and returns its entry. An urn that runs low is refilled.
     fn take(&mut self, stock: &Stock, urn: &mut Urn) -> usize;
+
+    /// The same as one [`take`](Self::take) for each place in `out`.
+    fn take_many<O>(&mut self, stock: &Stock, urn: &mut Urn, out: &mut [O], convert: impl Fn(usize) -> O) {
+        out.fill_with(|| convert(self.take(stock, urn)));
+    }
 
     /// A position in a list of `len` things.
     #[inline]

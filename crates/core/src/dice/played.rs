@@ -32,7 +32,7 @@ impl<R: Rng> Played<R> {
     /// Lemire's method: the high part of `bits × n`, drawn again if the low part is among the
     /// `2^BITS mod n` values that would favour some results.
     #[inline(always)]
-    pub(super) fn below_from<const BITS: u32>(&mut self, n: u64) -> u64 {
+    fn below_from<const BITS: u32>(&mut self, n: u64) -> u64 {
         loop {
             let product = self.bits(BITS) * n;
             let low = product & ((1 << BITS) - 1);
@@ -97,6 +97,10 @@ impl<R: Rng> Dice for Played<R> {
 
     #[inline(always)]
     fn take(&mut self, stock: &Stock, urn: &mut Urn) -> usize {
-        urn.play(stock, self)
+        urn.play(stock, self) }
+
+    #[inline]
+    fn take_many<O>(&mut self, stock: &Stock, urn: &mut Urn, out: &mut [O], convert: impl Fn(usize) -> O) {
+        urn.play_many(stock, self, out, convert);
     }
 }

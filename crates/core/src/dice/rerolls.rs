@@ -1,3 +1,4 @@
+use super::weights::Column;
 use super::{NONE, Played, Weights};
 use crate::Error;
 use crate::ratio::share;
@@ -21,6 +22,8 @@ pub struct Rerolls {
     pub(crate) rolls: Option<u32>,
     /// Indexed by the set to avoid, as a bit mask. Empty for large tables.
     tabulated: Box<[Weights]>,
+/// Their columns again, side by side, to save following a pointer.
+columns: Box<[[Column; TABULATED.0]]>,
     /// The weight before each entry, and then the total. Only for unlimited rolls.
     offsets: Box<[u128]>,
 }
@@ -48,8 +51,9 @@ impl Rerolls {
         let entries = weights.exact.len();
         let small = entries <= TABULATED.0 && rolls.unwrap_or(1) <= TABULATED.1;
         let sets = if small { 1 << entries } else { 0 };
-        let tabulated = (0..sets).map(|avoided| tabulate(&weights, rolls, avoided)).collect();
-        Ok(Self { weights, rolls, tabulated, offsets: offsets.into() })
+        let tabulated: Box<[Weights]> = (0..sets).map(|avoided| Weights::with_columns(tabulate(&weights, rolls, avoided), TABULATED.0)).collect();
+        let columns = tabulated.iter().map(|weights| core::array::from_fn(|n| weights.columns[n])).collect();
+        Ok(Self { weights, rolls, tabulated, columns, offsets: offsets.into() })
     }
 
     /// With h the avoided share and r rolls, an avoided entry's share is scaled by h^(r-1), and any
@@ -74,12 +78,19 @@ impl Rerolls {
 
     #[inline(always)]
     pub(super) fn play(&self, avoid: &[u32], dice: &mut Played<impl Rng>) -> usize {
-        if !self.tabulated.is_empty() {
-            // NONE lands on bit 31, outside the mask.
-            let set = avoid.iter().fold(0u32, |set, entry| set | 1 << (entry & 31));
-            return self.tabulated[set as usize & (self.tabulated.len() - 1)].play(dice);
+        if self.columns.is_empty() {
+            return self.reroll(avoid, dice);
         }
-        for roll in 1..=self.rolls.unwrap_or(QUICK_TRIES) {
+        // NONE lands on bit 31, outside the mask.
+        let set = avoid.iter().fold(0u32, |set, entry| set | 1 << (entry & 31)) as usize & (self.columns.len() - 1);
+        let roll = dice.bits(16) as u32;
+        let number = roll as usize % TABULATED.0;
+        self.columns[set][number].entry(roll, || self.tabulated[set].wins_tie(number, dice))
+    }
+
+    #[inline(always)]
+    fn reroll(&self, avoid: &[u32], dice: &mut Played<impl Rng>) -> usize {
+for roll in 1..=self.rolls.unwrap_or(QUICK_TRIES) {
             let entry = self.weights.play(dice);
             if Some(roll) == self.rolls || !avoid.contains(&(entry as u32)) {
                 return entry;
@@ -106,18 +117,16 @@ impl Rerolls {
 }
 
 /// The outcome of all the rolls together, as one exact set of weights.
-fn tabulate(weights: &Weights, rolls: Option<u32>, avoided: usize) -> Weights {
+fn tabulate(weights: &Weights, rolls: Option<u32>, avoided: usize) -> Vec<UBig> {
     let is_avoided = |entry: usize| avoided >> entry & 1 == 1;
-    let Some(rolls) = rolls else {
-        return weights.only(|entry| !is_avoided(entry)).unwrap_or_else(|| weights.clone());
-    };
     let entries = || weights.exact.iter().enumerate();
-    let weight: UBig = entries().filter(|&(entry, _)| is_avoided(entry)).map(|(_, w)| w).sum();
-    let (mut kept, mut fresh) = (UBig::ONE, UBig::ONE);
-    for _ in 1..rolls {
+let weight: UBig = entries().filter(|&(entry, _)| is_avoided(entry)).map(|(_, w)| w).sum();
+    // A set that leaves nothing to draw is never asked for, but needs some odds all the same.
+    let (mut kept, mut fresh) = (UBig::from(rolls.is_some() || weight == weights.total), UBig::ONE);
+    for _ in 1..rolls.unwrap_or(1) {
         kept *= &weight;
         fresh = fresh * &weights.total + &kept;
     }
     let scaled = entries().map(|(entry, w)| w * if is_avoided(entry) { &kept } else { &fresh });
-    Weights::from_whole(scaled.collect())
+    scaled.collect()
 }

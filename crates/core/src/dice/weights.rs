@@ -21,7 +21,7 @@ pub const MAX_ENTRIES: usize = 1 << 22;
 /// the column's two entries. Where those bits tie with the column's cut, more are read.
 #[derive(Clone, Debug)]
 pub struct Weights {
-    columns: Box<[Column]>,
+    pub(super) columns: Box<[Column]>,
     roll_bits: u32,
     /// For each column, the part of `total` by which its true cut exceeds the rounded one.
     ties: Box<[UBig]>,
@@ -30,7 +30,7 @@ pub struct Weights {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Column {
+pub(super) struct Column {
     /// Rolls below this give the first entry. Its low bits are the column's number.
     cut: u32,
     entries: [u32; 2],
@@ -51,11 +51,15 @@ impl Weights {
 
     /// Vose's construction, in whole numbers. At least one weight is positive.
     pub(crate) fn from_whole(exact: Vec<UBig>) -> Self {
+        Self::with_columns(exact, 1)
+    }
+
+    pub(super) fn with_columns(exact: Vec<UBig>, at_least: usize) -> Self {
         let exact = without_common_factor(exact);
         let total: UBig = exact.iter().sum();
         let mut entries: Vec<u32> =
             (0..exact.len() as u32).filter(|&entry| !exact[entry as usize].is_zero()).collect();
-        let width = entries.len().next_power_of_two();
+        let width = entries.len().max(at_least).next_power_of_two();
         let column_bits = width.ilog2();
         // Ten bits beyond the column's number make a tie rare.
         let roll_bits = [16, 21, 32].into_iter().find(|&n| n >= column_bits + 10).unwrap_or(32);
@@ -115,13 +119,24 @@ impl Weights {
     pub(super) fn play(&self, dice: &mut Played<impl Rng>) -> usize {
         let roll = dice.bits(self.roll_bits) as u32;
         let number = roll as usize & (self.columns.len() - 1);
-        let column = &self.columns[number];
-        let mut second = roll > column.cut;
-        if roll == column.cut {
+        self.columns[number].entry(roll, || self.wins_tie(number, dice))
+    }
+
+    #[inline(always)]
+    pub(super) fn wins_tie(&self, column: usize, dice: &mut Played<impl Rng>) -> bool {
+        wins_tie(&self.ties[column], &self.total, dice)
+    }
+}
+
+impl Column {
+    #[inline(always)]
+    pub fn entry(self, roll: u32, wins_tie: impl FnOnce() -> bool) -> usize {
+        let [first, second] = self.entries;
+        if roll == self.cut {
             core::hint::cold_path();
-            second = !wins_tie(&self.ties[number], &self.total, dice);
+            return if wins_tie() { first } else { second } as usize;
         }
-        column.entries[usize::from(second)] as usize
+        core::hint::select_unpredictable(roll < self.cut, first, second) as usize
     }
 }
 

@@ -31,7 +31,6 @@ use core::fmt::{Debug, Display};
 pub struct Bag<T> {
     items: Vec<T>,
     stock: Stock,
-    refill_at: u64,
     gap: usize,
     first: Option<Arc<Weights>>,
     twins: Option<Twins>,
@@ -84,8 +83,9 @@ impl<T: Ord + Debug> Bag<T> {
             return Err(Error::at("copies", "copies = 0 leaves the bag empty; use 1 or more"));
         }
         let copied = items.into_iter().map(|(item, count)| (item, count.saturating_mul(copies)));
-        let (items, stock) = Stock::split(copied)?;
-        let mut bag = Self { items, stock, refill_at, gap, first: None, twins: None };
+        let (items, mut stock) = Stock::split(copied)?;
+stock.refill_at = refill_at;
+        let mut bag = Self { items, stock, gap, first: None, twins: None };
         bag.check()?;
         if !first.is_empty() {
             let allowed = may_be_first(&bag.items, &first)?;
@@ -97,7 +97,7 @@ impl<T: Ord + Debug> Bag<T> {
     }
 
     fn check(&self) -> Result<(), Error> {
-        let (counts, total, refill_at) = (self.stock.counts(), self.stock.total(), self.refill_at);
+        let (counts, total, refill_at) = (self.stock.counts(), self.stock.total(), self.stock.refill_at);
         if refill_at >= total {
             let problem = format!("the bag holds {total}, so refill_at must be less than that");
             return Err(Error::at("refill_at", problem));
@@ -124,7 +124,7 @@ impl<T: Ord + Debug> Bag<T> {
 impl<T> Bag<T> {
     /// The number of draws from one refill to the next.
     pub fn bagful(&self) -> u64 {
-        self.stock.total() - self.refill_at
+        self.stock.total() - self.stock.refill_at
     }
 
     /// How many of each item a full bag holds.
@@ -134,7 +134,7 @@ impl<T> Bag<T> {
 
     /// Whether every bagful is a plain shuffle of the whole bag.
     pub fn is_shuffle(&self) -> bool {
-        self.refill_at == 0 && self.gap == 0 && self.first.is_none()
+        self.stock.refill_at == 0 && self.gap == 0 && self.first.is_none()
     }
 
     fn state(&self, drawn: &[u64], recent: Recent) -> BagState {
@@ -153,7 +153,7 @@ impl<T> Bag<T> {
     /// What is left of each entry that the gap allows next.
     fn playable(&self, state: &BagState) -> Vec<u64> {
         let left = state.urn.remaining(&self.stock);
-        let draws = state.urn.left() - self.refill_at;
+        let draws = state.urn.left() - self.stock.refill_at;
         gap::playable(&|entry| left[entry], left.len(), &state.recent.entries, draws).collect()
     }
 
@@ -164,32 +164,21 @@ impl<T> Bag<T> {
         let entry = if let (true, Some(first)) = (recent.fresh, &self.first) {
             dice.choose(first)
         } else {
-            let (left, draws) = (urn.settled(&self.stock), urn.left() - self.refill_at);
+            let (left, draws) = (urn.settled(&self.stock), urn.left() - self.stock.refill_at);
             let playable = gap::playable(&left, self.items.len(), &recent.entries, draws);
             dice.pick(playable.clone().sum(), playable)
         };
         urn.remove(&self.stock, entry);
         recent.push(entry);
         recent.fresh = false;
-        if urn.left() == self.refill_at {
-            urn.refill(&self.stock);
-            if self.gap > 0 {
-                urn.settle(&self.stock);
-            }
+        if self.gap > 0 && urn.left() == self.stock.total() {
+            urn.settle(&self.stock);
         }
         entry
     }
 
     #[inline(always)]
-    fn plain_step(&self, urn: &mut Urn, dice: &mut impl Dice) -> usize {
-        let entry = dice.take(&self.stock, urn);
-        if urn.left() == self.refill_at {
-            urn.refill(&self.stock);
-        }
-        entry
-    }
-
-    fn is_plain(&self, state: &BagState) -> bool {
+fn is_plain(&self, state: &BagState) -> bool {
         self.gap == 0 && !state.recent.fresh
     }
 }
@@ -209,8 +198,7 @@ impl<T> Step for Bag<T> {
     #[inline(always)]
     fn step(&self, state: &mut BagState, dice: &mut impl Dice) -> usize {
         if self.is_plain(state) {
-            self.plain_step(&mut state.urn, dice)
-        } else {
+            dice.take(&self.stock, &mut state.urn) } else {
             self.constrained_step(state, dice)
         }
     }
@@ -227,7 +215,7 @@ impl<T> Step for Bag<T> {
         while let Some(place) = (!self.is_plain(state)).then(|| places.next()).flatten() {
             *place = convert(self.constrained_step(state, dice));
         }
-        places.for_each(|place| *place = convert(self.plain_step(&mut state.urn, dice)));
+        dice.take_many(&self.stock, &mut state.urn, places.into_slice(), convert);
     }
 
     /// Read off the urn, since exploring would copy it once for each item.
@@ -275,7 +263,7 @@ impl<T> Step for Bag<T> {
             let wait = state.urn.left() - (count - drawn) + if drawn == count { others } else { 0 };
             (count > 0).then_some(Worst { drought: 2 * others, wait: wait + 1 })
         };
-        let emptied = self.refill_at == 0;
+        let emptied = self.stock.refill_at == 0;
         let ways = |&count: &u64| (count.min(self.bagful() / counts.len() as u64) + 1) as f64;
         let states = match (self.gap, emptied) {
             (0, true) => counts.iter().map(|&count| (count + 1) as f64).product::<f64>() - 1.0,
@@ -306,20 +294,20 @@ fn shares(counts: &[u64]) -> Vec<f64> {
 
 impl<T> Merge for Bag<T> {
     fn merge(&self, state: &BagState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        let (refill_at, gap, counts) = (self.refill_at, self.gap, self.stock.counts());
+        let (refill_at, gap, counts) = (self.stock.refill_at, self.gap, self.stock.counts());
         // The gap tells entries apart even where the question does not.
         let (class_of, classes) = classes((0..).zip(outcomes).map(|(n, &o)| (o, n * gap.min(1))));
         let first = self.first.as_ref().map(|first| {
             Arc::new(Weights::from_whole(class_totals(&class_of, first.exact.iter().cloned())))
         });
-        let bag = Bag {
+        let mut stock = Stock::from_counts(&class_totals(&class_of, counts.iter().copied()));
+stock.refill_at = refill_at;
+let bag = Bag {
             items: classes.into_iter().map(|(outcome, _)| outcome).collect(),
-            stock: Stock::from_counts(&class_totals(&class_of, counts.iter().copied())),
+            stock,
             twins: (gap > 0).then(|| Twins::new(outcomes.iter().zip(counts))),
-            refill_at,
-            gap,
-            first,
-        };
+            gap, first, };
+
         let state = bag.state(&class_totals(&class_of, self.drawn(state)), state.recent.clone());
         (bag.into(), TableState::Bag(state))
     }
@@ -332,7 +320,7 @@ impl<T: Display> Persist for Bag<T> {
 
     fn fingerprint(&self, digest: &mut Digest) {
         digest.numbers(self.stock.counts().iter().copied());
-        digest.number(self.refill_at).number(self.gap as u64);
+        digest.number(self.stock.refill_at).number(self.gap as u64);
         self.first.iter().for_each(|first| first.fingerprint(digest));
     }
 
@@ -340,7 +328,7 @@ impl<T: Display> Persist for Bag<T> {
     fn save(&self, state: &BagState, saved: &mut SavedTable) {
         let names = self.items.iter().map(ToString::to_string);
         saved.counters = names.zip(self.drawn(state).into_iter().map(u64::cast_signed)).collect();
-        saved.layout = state.urn.slots();
+        saved.layout = state.urn.order();
         state.recent.save(&self.items, saved);
     }
 
@@ -359,7 +347,7 @@ impl<T: Display> Persist for Bag<T> {
             return Ok(self.start());
         }
         let mut state = self.state(&drawn, recent);
-        let finished = state.urn.left() <= self.refill_at;
+        let finished = state.urn.left() <= self.stock.refill_at;
         if finished || (self.gap > 0 && self.playable(&state).iter().all(|&count| count == 0)) {
             changes.push("the bagful cannot go on, so a new one starts".into());
             return Ok(self.state(&vec![0; drawn.len()], state.recent));

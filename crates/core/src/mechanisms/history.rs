@@ -1,5 +1,5 @@
 use super::no_repeats::rates_without_repeats;
-use super::recent::{MAX_WINDOW, Recent};
+use super::recent::{MAX_WINDOW, Recent, push};
 use super::{may_be_first, nothing_comes_first, positions};
 use crate::dice::{NONE, Rerolls, Weights};
 use crate::digest::Digest;
@@ -110,6 +110,22 @@ fn check_window(window: usize, has_way_out: bool, possible: usize) -> Result<(),
 }
 
 impl<T> History<T> {
+    /// Any draw but the very first, or the fallback.
+    #[inline(always)]
+    fn plain_step(&self, window: &mut [u32], dice: &mut impl Dice) -> usize {
+        let entry = dice.choose_avoiding(&self.rerolls, window);
+        push(window, entry);
+        entry
+    }
+
+    /// A window of a known size stays in registers.
+    #[inline(never)]
+    fn fill_short<const N: usize, O>(&self, window: &mut [u32], dice: &mut impl Dice, out: &mut [O], convert: impl Fn(usize) -> O) {
+        let mut held: [u32; N] = core::array::from_fn(|place| window[place]);
+        out.iter_mut().for_each(|place| *place = convert(self.plain_step(&mut held, dice)));
+        window.copy_from_slice(&held);
+    }
+
     #[cold]
     fn rules_out_all(&self, recent: &Recent) -> bool {
         self.rerolls.weights.possible().all(|entry| recent.entries.contains(&(entry as u32)))
@@ -139,10 +155,24 @@ impl<T> Step for History<T> {
             recent.forget(fallback);
             fallback
         } else {
-            dice.choose_avoiding(&self.rerolls, &recent.entries)
+            return self.plain_step(&mut recent.entries, dice);
         };
         recent.push(entry);
         entry
+    }
+
+    #[inline]
+    fn fill<O>(&self, recent: &mut Recent, dice: &mut impl Dice, out: &mut [O], convert: impl Fn(usize) -> O) {
+        let is_short = recent.entries.len() <= 4 && self.fallback.is_none();
+        let (singly, rest) = out.split_at_mut(if is_short { out.len().min(1) } else { out.len() });
+        singly.fill_with(|| convert(self.step(recent, dice)));
+        match recent.entries.len() {
+            1 => self.fill_short::<1, O>(&mut recent.entries, dice, rest, convert),
+            2 => self.fill_short::<2, O>(&mut recent.entries, dice, rest, convert),
+            3 => self.fill_short::<3, O>(&mut recent.entries, dice, rest, convert),
+            4 => self.fill_short::<4, O>(&mut recent.entries, dice, rest, convert),
+            _ => {}
+        }
     }
 
     /// Twins take their names in the order in which they stand in the window.

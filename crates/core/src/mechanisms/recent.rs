@@ -32,22 +32,10 @@ impl Recent {
 
     #[inline(always)]
     pub(super) fn push(&mut self, entry: usize) {
-        let entry = entry as u32;
-        // Short windows are spelled out to save a call to memmove.
-        match &mut *self.entries {
-            [] => {}
-            [a] => *a = entry,
-            [a, b] => (*a, *b) = (*b, entry),
-            [a, b, c] => (*a, *b, *c) = (*b, *c, entry),
-            [a, b, c, d] => (*a, *b, *c, *d) = (*b, *c, *d, entry),
-            entries => {
-                entries.copy_within(1.., 0);
-                entries[entries.len() - 1] = entry;
-            }
-        }
+        push(&mut self.entries, entry);
     }
 
-    pub(super) fn forget(&mut self, entry: usize) {
+pub(super) fn forget(&mut self, entry: usize) {
         self.entries.iter_mut().filter(|e| **e == entry as u32).for_each(|e| *e = NONE);
     }
 
@@ -90,5 +78,22 @@ impl Recent {
         };
         let past: Vec<u32> = saved.recent.iter().map(entry).collect();
         Self::new(window, &past, saved.fresh)
+    }
+}
+
+#[inline(always)]
+pub(super) fn push(window: &mut [u32], entry: usize) {
+    let entry = entry as u32;
+    // Short windows are spelled out to save a call to memmove.
+    match window {
+        [] => {}
+        [a] => *a = entry,
+        [a, b] => (*a, *b) = (*b, entry),
+        [a, b, c] => (*a, *b, *c) = (*b, *c, entry),
+        [a, b, c, d] => (*a, *b, *c, *d) = (*b, *c, *d, entry),
+        _ => {
+            window.copy_within(1.., 0);
+            window[window.len() - 1] = entry;
+        }
     }
 }
