@@ -27,8 +27,12 @@ const FITS: [(&str, &str, f64); 5] = [
     ("crit-25.toml", "chance", 0.25),
     ("two-banners.toml", "tiers.0.chance", 0.006),
 ];
-const RIVALS: [(&str, &str, usize); 4] =
-    [("gameboy", "uniform", 1000), ("105-bag", "uniform", 10_000), ("uniform", "105-bag", 10_000), ("tgm1", "tgm2", 2000)];
+const RIVALS: [(&str, &str, usize); 4] = [
+    ("gameboy", "uniform", 1000),
+    ("105-bag", "uniform", 10_000),
+    ("uniform", "105-bag", 10_000),
+    ("tgm1", "tgm2", 2000),
+];
 
 /// One run, or runs of 10 to 200 draws. Each starts at a moment of its own.
 fn log(spec: &Spec, draws: usize, many: bool, number: u64) -> Log {
@@ -36,7 +40,11 @@ fn log(spec: &Spec, draws: usize, many: bool, number: u64) -> Log {
     let run = |run: usize| {
         let seed = Seed::from(number).numbered(run as u64).stream(&format!("{draws} {many}"));
         let mut player = spec.randomizer(seed);
-        let skipped = 1000 + fairdraw::Dice::index(&mut fairdraw::dice::Played::new(seed.stream("start").generator()), 1260);
+        let skipped = 1000
+            + fairdraw::Dice::index(
+                &mut fairdraw::dice::Played::new(seed.stream("start").generator()),
+                1260,
+            );
         player.fill_indices(&mut vec![0; skipped]);
         player.take(length)
     };
@@ -44,11 +52,15 @@ fn log(spec: &Spec, draws: usize, many: bool, number: u64) -> Log {
 }
 
 fn share(logs: u64, holds: impl Fn(u64) -> bool + Sync) -> String {
-    format!("{:.2}%", 100.0 * (0..logs).into_par_iter().filter(|&log| holds(log)).count() as f64 / logs as f64)
+    format!(
+        "{:.2}%",
+        100.0 * (0..logs).into_par_iter().filter(|&log| holds(log)).count() as f64 / logs as f64
+    )
 }
 
 fn rejected(model: &Model, log: &Log) -> bool {
-    model.audit(log, AuditOptions::default(), &Progress::default()).unwrap().verdict == Verdict::Inconsistent
+    model.audit(log, AuditOptions::default(), &Progress::default()).unwrap().verdict
+        == Verdict::Inconsistent
 }
 
 fn row(name: &str, cell: impl Fn(usize, bool) -> String) {
@@ -57,29 +69,50 @@ fn row(name: &str, cell: impl Fn(usize, bool) -> String) {
 }
 
 pub fn run(logs: u64) {
-    let heading = |title: &str| println!("\n| {title} | One run: 50 | 1,000 | 20,000 | Many runs: 50 | 1,000 | 20,000 |\n|---{}|", "|--:".repeat(6));
+    let heading = |title: &str| {
+        println!(
+            "\n| {title} | One run: 50 | 1,000 | 20,000 | Many runs: 50 | 1,000 | 20,000 |\n|---{}|",
+            "|--:".repeat(6)
+        )
+    };
     heading("False alarms");
-    for (kind, name) in KINDS.into_iter().chain([("reduced chains", "63-bag"), ("simulated logs", "tgm3")]) {
+    for (kind, name) in
+        KINDS.into_iter().chain([("reduced chains", "63-bag"), ("simulated logs", "tgm3")])
+    {
         let (spec, is_slow) = (spec(name), name == "63-bag");
         let model = Model::of_spec(&spec).unwrap();
         let logs = if is_slow { logs / 4 } else { logs };
-        row(&format!("{kind} ({name})"), |draws, many| share(logs, |n| rejected(&model, &log(&spec, draws, many, n))));
+        row(&format!("{kind} ({name})"), |draws, many| {
+            share(logs, |n| rejected(&model, &log(&spec, draws, many, n)))
+        });
     }
 
     println!("\n| Power | Caught |\n|---|--:|");
     for (source, claimed, draws) in RIVALS {
         let (spec, model) = (spec(source), Model::of_spec(&spec(claimed)).unwrap());
-        println!("| {draws} of {source} against {claimed} | {} |", share(logs, |n| rejected(&model, &log(&spec, draws, false, n))));
+        println!(
+            "| {draws} of {source} against {claimed} | {} |",
+            share(logs, |n| rejected(&model, &log(&spec, draws, false, n)))
+        );
     }
 
     heading("Intervals that hold the truth");
     for (name, path, truth) in FITS {
         let (spec, setting) = (spec(name), Setting::default());
         let covers = |log: Log| {
-            let fit = fit_numbers(&spec, &[path], &log, (&setting, None), AuditOptions::default(), &Progress::default());
+            let fit = fit_numbers(
+                &spec,
+                &[path],
+                &log,
+                (&setting, None),
+                AuditOptions::default(),
+                &Progress::default(),
+            );
             let [low, high] = fit.unwrap().values[0].interval;
             (low..=high).contains(&truth)
         };
-        row(&format!("{path} of {name}"), |draws, many| share(logs, |n| covers(log(&spec, draws, many, n))));
+        row(&format!("{path} of {name}"), |draws, many| {
+            share(logs, |n| covers(log(&spec, draws, many, n)))
+        });
     }
 }

@@ -70,15 +70,22 @@ fn bag(copies: u64) -> Row {
         name: format!("bag of {size}"),
         typed: ours(Randomizer::new(Bag::new((0..7).map(|piece| (piece, copies))).unwrap(), 1)),
         loaded: ours(spec(&format!("{size}-bag")).randomizer(1)),
-        peers: vec![("fastrand", shuffled(size, |bag| fast.shuffle(bag))), ("rand", shuffled(size, |bag| bag.shuffle(&mut rng)))],
+        peers: vec![
+            ("fastrand", shuffled(size, |bag| fast.shuffle(bag))),
+            ("rand", shuffled(size, |bag| bag.shuffle(&mut rng))),
+        ],
     }
 }
 
 fn weighted(size: u32) -> Row {
-    let (weights, mut rng): (Vec<u32>, _) = ((0..size).map(|n| 1 + n * 37 % 101).collect(), generator());
-    let (index, alias) = (WeightedIndex::new(&weights).unwrap(), WeightedAliasIndex::new(weights.clone()).unwrap());
-    let items: serde_json::Map<_, _> = weights.iter().enumerate().map(|(n, &w)| (n.to_string(), w.into())).collect();
-    let spec = Spec::parse(&serde_json::json!({ "kind": "weighted", "items": items }).to_string()).unwrap();
+    let (weights, mut rng): (Vec<u32>, _) =
+        ((0..size).map(|n| 1 + n * 37 % 101).collect(), generator());
+    let (index, alias) =
+        (WeightedIndex::new(&weights).unwrap(), WeightedAliasIndex::new(weights.clone()).unwrap());
+    let items: serde_json::Map<_, _> =
+        weights.iter().enumerate().map(|(n, &w)| (n.to_string(), w.into())).collect();
+    let spec = Spec::parse(&serde_json::json!({ "kind": "weighted", "items": items }).to_string())
+        .unwrap();
     Row {
         name: format!("{size} weights"),
         typed: ours(Randomizer::new(Weighted::new(weights.into_iter().enumerate()).unwrap(), 1)),
@@ -94,7 +101,10 @@ fn tgm2() -> Row {
     fn by_hand(mut roll: impl FnMut() -> u32) -> Times {
         let mut history = [6, 4, 4, 6];
         sampler(|| {
-            let piece = (0..5).map(|_| roll()).find(|piece| !history.contains(piece)).unwrap_or_else(&mut roll);
+            let piece = (0..5)
+                .map(|_| roll())
+                .find(|piece| !history.contains(piece))
+                .unwrap_or_else(&mut roll);
             history = [history[1], history[2], history[3], piece];
             piece
         })
@@ -103,21 +113,33 @@ fn tgm2() -> Row {
     let options = HistoryOptions { rolls: Some(6), ..HistoryOptions::window(4) };
     Row {
         name: "TGM2".into(),
-        typed: ours(Randomizer::new(History::new(Piece::ALL.map(|piece| (piece, 1)), options).unwrap(), 1)),
+        typed: ours(Randomizer::new(
+            History::new(Piece::ALL.map(|piece| (piece, 1)), options).unwrap(),
+            1,
+        )),
         loaded: ours(spec("tgm2").randomizer(1)),
-        peers: vec![("a loop on rand", by_hand(|| rng.random_range(0..7))), ("a loop on fastrand", by_hand(|| fast.u32(0..7)))],
+        peers: vec![
+            ("a loop on rand", by_hand(|| rng.random_range(0..7))),
+            ("a loop on fastrand", by_hand(|| fast.u32(0..7))),
+        ],
     }
 }
 
 pub fn run() {
     let rows = [bag(1), bag(15), weighted(5), weighted(1000), tgm2()];
     for (way, title) in [(1, "In bulk"), (0, "Singly")] {
-        println!("\n| {title}, ns a draw | Typed | From a spec | Fastest peer | Ratios |\n|---|--:|--:|---|--:|");
+        println!(
+            "\n| {title}, ns a draw | Typed | From a spec | Fastest peer | Ratios |\n|---|--:|--:|---|--:|"
+        );
         let mut means = [1.0; 2];
         for Row { name, typed, loaded, peers } in &rows {
             let (peer, times) = peers.iter().min_by(|a, b| a.1[way].total_cmp(&b.1[way])).unwrap();
             let (time, typed, loaded) = (times[way], typed[way], loaded[way]);
-            println!("| {name} | {typed:.2} | {loaded:.2} | {peer} {time:.2} | {:.2}, {:.2} |", time / typed, time / loaded);
+            println!(
+                "| {name} | {typed:.2} | {loaded:.2} | {peer} {time:.2} | {:.2}, {:.2} |",
+                time / typed,
+                time / loaded
+            );
             means = [means[0] * time / typed, means[1] * time / loaded];
         }
         let [typed, loaded] = means.map(|product: f64| product.powf(1.0 / rows.len() as f64));

@@ -7,14 +7,20 @@ use fairdraw_spec::Spec;
 const DROUGHTS: [&str; 2] = ["mean(drought(I))", "P(drought(I) > 20)"];
 
 pub fn run() {
-    let bag = |copies: u32| format!("kind = 'bag'\nitems = ['I', 'J', 'L', 'O', 'S', 'T', 'Z']\ncopies = {copies}");
+    let bag = |copies: u32| {
+        format!("kind = 'bag'\nitems = ['I', 'J', 'L', 'O', 'S', 'T', 'Z']\ncopies = {copies}")
+    };
     let jobs: [(&str, String, &[&str]); 7] = [
         ("nes", spec("nes").text().into(), &DROUGHTS),
         ("tgm2", spec("tgm2").text().into(), &DROUGHTS),
         ("merged-105", "kind = 'bag'\nitems = { I = 15, other = 90 }".into(), &DROUGHTS),
         ("bag-42", bag(6), &DROUGHTS),
         ("bag-105", bag(15), &DROUGHTS),
-        ("featured", spec("banner.toml").text().into(), &["mean(wait(featured, 7))", "P(wait(featured, 7) > 700)"]),
+        (
+            "featured",
+            spec("banner.toml").text().into(),
+            &["mean(wait(featured, 7))", "P(wait(featured, 7) > 700)"],
+        ),
         ("prd", "kind = 'prd'\nchance = '0.1%'".into(), &["P(wait(hit) = 1)"]),
     ];
     for (job, text, questions) in jobs {

@@ -10,13 +10,21 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 fn enemies() {
-    let spec = Spec::parse("kind = 'prd'\nchance = 'crit%'\ninputs.crit = { default = 1, min = 1, max = 100 }").unwrap();
-    let mut enemies: Vec<_> = (0..10_000).map(|n| spec.randomizer(Seed::from(1).numbered(n))).collect();
+    let spec = Spec::parse(
+        "kind = 'prd'\nchance = 'crit%'\ninputs.crit = { default = 1, min = 1, max = 100 }",
+    )
+    .unwrap();
+    let mut enemies: Vec<_> =
+        (0..10_000).map(|n| spec.randomizer(Seed::from(1).numbered(n))).collect();
     let setting = best_of(5, || {
-        enemies.iter_mut().zip((1..=100).cycle()).for_each(|(enemy, crit)| spec.set_input(enemy, "crit", crit).unwrap());
+        enemies
+            .iter_mut()
+            .zip((1..=100).cycle())
+            .for_each(|(enemy, crit)| spec.set_input(enemy, "crit", crit).unwrap());
         enemies.rotate_left(1);
     });
-    let drawing = best_of(200, || enemies.iter_mut().for_each(|enemy| _ = black_box(enemy.draw_index())));
+    let drawing =
+        best_of(200, || enemies.iter_mut().for_each(|enemy| _ = black_box(enemy.draw_index())));
     println!("| 10,000 enemies with 100 crit chances draw once each | {:.3} ms |", drawing * 1e3);
     println!("| Setting an input | {:.0} ns |", setting * 1e5);
 }
@@ -32,7 +40,9 @@ fn server() {
             *json = save(&player);
         }
     });
-    println!("| A million players of banner.toml: load JSON, draw, save JSON, on one core | {seconds:.2} s |");
+    println!(
+        "| A million players of banner.toml: load JSON, draw, save JSON, on one core | {seconds:.2} s |"
+    );
 }
 
 fn ticks(slots: u64) {
@@ -41,14 +51,20 @@ fn ticks(slots: u64) {
     let level = Level::new(Weighted::of(0..4).unwrap().into(), options).unwrap();
     let mut game = Spawner::new(level.into(), 1);
     game.start();
-    let seconds = best_of(5, || (0..TICKS).for_each(|_| game.advance(Duration::from_millis(1), |e| _ = black_box(e))));
-    println!("| A spawner's tick, with {slots} slots nearly all full | {:.0} ns |", seconds * 1e9 / f64::from(TICKS));
+    let seconds = best_of(5, || {
+        (0..TICKS).for_each(|_| game.advance(Duration::from_millis(1), |e| _ = black_box(e)))
+    });
+    println!(
+        "| A spawner's tick, with {slots} slots nearly all full | {:.0} ns |",
+        seconds * 1e9 / f64::from(TICKS)
+    );
 }
 
 /// The draws around a refill, beside those in the middle of a bagful. Each includes the clock.
 fn refill() {
     const SIZE: usize = 1_000_000;
-    let (mut bag, mut best) = (Randomizer::new(Bag::of(0..SIZE).unwrap(), 1), vec![u128::MAX; SIZE]);
+    let (mut bag, mut best) =
+        (Randomizer::new(Bag::of(0..SIZE).unwrap(), 1), vec![u128::MAX; SIZE]);
     for place in (0..SIZE).cycle().take(7 * SIZE) {
         let start = Instant::now();
         black_box(bag.draw_index());
@@ -56,7 +72,11 @@ fn refill() {
     }
     let edge = best[0].max(best[SIZE - 1]);
     best.sort_unstable();
-    println!("| A bag of a million: the median draw, the refill, the worst | {}, {edge}, {} ns |", best[SIZE / 2], best[SIZE - 1]);
+    println!(
+        "| A bag of a million: the median draw, the refill, the worst | {}, {edge}, {} ns |",
+        best[SIZE / 2],
+        best[SIZE - 1]
+    );
 }
 
 /// 100 tables of 100 items, a third of them bags or pity.
@@ -64,7 +84,8 @@ fn big_tree() -> String {
     let mut text = String::from("kind = 'weighted'\n[items]\n");
     (0..100).for_each(|table| _ = writeln!(text, "t{table} = {}", 1 + table % 9));
     for table in 0..100 {
-        let items = |amount: &dyn Fn(usize) -> String| (0..100).map(amount).collect::<Vec<_>>().join(", ");
+        let items =
+            |amount: &dyn Fn(usize) -> String| (0..100).map(amount).collect::<Vec<_>>().join(", ");
         let amounts = items(&|n| format!("i{table}-{n} = {}", 1 + n % 7));
         _ = match table % 6 {
             0 => writeln!(text, "[tables.t{table}]\nkind = 'bag'\nitems = {{ {amounts} }}"),
@@ -90,11 +111,18 @@ fn analyses() {
     println!("| Load a PRD at 0.01% | {:.2} ms |", seconds * 1e3);
     let tree = big_tree();
     let seconds = best_of(3, || _ = odds("tree", &Spec::parse(&tree).unwrap().randomizer(0), None));
-    println!("| Load a tree of 100 tables and 10,000 items, and its odds | {:.0} ms |", seconds * 1e3);
+    println!(
+        "| Load a tree of 100 tables and 10,000 items, and its odds | {:.0} ms |",
+        seconds * 1e3
+    );
     for name in ["gameboy", "7-bag", "tgm2", "banner.toml"] {
         let model = Model::of_spec(&spec(name)).unwrap();
-        let seconds = best_of(3, || _ = model.simulate(50_000_000, 1.into(), &options, &Progress::default()));
-        println!("| simulate {name}, on all cores | {:.0} million draws a second |", 50.0 / seconds);
+        let seconds =
+            best_of(3, || _ = model.simulate(50_000_000, 1.into(), &options, &Progress::default()));
+        println!(
+            "| simulate {name}, on all cores | {:.0} million draws a second |",
+            50.0 / seconds
+        );
     }
 }
 

@@ -14,7 +14,9 @@ fn main() {
         Some("draws") => draws::run(),
         Some("games") => games::run(),
         Some("exact") => exact::run(),
-        Some("calibrate") => calibrate::run(arguments.get(1).and_then(|logs| logs.parse().ok()).unwrap_or(2000)),
+        Some("calibrate") => {
+            calibrate::run(arguments.get(1).and_then(|logs| logs.parse().ok()).unwrap_or(2000))
+        }
         _ => {
             draws::run();
             games::run();

@@ -10,8 +10,10 @@ use siphasher::sip128::{Hasher128, SipHasher13};
 pub struct Digest(SipHasher13);
 
 impl Digest {
+    #[inline]
     pub fn number(&mut self, number: u64) -> &mut Self {
-        self.0.write(&number.to_le_bytes());
+        // Reads the number as little-endian bytes on every platform.
+        self.0.write_u64(number.to_le());
         self
     }
 
@@ -45,12 +47,4 @@ impl Digest {
     pub fn short(&self) -> u64 {
         self.wide() as u64
     }
-}
-
-pub fn to_hex(hash: u64) -> String {
-    const_hex::encode(hash.to_be_bytes())
-}
-
-pub fn is_hex_of(text: &str, hash: u64) -> bool {
-    const_hex::decode_to_array(text) == Ok(hash.to_be_bytes())
 }

@@ -83,7 +83,7 @@ impl<T> Step for Table<T> {
         }
     }
 
-#[inline]
+    #[inline]
     fn fill<O>(
         &self,
         state: &mut TableState,

@@ -10,7 +10,7 @@ pub use csv::StringRecord as Record;
 /// How much of a file its separator is judged from.
 const SAMPLE_BYTES: u64 = 1 << 16;
 /// The longest row of text, in bytes.
-const MAX_ROW_BYTES: u64 = 64 << 20;
+const MAX_ROW_BYTES: u64 = 16 << 20;
 const MAX_CELLS: usize = 20_000_000;
 
 /// Whether a file's name is that of a sheet.

@@ -2,10 +2,10 @@
 //!
 //! Each primitive has a played form ([`Played`]) and an explored form ([`Explorer`]).
 
+mod deck;
 mod explorer;
 mod played;
 mod rerolls;
-mod shuffle;
 mod urn;
 mod weights;
 
@@ -38,7 +38,13 @@ pub trait Dice {
     fn take(&mut self, stock: &Stock, urn: &mut Urn) -> usize;
 
     /// The same as one [`take`](Self::take) for each place in `out`.
-    fn take_many<O>(&mut self, stock: &Stock, urn: &mut Urn, out: &mut [O], convert: impl Fn(usize) -> O) {
+    fn take_many<O>(
+        &mut self,
+        stock: &Stock,
+        urn: &mut Urn,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
         out.fill_with(|| convert(self.take(stock, urn)));
     }
 

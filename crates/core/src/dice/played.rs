@@ -97,10 +97,17 @@ impl<R: Rng> Dice for Played<R> {
 
     #[inline(always)]
     fn take(&mut self, stock: &Stock, urn: &mut Urn) -> usize {
-        urn.play(stock, self) }
+        urn.play(stock, self)
+    }
 
     #[inline]
-    fn take_many<O>(&mut self, stock: &Stock, urn: &mut Urn, out: &mut [O], convert: impl Fn(usize) -> O) {
+    fn take_many<O>(
+        &mut self,
+        stock: &Stock,
+        urn: &mut Urn,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
         urn.play_many(stock, self, out, convert);
     }
 }

@@ -22,8 +22,8 @@ pub struct Rerolls {
     pub(crate) rolls: Option<u32>,
     /// Indexed by the set to avoid, as a bit mask. Empty for large tables.
     tabulated: Box<[Weights]>,
-/// Their columns again, side by side, to save following a pointer.
-columns: Box<[[Column; TABULATED.0]]>,
+    /// Their columns again, side by side, to save following a pointer.
+    columns: Box<[[Column; TABULATED.0]]>,
     /// The weight before each entry, and then the total. Only for unlimited rolls.
     offsets: Box<[u128]>,
 }
@@ -51,8 +51,11 @@ impl Rerolls {
         let entries = weights.exact.len();
         let small = entries <= TABULATED.0 && rolls.unwrap_or(1) <= TABULATED.1;
         let sets = if small { 1 << entries } else { 0 };
-        let tabulated: Box<[Weights]> = (0..sets).map(|avoided| Weights::with_columns(tabulate(&weights, rolls, avoided), TABULATED.0)).collect();
-        let columns = tabulated.iter().map(|weights| core::array::from_fn(|n| weights.columns[n])).collect();
+        let tabulated: Box<[Weights]> = (0..sets)
+            .map(|avoided| Weights::with_columns(tabulate(&weights, rolls, avoided), TABULATED.0))
+            .collect();
+        let columns =
+            tabulated.iter().map(|weights| core::array::from_fn(|n| weights.columns[n])).collect();
         Ok(Self { weights, rolls, tabulated, columns, offsets: offsets.into() })
     }
 
@@ -82,7 +85,8 @@ impl Rerolls {
             return self.reroll(avoid, dice);
         }
         // NONE lands on bit 31, outside the mask.
-        let set = avoid.iter().fold(0u32, |set, entry| set | 1 << (entry & 31)) as usize & (self.columns.len() - 1);
+        let set = avoid.iter().fold(0u32, |set, entry| set | 1 << (entry & 31)) as usize
+            & (self.columns.len() - 1);
         let roll = dice.bits(16) as u32;
         let number = roll as usize % TABULATED.0;
         self.columns[set][number].entry(roll, || self.tabulated[set].wins_tie(number, dice))
@@ -90,7 +94,7 @@ impl Rerolls {
 
     #[inline(always)]
     fn reroll(&self, avoid: &[u32], dice: &mut Played<impl Rng>) -> usize {
-for roll in 1..=self.rolls.unwrap_or(QUICK_TRIES) {
+        for roll in 1..=self.rolls.unwrap_or(QUICK_TRIES) {
             let entry = self.weights.play(dice);
             if Some(roll) == self.rolls || !avoid.contains(&(entry as u32)) {
                 return entry;
@@ -120,7 +124,7 @@ for roll in 1..=self.rolls.unwrap_or(QUICK_TRIES) {
 fn tabulate(weights: &Weights, rolls: Option<u32>, avoided: usize) -> Vec<UBig> {
     let is_avoided = |entry: usize| avoided >> entry & 1 == 1;
     let entries = || weights.exact.iter().enumerate();
-let weight: UBig = entries().filter(|&(entry, _)| is_avoided(entry)).map(|(_, w)| w).sum();
+    let weight: UBig = entries().filter(|&(entry, _)| is_avoided(entry)).map(|(_, w)| w).sum();
     // A set that leaves nothing to draw is never asked for, but needs some odds all the same.
     let (mut kept, mut fresh) = (UBig::from(rolls.is_some() || weight == weights.total), UBig::ONE);
     for _ in 1..rolls.unwrap_or(1) {

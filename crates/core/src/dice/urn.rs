@@ -1,5 +1,6 @@
+use super::deck::{Deck, MAX_SLOTS};
 use super::weights::check_amounts;
-use super::{Dice, Played, shuffle};
+use super::{Dice, Played};
 use crate::Error;
 use crate::reduce::add_repeats;
 use alloc::boxed::Box;
@@ -9,7 +10,8 @@ use core::fmt::Debug;
 use core::iter::repeat_n;
 use rand_core::Rng;
 
-const UNSETTLED: usize = shuffle::MAX_SLOTS;
+/// Up to this many things, a slot is a word rather than a byte. The draws are the same.
+const TINY: u64 = 16;
 
 /// What a full urn holds: a count for each entry.
 #[derive(Clone, Debug)]
@@ -17,10 +19,13 @@ pub struct Stock {
     /// A binary tree in heap order. The leaves are the counts, and node 1 is their total.
     sums: Box<[u64]>,
     entries: usize,
-/// An urn is refilled when this many are left.
-pub(crate) refill_at: u64, }
+    /// A full deck, if the urn is small enough to be one.
+    pub(super) full: Box<[u8]>,
+    /// An urn is refilled when this many are left.
+    pub(crate) refill_at: u64,
+}
 
-/// What is left of a [`Stock`]. Refilling it takes constant time.
+/// What is left of a [`Stock`]. Refilling even a huge one costs next to nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Urn {
     left: u64,
@@ -29,13 +34,29 @@ pub struct Urn {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Layout {
-    /// One slot for each thing, those left first: a Fisher-Yates shuffle, one swap at a time.
-    Words(Box<[u32]>),
-    /// The same for a small urn, a batch of swaps at a time. The slots from `ready` up are settled.
-    Bytes { slots: Box<[u8]>, ready: usize },
+    Tiny(Deck<u32>),
+    Small(Deck<u8>),
+    /// One slot for each thing, those left first. Each draw is one swap, so a refill moves nothing.
+    Slots(Box<[u32]>),
     /// How much has been taken under each node of the stock's tree. Whatever lies below a 0 is
     /// stale, and is cleared on the way down, so a refill only has to zero the root.
     Taken(Box<[u64]>),
+}
+
+/// A `match` on a layout whose first arm serves both kinds of deck.
+macro_rules! by_layout {
+    ($layout:expr, $deck:ident => $body:expr, $($others:tt)*) => {
+        match $layout {
+            Layout::Tiny($deck) => $body,
+            Layout::Small($deck) => $body,
+            $($others)*
+        }
+    };
+}
+
+/// Each entry as often as its count says, in order.
+fn laid_out(counts: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
+    counts.zip(0..).flat_map(|(count, entry)| repeat_n(entry, count as usize))
 }
 
 impl Stock {
@@ -53,7 +74,12 @@ impl Stock {
     }
 
     pub(crate) fn from_counts(counts: &[u64]) -> Self {
-        Self { sums: tree_of(counts), entries: counts.len(), refill_at: 0 }
+        let sums = tree_of(counts);
+        let is_small = sums[1].max(counts.len() as u64) <= MAX_SLOTS as u64;
+        let full = laid_out(counts.iter().copied().filter(|_| is_small))
+            .map(|entry| entry as u8)
+            .collect();
+        Self { sums, entries: counts.len(), full, refill_at: 0 }
     }
 
     /// The count of each entry.
@@ -75,16 +101,21 @@ impl Stock {
     /// An urn from which `taken` of each entry are gone.
     pub(crate) fn urn_without(&self, taken: &[u64]) -> Urn {
         let left = self.counts().iter().zip(taken).map(|(count, taken)| count - taken);
-        let runs = left.clone().enumerate().chain(taken.iter().copied().enumerate());
-        let slots = runs.flat_map(|(entry, count)| repeat_n(entry as u32, count as usize));
-        let layout = if self.total().max(self.entries as u64) <= shuffle::MAX_SLOTS as u64 {
-            Layout::Bytes { slots: slots.map(|entry| entry as u8).collect(), ready: UNSETTLED }
+        let layout = if !self.full.is_empty() {
+            self.deck(&laid_out(left.clone()).collect::<Vec<_>>(), 0)
         } else if self.total() <= 8 * self.entries as u64 {
-            Layout::Words(slots.collect())
+            Layout::Slots(laid_out(left.clone()).chain(laid_out(taken.iter().copied())).collect())
         } else {
             return self.settled_without(taken);
         };
         Urn { left: left.sum(), layout }
+    }
+
+    fn deck(&self, order: &[u32], settled: usize) -> Layout {
+        match self.total() {
+            ..=TINY => Layout::Tiny(Deck::new(self, order, settled)),
+            _ => Layout::Small(Deck::new(self, order, settled)),
+        }
     }
 
     pub(crate) fn settled_without(&self, taken: &[u64]) -> Urn {
@@ -116,11 +147,11 @@ impl Urn {
         self.left -= 1;
         if self.left == stock.refill_at {
             self.left = stock.total();
-            match &mut self.layout {
-                Layout::Words(_) => {}
-                Layout::Bytes { ready, .. } => *ready = UNSETTLED,
+            by_layout!(&mut self.layout,
+                deck => deck.refill(stock),
+                Layout::Slots(_) => {}
                 Layout::Taken(taken) => taken[1] = 0,
-            }
+            );
         }
     }
 
@@ -134,8 +165,8 @@ impl Urn {
             }
             return;
         }
-        let mut taken = vec![0; stock.entries];
-        self.slots()[self.left as usize..].iter().for_each(|&entry| taken[entry as usize] += 1);
+        let mut taken = stock.counts().to_vec();
+        self.order()[..self.left as usize].iter().for_each(|&entry| taken[entry as usize] -= 1);
         *self = stock.settled_without(&taken);
     }
 
@@ -153,114 +184,105 @@ impl Urn {
         (0..stock.entries).map(urn.settled(stock)).collect()
     }
 
-    fn slots(&self) -> Vec<u32> {
-        match &self.layout {
-            Layout::Bytes { slots, .. } => slots.iter().map(|&entry| entry.into()).collect(),
-            Layout::Words(slots) => slots.to_vec(),
-            Layout::Taken(_) => Vec::new(),
-        }
-    }
-
-    /// For a save: the slots in order, and then how many of those left are settled. Empty if the
-    /// contents say it all.
+    /// For a save: the things left, in order. A deck adds how many of them are already shuffled, and
+    /// slots add the things taken. Empty if the contents say it all.
     pub(crate) fn order(&self) -> Vec<u32> {
-        let mut order = self.slots();
-        if let Layout::Bytes { ready, .. } = self.layout {
-            order.push((self.left as usize).saturating_sub(ready) as u32);
-        }
-        order
+        let joined = |(order, settled): (Vec<u32>, usize)| [order, vec![settled as u32]].concat();
+        by_layout!(&self.layout,
+            deck => joined(deck.order(self.left as usize)),
+            Layout::Slots(slots) => slots.to_vec(),
+            Layout::Taken(_) => Vec::new(),
+        )
     }
 
-    /// The same contents in a saved order. `None` if that order holds something else.
-    pub(crate) fn in_order(mut self, order: &[u32]) -> Option<Self> {
-        let (known, left) = (self.slots(), self.left as usize);
-        let (order, extra) = order.split_at_checked(known.len())?;
-        let mut sorted = order.to_vec();
-        let (remaining, taken) = sorted.split_at_mut_checked(left)?;
-        remaining.sort_unstable();
-        taken.sort_unstable();
-        (sorted == known).then_some(())?;
-        match (&mut self.layout, extra) {
-            (Layout::Words(slots), []) => slots.copy_from_slice(order),
-            (Layout::Bytes { slots, ready }, &[settled]) => {
-                slots.iter_mut().zip(order).for_each(|(slot, &entry)| *slot = entry as u8);
-                *ready = if settled == 0 { UNSETTLED } else { left.checked_sub(settled as usize)? };
+    /// The contents of an urn made by `urn_without`, in a saved order. `None` if that holds something else.
+    pub(crate) fn in_order(self, stock: &Stock, order: &[u32]) -> Option<Self> {
+        let sorted = |slots: &[u32]| {
+            let mut slots = slots.to_vec();
+            slots.sort_unstable();
+            slots
+        };
+        let known = self.order();
+        let ((known_left, known_rest), (left, rest)) =
+            known
+                .split_at_checked(self.left as usize)
+                .zip(order.split_at_checked(self.left as usize))?;
+        let layout = match (self.layout, rest) {
+            _ if sorted(left) != known_left => return None,
+            (Layout::Slots(_), _) if sorted(rest) == known_rest => Layout::Slots(order.into()),
+            (Layout::Tiny(_) | Layout::Small(_), &[settled]) if settled as usize <= left.len() => {
+                stock.deck(left, settled as usize)
             }
             _ => return None,
-        }
-        Some(self)
+        };
+        Some(Self { left: self.left, layout })
     }
 
     /// Takes out one `entry`, from an urn that is settled or has not been drawn from.
     pub(crate) fn remove(&mut self, stock: &Stock, entry: usize) {
-        let last = self.left as usize - 1;
-        match &mut self.layout {
-            Layout::Bytes { slots: s, .. } => s.swap(s.partition_point(|&e| usize::from(e) < entry), last),
-            Layout::Words(s) => s.swap(s.partition_point(|&e| (e as usize) < entry), last),
+        by_layout!(&mut self.layout,
+            deck => deck.remove(entry),
+            Layout::Slots(slots) => slots.swap(slots.partition_point(|&e| (e as usize) < entry), slots.len() - 1),
             Layout::Taken(taken) => {
-                let mut node = stock.sums.len() / 2 + entry;
-                while node > 0 {
-                    taken[node] += 1;
-                    node /= 2;
-                }
+                let path = core::iter::successors(Some(stock.sums.len() / 2 + entry), |node| Some(node / 2));
+                path.take_while(|&node| node > 0).for_each(|node| taken[node] += 1);
             }
-        }
+        );
         self.count_down(stock);
+    }
+
+    /// The next thing, if no roll is needed for it.
+    #[inline(always)]
+    fn top(&self) -> Option<usize> {
+        by_layout!(&self.layout, deck => deck.top(self.left as usize), _ => None)
     }
 
     #[inline(always)]
     pub(super) fn play(&mut self, stock: &Stock, dice: &mut Played<impl Rng>) -> usize {
-        let last = (self.left - 1) as usize;
-        let entry = match &self.layout {
-            Layout::Bytes { slots, ready } if last >= *ready => slots[last].into(),
-            _ => self.roll(stock, dice),
+        // The usual draw is kept small enough to go in line.
+        let Some(entry) = self.top().filter(|_| self.left - 1 > stock.refill_at) else {
+            return self.roll(stock, dice);
         };
-        self.count_down(stock);
+        self.left -= 1;
         entry
     }
 
     #[inline(never)]
     fn roll(&mut self, stock: &Stock, dice: &mut Played<impl Rng>) -> usize {
         let left = self.left as usize;
-        match &mut self.layout {
-            Layout::Bytes { slots, ready } => {
-                let swaps = shuffle::batch(left).min(left - stock.refill_at as usize);
-                shuffle::deal(&mut slots[..left], &mut dice.generator, &mut [(); UNSETTLED][..swaps], |_| ());
-                *ready = left - swaps;
-                slots[left - 1].into()
-            }
-            Layout::Words(slots) => {
+        let entry = by_layout!(&mut self.layout,
+            deck => deck.top(left).unwrap_or_else(|| deck.shuffle(stock, left, &mut dice.generator)),
+            Layout::Slots(slots) => {
                 slots.swap(dice.index(left), left - 1);
                 slots[left - 1] as usize
             }
             Layout::Taken(taken) => descend(&stock.sums, taken, dice.below(self.left)),
-        }
+        );
+        self.count_down(stock);
+        entry
     }
 
     #[inline]
-    pub(super) fn play_many<O>(&mut self, stock: &Stock, dice: &mut Played<impl Rng>, mut out: &mut [O], convert: impl Fn(usize) -> O) {
+    pub(super) fn play_many<O>(
+        &mut self,
+        stock: &Stock,
+        dice: &mut Played<impl Rng>,
+        mut out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
         loop {
-            if let Layout::Bytes { slots, ready } = &mut self.layout && self.left as usize <= *ready {
-                let (left, floor) = (self.left as usize, stock.refill_at as usize);
-                let (left, done) = deal_batches(slots, left, floor, &mut dice.generator, out, &convert);
-                (self.left, *ready, out) = (left as u64, UNSETTLED, &mut out[done..]);
+            if !stock.full.is_empty() && self.top().is_none() {
+                let left = self.left as usize;
+                let (left, done) = by_layout!(&mut self.layout,
+                    deck => deck.deal_batches(stock, left, &mut dice.generator, out, &convert),
+                    _ => (left, 0),
+                );
+                (self.left, out) = (left as u64, &mut out[done..]);
             }
             let Some(place) = out.split_off_first_mut() else { return };
             *place = convert(self.play(stock, dice));
         }
     }
-}
-
-/// Deals as many whole batches as fit in `out`. Returns the slots left, and the places filled.
-/// A function of its own, so that the compiler can keep the generator in registers.
-#[inline(never)]
-fn deal_batches<O>(slots: &mut [u8], mut left: usize, floor: usize, generator: &mut impl Rng, out: &mut [O], convert: impl Fn(usize) -> O) -> (usize, usize) {
-    let (all, mut rest) = (out.len(), out);
-    while let Some(batch) = rest.split_off_mut(..shuffle::batch(left).min(left - floor)) {
-        shuffle::deal(&mut slots[..left], generator, batch, &convert);
-        left = if left - batch.len() == floor { slots.len() } else { left - batch.len() };
-    }
-    (left, all - rest.len())
 }
 
 fn descend(sums: &[u64], taken: &mut [u64], mut roll: u64) -> usize {

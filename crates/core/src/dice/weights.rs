@@ -131,12 +131,11 @@ impl Weights {
 impl Column {
     #[inline(always)]
     pub fn entry(self, roll: u32, wins_tie: impl FnOnce() -> bool) -> usize {
-        let [first, second] = self.entries;
         if roll == self.cut {
             core::hint::cold_path();
-            return if wins_tie() { first } else { second } as usize;
+            return self.entries[usize::from(!wins_tie())] as usize;
         }
-        core::hint::select_unpredictable(roll < self.cut, first, second) as usize
+        core::hint::select_unpredictable(roll < self.cut, self.entries[0], self.entries[1]) as usize
     }
 }
 

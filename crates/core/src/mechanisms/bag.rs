@@ -84,7 +84,7 @@ impl<T: Ord + Debug> Bag<T> {
         }
         let copied = items.into_iter().map(|(item, count)| (item, count.saturating_mul(copies)));
         let (items, mut stock) = Stock::split(copied)?;
-stock.refill_at = refill_at;
+        stock.refill_at = refill_at;
         let mut bag = Self { items, stock, gap, first: None, twins: None };
         bag.check()?;
         if !first.is_empty() {
@@ -97,7 +97,8 @@ stock.refill_at = refill_at;
     }
 
     fn check(&self) -> Result<(), Error> {
-        let (counts, total, refill_at) = (self.stock.counts(), self.stock.total(), self.stock.refill_at);
+        let (counts, total, refill_at) =
+            (self.stock.counts(), self.stock.total(), self.stock.refill_at);
         if refill_at >= total {
             let problem = format!("the bag holds {total}, so refill_at must be less than that");
             return Err(Error::at("refill_at", problem));
@@ -178,7 +179,7 @@ impl<T> Bag<T> {
     }
 
     #[inline(always)]
-fn is_plain(&self, state: &BagState) -> bool {
+    fn is_plain(&self, state: &BagState) -> bool {
         self.gap == 0 && !state.recent.fresh
     }
 }
@@ -198,7 +199,8 @@ impl<T> Step for Bag<T> {
     #[inline(always)]
     fn step(&self, state: &mut BagState, dice: &mut impl Dice) -> usize {
         if self.is_plain(state) {
-            dice.take(&self.stock, &mut state.urn) } else {
+            dice.take(&self.stock, &mut state.urn)
+        } else {
             self.constrained_step(state, dice)
         }
     }
@@ -301,12 +303,14 @@ impl<T> Merge for Bag<T> {
             Arc::new(Weights::from_whole(class_totals(&class_of, first.exact.iter().cloned())))
         });
         let mut stock = Stock::from_counts(&class_totals(&class_of, counts.iter().copied()));
-stock.refill_at = refill_at;
-let bag = Bag {
+        stock.refill_at = refill_at;
+        let bag = Bag {
             items: classes.into_iter().map(|(outcome, _)| outcome).collect(),
             stock,
             twins: (gap > 0).then(|| Twins::new(outcomes.iter().zip(counts))),
-            gap, first, };
+            gap,
+            first,
+        };
 
         let state = bag.state(&class_totals(&class_of, self.drawn(state)), state.recent.clone());
         (bag.into(), TableState::Bag(state))
@@ -354,7 +358,7 @@ impl<T: Display> Persist for Bag<T> {
         }
         if !saved.layout.is_empty() {
             let wrong = || Error::at("layout", "this does not match the counters");
-            state.urn = state.urn.in_order(&saved.layout).ok_or_else(wrong)?;
+            state.urn = state.urn.in_order(&self.stock, &saved.layout).ok_or_else(wrong)?;
         }
         Ok(state)
     }

@@ -120,7 +120,13 @@ impl<T> History<T> {
 
     /// A window of a known size stays in registers.
     #[inline(never)]
-    fn fill_short<const N: usize, O>(&self, window: &mut [u32], dice: &mut impl Dice, out: &mut [O], convert: impl Fn(usize) -> O) {
+    fn fill_short<const N: usize, O>(
+        &self,
+        window: &mut [u32],
+        dice: &mut impl Dice,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
         let mut held: [u32; N] = core::array::from_fn(|place| window[place]);
         out.iter_mut().for_each(|place| *place = convert(self.plain_step(&mut held, dice)));
         window.copy_from_slice(&held);
@@ -162,7 +168,13 @@ impl<T> Step for History<T> {
     }
 
     #[inline]
-    fn fill<O>(&self, recent: &mut Recent, dice: &mut impl Dice, out: &mut [O], convert: impl Fn(usize) -> O) {
+    fn fill<O>(
+        &self,
+        recent: &mut Recent,
+        dice: &mut impl Dice,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) {
         let is_short = recent.entries.len() <= 4 && self.fallback.is_none();
         let (singly, rest) = out.split_at_mut(if is_short { out.len().min(1) } else { out.len() });
         singly.fill_with(|| convert(self.step(recent, dice)));

@@ -35,7 +35,7 @@ impl Recent {
         push(&mut self.entries, entry);
     }
 
-pub(super) fn forget(&mut self, entry: usize) {
+    pub(super) fn forget(&mut self, entry: usize) {
         self.entries.iter_mut().filter(|e| **e == entry as u32).for_each(|e| *e = NONE);
     }
 

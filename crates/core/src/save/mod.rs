@@ -1,7 +1,10 @@
 //! Saving a randomizer, and loading it into the same rule or an edited one.
 
 mod counters;
+mod hex;
 mod tables;
+
+pub(crate) use hex::Hex;
 
 pub(crate) use tables::{
     Persist, carry_over, entries_by_name, fingerprint, load_table, save_table,
@@ -9,7 +12,7 @@ pub(crate) use tables::{
 pub use tables::{Saveable, SavedTable, Tables};
 
 use crate::dice::Played;
-use crate::digest::{Digest, is_hex_of, to_hex};
+use crate::digest::Digest;
 use crate::{Error, Generator, Randomizer};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -42,11 +45,12 @@ const FORMAT: u32 = 1;
 pub struct Save {
     #[serde(deserialize_with = "known_format")]
     format: u32,
-    /// The generator's state, its spare bits and their number, in hexadecimal.
-    dice: String,
+    /// The generator's state, its spare bits and their number.
+    dice: Hex<41>,
+    #[serde(default, skip_serializing_if = "Setting::is_empty")]
     setting: Setting,
     tables: Tables,
-    checksum: String,
+    checksum: Hex<8>,
 }
 
 /// What the game has set: the inputs, and the items it has excluded.
@@ -57,6 +61,13 @@ pub struct Setting {
     pub inputs: BTreeMap<String, i64>,
     /// The items that count as 0.
     pub excluded: BTreeSet<String>,
+}
+
+impl Setting {
+    /// Whether there is no input and no exclusion.
+    pub fn is_empty(&self) -> bool {
+        self.inputs.is_empty() && self.excluded.is_empty()
+    }
 }
 
 fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
@@ -77,7 +88,7 @@ impl Save {
     /// Covers the meaning rather than the text, so that reformatting a save does no harm.
     pub(crate) fn digest(&self) -> Digest {
         let mut digest = Digest::default();
-        digest.number(self.format.into()).bytes(self.dice.as_bytes());
+        digest.number(self.format.into()).bytes(&self.dice.0);
         digest.named_numbers(&self.setting.inputs).number(self.setting.excluded.len() as u64);
         for name in &self.setting.excluded {
             digest.bytes(name.as_bytes());
@@ -89,14 +100,15 @@ impl Save {
     }
 }
 
-pub(crate) fn dice_to_hex(Played { generator, spare, spare_bits }: &Played<Generator>) -> String {
-    const_hex::encode([&generator.state()[..], &spare.to_le_bytes(), &[*spare_bits as u8]].concat())
+pub(crate) fn dice_to_hex(Played { generator, spare, spare_bits }: &Played<Generator>) -> Hex<41> {
+    let mut bytes = [*spare_bits as u8; 41];
+    bytes[..32].copy_from_slice(&generator.state());
+    bytes[32..40].copy_from_slice(&spare.to_le_bytes());
+    Hex(bytes)
 }
 
-pub(crate) fn dice_from_hex(hex: &str) -> Result<Played<Generator>, Error> {
-    let Ok([state @ .., a, b, c, d, e, f, g, h, spare_bits @ ..64]) =
-        const_hex::decode_to_array::<_, 41>(hex)
-    else {
+pub(crate) fn dice_from_hex(hex: Hex<41>) -> Result<Played<Generator>, Error> {
+    let Hex([state @ .., a, b, c, d, e, f, g, h, spare_bits @ ..64]) = hex else {
         return Err(Error::at("dice", "this is not a generator's state"));
     };
     let spare = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
@@ -115,9 +127,9 @@ impl<S: Saveable> Randomizer<S> {
             dice: dice_to_hex(&self.dice),
             setting: self.rule.setting(),
             tables: self.rule.save_tables(&self.state),
-            checksum: String::new(),
+            checksum: Hex::default(),
         };
-        save.checksum = to_hex(save.digest().short());
+        save.checksum = save.digest().short().into();
         save
     }
 
@@ -131,10 +143,10 @@ impl<S: Saveable> Randomizer<S> {
 
     /// As [`load`](Self::load), with no randomizer to load into.
     pub fn from_save(rule: Arc<S>, save: &Save) -> Result<(Self, Vec<String>), Error> {
-        if !is_hex_of(&save.checksum, save.digest().short()) {
+        if save.checksum != save.digest().short().into() {
             return Err(edited());
         }
-        let dice = dice_from_hex(&save.dice)?;
+        let dice = dice_from_hex(save.dice)?;
         let mut changes = Vec::new();
         let state = rule.load_tables(&save.tables, &mut changes)?;
         Ok((Self { rule, state, dice }, changes))

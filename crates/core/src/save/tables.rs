@@ -1,4 +1,5 @@
-use crate::digest::{Digest, is_hex_of, to_hex};
+use super::Hex;
+use crate::digest::Digest;
 use crate::{Error, MAIN, Setting, Step};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -16,12 +17,16 @@ pub type Tables = BTreeMap<String, SavedTable>;
 pub struct SavedTable {
     pub(crate) kind: String,
     /// Of the table's definition. While it matches, `layout` is valid and the draws are the same.
-    fingerprint: String,
+    fingerprint: Hex<8>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) counters: BTreeMap<String, i64>,
     /// The latest draws, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) recent: Vec<Option<String>>,
     /// Whether the very first draw, where that is special, is still to come.
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
     pub(crate) fresh: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) layout: Vec<u32>,
 }
 
@@ -70,7 +75,7 @@ pub fn fingerprint(rule: &impl Persist) -> u64 {
 }
 
 pub fn save_table<M: Persist>(rule: &M, fingerprint: u64, state: &M::State) -> SavedTable {
-    let (kind, fingerprint) = (rule.kind().into(), to_hex(fingerprint));
+    let (kind, fingerprint) = (rule.kind().into(), fingerprint.into());
     let mut saved = SavedTable { kind, fingerprint, ..SavedTable::default() };
     rule.save(state, &mut saved);
     saved
@@ -99,7 +104,7 @@ pub fn load_table<M: Persist>(
         return Ok(rule.start());
     }
     let mut details = Vec::new();
-    if is_hex_of(&saved.fingerprint, fingerprint) {
+    if saved.fingerprint == fingerprint.into() {
         return rule.load(saved, &mut details).map_err(in_table);
     }
     let by_name = SavedTable { layout: Vec::new(), ..saved.clone() };
@@ -150,7 +155,7 @@ impl SavedTable {
     }
 
     pub(super) fn digest(&self, digest: &mut Digest) {
-        digest.bytes(self.kind.as_bytes()).bytes(self.fingerprint.as_bytes());
+        digest.bytes(self.kind.as_bytes()).number(u64::from_be_bytes(self.fingerprint.0));
         digest.named_numbers(&self.counters).number(self.recent.len() as u64);
         for name in &self.recent {
             match name {

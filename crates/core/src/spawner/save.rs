@@ -1,7 +1,6 @@
 use super::board::Board;
 use super::{Object, Progress, Spawner};
-use crate::digest::{is_hex_of, to_hex};
-use crate::save::{dice_from_hex, dice_to_hex, edited, entries_by_name};
+use crate::save::{Hex, dice_from_hex, dice_to_hex, edited, entries_by_name};
 use crate::{Error, Randomizer, Save, Saveable, Seed};
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -15,14 +14,14 @@ use serde::{Deserialize, Serialize};
 pub struct LevelSave {
     /// Its format is that of the whole save.
     objects: Save,
-    seed: String,
-    slot_dice: String,
+    seed: Hex<16>,
+    slot_dice: Hex<41>,
     progress: Progress,
     waiting: Option<String>,
     board: Vec<SavedObject>,
     /// The order of the free slots, which the next pick depends on.
     free: Vec<u32>,
-    checksum: String,
+    checksum: Hex<8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +37,7 @@ impl LevelSave {
         let Progress { status, round, tick, nanos_into_tick, drawn, score } = self.progress;
         let progress = [status as u64, round, tick, nanos_into_tick, drawn, score.cast_unsigned()];
         let mut digest = self.objects.digest();
-        digest.text(&self.seed).text(&self.slot_dice).numbers(progress.into_iter());
+        digest.bytes(&self.seed.0).bytes(&self.slot_dice.0).numbers(progress.into_iter());
         digest.numbers(self.free.iter().map(|&slot| slot.into())).number(self.board.len() as u64);
         for SavedObject { slot, item, leaves } in &self.board {
             digest.number((*slot).into()).text(item).number(*leaves);
@@ -58,28 +57,28 @@ impl<S: Saveable<Item: Display>> Spawner<S> {
         board.sort_by_key(|object| object.leaves);
         let mut save = LevelSave {
             objects: self.objects.save(),
-            seed: const_hex::encode(self.seed.0.to_be_bytes()),
+            seed: Hex(self.seed.0.to_be_bytes()),
             slot_dice: dice_to_hex(&self.slot_dice),
             progress: self.progress,
             waiting: self.waiting.map(name),
             board,
             free: self.board.free().to_vec(),
-            checksum: String::new(),
+            checksum: Hex::default(),
         };
-        save.checksum = to_hex(save.checksum());
+        save.checksum = save.checksum().into();
         save
     }
 
     /// Goes on from a save, as [`Randomizer::load`] does.
     pub fn load(&mut self, save: &LevelSave) -> Result<Vec<String>, Error> {
         let Progress { tick, nanos_into_tick, .. } = save.progress;
-        if !is_hex_of(&save.checksum, save.checksum()) || tick.max(nanos_into_tick) > 1 << 53 {
+        if save.checksum != save.checksum().into() || tick.max(nanos_into_tick) > 1 << 53 {
             return Err(edited());
         }
         let level = self.level.clone();
         let (objects, mut changes) = Randomizer::from_save(level.table.clone(), &save.objects)?;
-        let seed = const_hex::decode_to_array(&save.seed).map_err(|_| edited())?;
-        let slot_dice = dice_from_hex(&save.slot_dice)?;
+
+        let slot_dice = dice_from_hex(save.slot_dice)?;
 
         let known = entries_by_name(objects.items());
         let find = |name: &String| known.get(name).map(|&item| item as usize);
@@ -99,7 +98,7 @@ impl<S: Saveable<Item: Display>> Spawner<S> {
         let lost = save.waiting.iter().filter(|_| waiting.is_none());
         changes.extend(lost.map(|name| format!("the waiting {name:?} is no longer an item")));
 
-        let (seed, progress) = (Seed(u128::from_be_bytes(seed)), save.progress);
+        let (seed, progress) = (Seed(u128::from_be_bytes(save.seed.0)), save.progress);
         *self = Self { level, objects, slot_dice, board, waiting, seed, progress };
         Ok(changes)
     }

@@ -66,6 +66,15 @@ pub enum Link {
     Table(u32),
 }
 
+impl<T> Node<T> {
+    /// Where an entry leads, in a tree with no other table.
+    #[inline(always)]
+    fn item(&self, entry: usize) -> usize {
+        let (Link::Item(item) | Link::Table(item)) = self.links[entry];
+        item as usize
+    }
+}
+
 impl<T> Tree<T> {
     /// The tables, each before all those that it draws from. A state has one part for each.
     pub fn nodes(&self) -> &[Node<T>] {
@@ -117,7 +126,7 @@ impl<T> Tree<T> {
         reached
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn follow(&self, mut link: Link, states: &mut [TableState], dice: &mut impl Dice) -> usize {
         loop {
             match link {
@@ -146,7 +155,10 @@ impl<T> Step for Tree<T> {
 
     #[inline]
     fn step(&self, states: &mut Self::State, dice: &mut impl Dice) -> usize {
-        self.follow(self.root, states, dice)
+        match (&self.nodes[..], &mut states[..], self.root) {
+            ([node], [state], Link::Table(_)) => node.item(node.table.step(state, dice)),
+            (_, states, root) => self.follow(root, states, dice),
+        }
     }
 
     fn fill<O>(
@@ -156,11 +168,8 @@ impl<T> Step for Tree<T> {
         out: &mut [O],
         convert: impl Fn(usize) -> O,
     ) {
-        if let ([Node { table, links, .. }], Link::Table(_)) = (&self.nodes[..], self.root) {
-            let item = |entry: usize| match links[entry] {
-                Link::Item(item) | Link::Table(item) => convert(item as usize),
-            };
-            table.fill(&mut states[0], dice, out, item);
+        if let ([node], Link::Table(_)) = (&self.nodes[..], self.root) {
+            node.table.fill(&mut states[0], dice, out, |entry| convert(node.item(entry)));
         } else {
             out.fill_with(|| convert(self.step(states, dice)));
         }

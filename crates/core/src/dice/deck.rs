@@ -1,0 +1,141 @@
+//! The played form of an urn of up to 256 things: Fisher-Yates, with seven swaps from each word.
+//!
+//! Multiplying a word by n, n - 1, ... in turn gives an index from the high half each time. They are
+//! all uniform and independent once words whose final low half is below 2^64 mod the product have
+//! been rejected (Brackett-Rozinsky and Lemire, "Batched Ranged Random Integer Generation").
+
+use super::Stock;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use rand_core::Rng;
+
+pub const MAX_SLOTS: usize = 256;
+/// The swaps that one word gives. 256^7 is 2^56, so rejection is rare.
+const BATCH: usize = 7;
+const UNSETTLED: usize = MAX_SLOTS;
+
+/// By the slots left: the product of a batch's sizes, and the low halves to reject.
+static BATCHES: [(u64, u64); MAX_SLOTS + 1] = {
+    let (mut batches, mut left) = ([(1, 0); MAX_SLOTS + 1], 1);
+    while left <= MAX_SLOTS {
+        let leaves = if left > BATCH { (left - BATCH) as u64 } else { 1 };
+        let product = batches[left - 1].0 / leaves * left as u64;
+        batches[left] = (product, product.wrapping_neg() % product);
+        left += 1;
+    }
+    batches
+};
+
+/// `T` holds an entry. Words are faster to swap, and bytes are smaller.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Deck<T> {
+    /// The things left come first. What lies beyond them means nothing.
+    slots: Box<[T]>,
+    /// The slots from here up are already shuffled, and are handed out from the top.
+    ready: usize,
+}
+
+impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
+    /// `order` is the things left, and the last `settled` of them are already shuffled.
+    pub fn new(stock: &Stock, order: &[u32], settled: usize) -> Self {
+        let slots =
+            (0..stock.full.len()).map(|slot| T::from(order.get(slot).copied().unwrap_or(0) as u8));
+        Self {
+            slots: slots.collect(),
+            ready: if settled == 0 { UNSETTLED } else { order.len() - settled },
+        }
+    }
+
+    /// The arguments of `new`.
+    pub fn order(&self, left: usize) -> (Vec<u32>, usize) {
+        (
+            self.slots[..left].iter().map(|&entry| entry.into()).collect(),
+            left.saturating_sub(self.ready),
+        )
+    }
+
+    #[inline(always)]
+    pub fn refill(&mut self, stock: &Stock) {
+        self.slots.iter_mut().zip(&stock.full).for_each(|(slot, &entry)| *slot = entry.into());
+        self.ready = UNSETTLED;
+    }
+
+    /// Takes one `entry` out of a full deck.
+    pub fn remove(&mut self, entry: usize) {
+        let slot = self.slots.partition_point(|&other| (other.into() as usize) < entry);
+        self.slots[slot] = self.slots[self.slots.len() - 1];
+    }
+
+    /// The next thing, if it has been shuffled already.
+    #[inline(always)]
+    pub fn top(&self, left: usize) -> Option<usize> {
+        (left > self.ready).then(|| self.slots[left - 1].into() as usize)
+    }
+
+    /// Shuffles one batch into place, and returns the next thing.
+    #[inline]
+    pub fn shuffle(&mut self, stock: &Stock, left: usize, generator: &mut impl Rng) -> usize {
+        let mut dealt = [T::from(0); BATCH];
+        let dealt = &mut dealt[..BATCH.min(left - stock.refill_at as usize)];
+        deal(&mut self.slots[..left], generator, dealt, |entry| entry);
+        self.ready = left - dealt.len();
+        self.slots[self.ready..left]
+            .iter_mut()
+            .rev()
+            .zip(&*dealt)
+            .for_each(|(slot, &entry)| *slot = entry);
+        dealt[0].into() as usize
+    }
+
+    /// Deals as many whole batches as fit in `out`. Returns the things left, and the places filled.
+    #[inline(never)]
+    pub fn deal_batches<O>(
+        &mut self,
+        stock: &Stock,
+        mut left: usize,
+        generator: &mut impl Rng,
+        out: &mut [O],
+        convert: impl Fn(usize) -> O,
+    ) -> (usize, usize) {
+        let (all, floor, mut rest) = (out.len(), stock.refill_at as usize, out);
+        self.ready = UNSETTLED;
+        while let Some(batch) = rest.split_off_mut(..BATCH.min(left - floor)) {
+            deal(&mut self.slots[..left], generator, batch, |entry| convert(entry.into() as usize));
+            left -= batch.len();
+            if left == floor {
+                self.refill(stock);
+                left = self.slots.len();
+            }
+        }
+        (left, all - rest.len())
+    }
+}
+
+/// Takes one of `slots` for each place in `out`, which is a batch at most, and fills each hole from the end.
+#[inline(always)]
+fn deal<T: Copy, O>(
+    slots: &mut [T],
+    generator: &mut impl Rng,
+    out: &mut [O],
+    convert: impl Fn(T) -> O,
+) {
+    let (product, rejected_below) = BATCHES[slots.len()];
+    let mut word = loop {
+        let word = generator.next_u64();
+        if word.wrapping_mul(product) >= rejected_below {
+            break word;
+        }
+    };
+    let mut left = slots.len();
+    let take = |place: &mut O| {
+        let wide = u128::from(word) * left as u128;
+        (word, left) = (wide as u64, left - 1);
+        let last = slots[left];
+        *place = convert(core::mem::replace(&mut slots[(wide >> 64) as usize], last));
+    };
+    // A whole batch is unrolled.
+    match out.first_chunk_mut::<BATCH>() {
+        Some(whole) => whole.iter_mut().for_each(take),
+        None => out.iter_mut().for_each(take),
+    }
+}

@@ -1,0 +1,75 @@
+//! Reading logs.
+
+use crate::*;
+
+fn audit(text: &str, options: &str) -> Ran {
+    folder(&[("log", text)])(&format!("fairdraw audit nes log --json {options}"))
+}
+
+fn figures(text: &str, options: &str) -> [serde_json::Value; 3] {
+    let ran = audit(text, options);
+    let audit: serde_json::Value =
+        serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{text}: {}", ran.err));
+    ["draws", "runs", "log_likelihood"].map(|key| audit[key].clone())
+}
+
+#[test]
+fn every_format_gives_the_same_log() {
+    let expected = figures("J\nT\nT\nZ\nI\n", "");
+    assert_eq!(expected[..2], [5, 1]);
+    for (text, options) in [
+        ("JTTZI", ""),
+        ("jtt\nzi\n", ""),
+        ("J T T Z I # my game", ""),
+        ("J,T,T,Z,I", ""),
+        ("# my \"game\", first\n\npiece\nJ\nT # again\nT\nZ\nI", ""),
+        ("\u{feff}My games\r\n\r\nN;Piece\r\n1;J\r\n2; T\r\n;\r\n2;T\r\n4;Z\r\n5;I\r\n", ""),
+        ("1\tJ\r2\tT\r3\tT\r4\tZ\r5\tI", ""),
+        (",piece\n0,J\n1,T\n2,T\n3,Z\n4,I", ""),
+        ("now,next\nJ,T\nT,T\nT,Z\nZ,I\nI,O", "--column NOW"),
+        ("now,next\nO,J\nJ,T\nT,T\nT,Z\nZ,I", "--column 2"),
+        ("mode,piece\nA,I\nB,O\nC,Z\nA,T\nA,T\nA,J", "--where 'mode=A|C' --reverse"),
+        ("time,piece\n2024-01-04,I\n2024-01-03,Z\n2024-01-02,T\n2024-01-02,T\n2024-01-01,J", ""),
+        ("[\"J\", \"T\", \"T\", \"Z\", \"I\"]", ""),
+        (
+            r#"{"tags": ["x"], "data": {"list": [{"p": {"id": "J"}}, {"p": {"id": "T"}}, {"p": {"id": "T"}}, {"p": {"id": "Z"}}, {"p": {"id": "I"}}]}}"#,
+            "",
+        ),
+        (
+            "{\"p\":\"J\"}\n{\"p\":\"T\"}\n\n{\"p\":\"T\",\"x\":1}\n{\"p\":\"Z\"}\n{\"p\":\"I\"}\n",
+            "",
+        ),
+    ] {
+        assert_eq!(figures(text, options), expected, "{text}");
+    }
+    assert_eq!(json("audit nes JTTZI")["log_likelihood"], expected[2]);
+    assert_eq!(json("audit nes - < <(echo JTTZI)")["log_likelihood"], expected[2]);
+}
+
+#[test]
+fn runs_may_be_interleaved_or_nested() {
+    let expected = figures("game,piece\na,J\na,T\na,Z\nb,I\nb,S", "--by game");
+    assert_eq!(expected[..2], [5, 2]);
+    assert_eq!(figures("game,piece\na,J\nb,I\na,T\nb,S\na,Z", "--by game"), expected);
+    assert_eq!(figures(r#"[["J", "T", "Z"], ["I", "S"]]"#, ""), expected);
+}
+
+#[test]
+fn no_row_is_dropped_in_silence() {
+    for (text, options, expected) in [
+        ("n,piece\n1,I\n\n2,Q\n3,T\n", "", "row 4: \"Q\" is not an item"),
+        ("n,piece\n1,Q\n2,I\n3,T\n", "", "row 2: \"Q\" is not an item"),
+        ("Q\nI\nT\n", "", "row 1: \"Q\" is not an item"),
+        ("n,piece\n1,I\n2,\n3,T\n", "", "row 3: the draw is missing"),
+        ("IJLOSXZIJL", "", "draw 6: \"X\""),
+        ("now,next\nJ,T\nT,T\n", "", "\"now\", \"next\" could each hold the draws"),
+        ("n,piece\n1,I\n", "--column peice", "did you mean \"piece\"?"),
+        ("n,piece\n1,I\n", "--where n=2", "there are no draws"),
+        ("", "", "there are no draws"),
+        ("[\"I\", ", "", "this JSON cannot be read"),
+    ] {
+        let ran = audit(text, options);
+        assert_eq!(ran.status, 2, "{text}");
+        assert_has(&ran.err, expected);
+    }
+}
