@@ -19,7 +19,7 @@ fn analyze_opens_with_what_a_player_will_notice() {
     for name in ["7-bag", "105-bag", "specs/spaced-bag.toml", "nes-cartridge"] {
         assert_has(&shell(&format!("fairdraw analyze {name}")).out, "No short history is enough");
     }
-    assert_eq!(json("analyze specs/evasion.toml")["memory"], 8);
+    assert_eq!(json("analyze specs/evasion.toml")["memory"], "long");
     assert!(!gameboy.contains('\x1b'));
 }
 

@@ -147,13 +147,17 @@ fn odds_show_every_path_and_both_chances() {
         "| 257/13312 |",
         "| gem | gem | 1.923% | 1.923% | 1/52 |",
         "| gem | rare \\> gem | 0.3906% | 0.007512% | 1/13312 |",
-    ].iter().for_each(|part| assert_has(&two, part));
+    ]
+    .iter()
+    .for_each(|part| assert_has(&two, part));
     assert_has(
         &run("fairdraw odds half.toml").out,
         "within its table overall fraction y box > y 50% 25% 1/4",
     );
     let no_repeat = run("fairdraw odds specs/no-repeat.toml").out;
-    ["grunt 50% 40.32%", "archer 30% 33.87%", "mage 20% 25.81%"].iter().for_each(|part| assert_has(&no_repeat, part));
+    ["grunt 50% 40.32%", "archer 30% 33.87%", "mage 20% 25.81%"]
+        .iter()
+        .for_each(|part| assert_has(&no_repeat, part));
     assert_has(
         &run("fairdraw odds specs/banner.toml").out,
         "featured comes at least once in any 180 draws",
@@ -206,7 +210,9 @@ fn compare_lists_every_change() {
         "y and z can no longer come",
         "w can now come",
         "+100.0%",
-    ].iter().for_each(|part| assert_has(&out, part));
+    ]
+    .iter()
+    .for_each(|part| assert_has(&out, part));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn past_a_limit_the_refusal_is_clear_and_needs_under_a_gigabyte() {
     let deep =
         |open: &str, close: &str| format!("{}1{}", open.repeat(100_000), close.repeat(100_000));
     let primes: String =
-        (1000..4000).map(|n| format!("i{n} = '1/{}'\n", 1_000_000 * n + 1)).collect();
+        (1000..4000u64).map(|n| format!("i{n} = '1/{}'\n", 1_000_000 * n + 1)).collect();
     let run = folder(&[
         ("deep.toml", &format!("items = {}", deep("[", "]"))),
         ("deep.json", &format!("{{\"items\": {}}}", deep("[", "]"))),

@@ -145,7 +145,10 @@ fn the_worked_drop_comes_out_right() {
         "sd(count(gold, 10))",
         (10.0 * (71.0 * 71.0 - 1.0) / 12.0f64).sqrt(),
     );
-    assert_answer(&boss("bag"), "rate(sword)", 0.3);
+    assert_answer(&boss("bag"), "P(wait(sword) = 1)", 0.3);
+    assert_answer(&boss("bag"), "mean(count(sword, 10))", 3.0);
+    // Two drops in ten span a refill, and each of those holds both bagfuls' swords 2% of the time.
+    assert_answer(&boss("bag"), "rate(sword)", 0.3 - 0.2 * 0.02);
 }
 
 #[test]

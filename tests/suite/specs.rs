@@ -63,7 +63,7 @@ fn errors_point_at_the_place_and_say_what_would_work() {
             "draws from itself",
         ),
         (
-            "kind = 'markov'\nstart = ['a']\nrows = [{ after = ['a'], items = ['b'] }]",
+            "kind = 'markov'\nstart = ['a']\nrows = [{ after = ['a'], items = ['a', 'b'] }]",
             "add a row with after = [\"b\"]",
         ),
         (

@@ -54,7 +54,7 @@ pub struct Worst {
 /// What the odds of the next draw depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    /// This many of the latest draws, and nothing else.
+    /// This many of the latest draws, and nothing else. With 0, even the first draw has the same odds.
     Draws(usize),
     /// Something that no short history reveals.
     Long,

@@ -7,7 +7,7 @@ use statrs::function::beta::checked_beta_reg;
 use statrs::function::gamma::{checked_gamma_lr, checked_gamma_ur};
 
 /// Pearson's statistic takes only the cells that expect this many.
-const MIN_EXPECTED: f64 = 10.0;
+const MIN_EXPECTED: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cell {
@@ -77,15 +77,24 @@ pub fn worst<'a>(cells: impl Iterator<Item = (usize, &'a Cell)>) -> Option<(f64,
 }
 
 /// Pearson's test over rows of `width` cells, for many small departures. `None` if it adds nothing.
+///
+/// Small counts give the statistic a heavier tail than chi-square: a cell that expects E adds 1/E to
+/// its variance and 22/E + 1/E² to its third cumulant. The tail is that of the gamma with those three.
 pub fn overall(cells: &[Cell], width: usize) -> Option<f64> {
-    let (mut statistic, mut freedom) = (0.0, 0);
+    let (mut statistic, mut freedom, mut variance, mut skew) = (0.0, 0.0, 0.0, 0.0);
     for row in cells.chunks(width) {
         let large = || row.iter().filter(|cell| cell.expected >= MIN_EXPECTED);
         let is_whole = row.iter().all(|cell| cell.expected >= MIN_EXPECTED || cell.expected == 0.0);
-        statistic += large()
-            .map(|cell| (cell.observed - cell.expected).powi(2) / cell.expected)
-            .sum::<f64>();
-        freedom += large().count().saturating_sub(is_whole.into());
+        freedom += large().count().saturating_sub(is_whole.into()) as f64;
+        for &Cell { observed, expected, .. } in large() {
+            statistic += (observed - expected).powi(2) / expected;
+            (variance, skew) =
+                (variance + 1.0 / expected, skew + (22.0 + 1.0 / expected) / expected);
+        }
     }
-    (freedom > 1).then(|| checked_gamma_ur(freedom as f64 / 2.0, statistic / 2.0).unwrap_or(1.0))
+    let (variance, skew) = (variance + 2.0 * freedom, skew + 8.0 * freedom);
+    let scale = skew / (2.0 * variance);
+    let shape = variance / (scale * scale);
+    (freedom > 1.0)
+        .then(|| checked_gamma_ur(shape, (statistic - freedom) / scale + shape).unwrap_or(1.0))
 }

@@ -98,14 +98,14 @@ pub fn fit_numbers(
     progress.begin(0);
     likelihood.try_cost(&knobs.spec)?;
 
-    let mut visited: Vec<(f64, Vec<f64>)> = Vec::new();
-    let (least, best) =
-        knobs.search_whole(knobs.inside(knobs.start()), f64::NEG_INFINITY, |values| {
-            let to_beat = visited.iter().map(|(cost, _)| *cost).fold(f64::INFINITY, f64::min);
-            likelihood.minimise(values, to_beat).inspect(|found| visited.push(found.clone()))
-        });
+    let mut to_beat = f64::INFINITY;
+    let rough = knobs.search_whole(knobs.inside(knobs.start()), f64::NEG_INFINITY, |values| {
+        likelihood.minimise(values, to_beat).inspect(|(cost, _)| to_beat = cost.min(to_beat))
+    });
+    let plausible = likelihood.plausible_wholes(rough);
+    let (least, best) = plausible[0].clone();
     let mut intervals: Vec<[f64; 2]> = best.iter().map(|&value| [value; 2]).collect();
-    for (cost, values) in likelihood.plausible_wholes(least, &best, visited) {
+    for (cost, values) in plausible {
         let ranges = likelihood.ranges(&values, cost, (least + DROP).max(cost));
         intervals
             .iter_mut()
@@ -231,26 +231,23 @@ impl Likelihood<'_> {
     }
 
     /// The best values for each setting of the whole numbers that the log does not rule out, going
-    /// outward from `best` along each.
-    fn plausible_wholes(
-        &self,
-        least: f64,
-        best: &[f64],
-        visited: Vec<(f64, Vec<f64>)>,
-    ) -> Vec<(f64, Vec<f64>)> {
-        let (wholes, mut plausible) = (self.knobs.places(true), vec![(least, best.to_vec())]);
-        for (&place, direction) in wholes.iter().flat_map(|place| [(place, 1.0), (place, -1.0)]) {
-            let strides = (1..=8).chain((4..12).map(|power| 1 << power));
-            plausible.extend(strides.map_while(|stride| {
-                let trial = self.knobs.moved(best, &[place], &[direction * f64::from(stride)]);
-                let known = visited
-                    .iter()
-                    .find(|(_, values)| wholes.iter().all(|&whole| values[whole] == trial[whole]));
-                known
-                    .cloned()
-                    .or_else(|| self.minimise(trial, least))
-                    .filter(|(cost, _)| *cost <= least + WHOLE_DROP)
-            }));
+    /// outward from `best` along each. The very best comes first.
+    fn plausible_wholes(&self, (least, best): (f64, Vec<f64>)) -> Vec<(f64, Vec<f64>)> {
+        let mut plausible = vec![(least, best.clone())];
+        for (place, direction) in
+            self.knobs.places(true).into_iter().flat_map(|place| [(place, 1.0), (place, -1.0)])
+        {
+            for stride in (1..=8).chain((4..12).map(|power| 1 << power)) {
+                match self.minimise(
+                    self.knobs.moved(&best, &[place], &[direction * f64::from(stride)]),
+                    f64::INFINITY,
+                ) {
+                    // The search gives up early on some values, and can have passed over a better one.
+                    Some(found) if found.0 < least - 0.05 => return self.plausible_wholes(found),
+                    Some(found) if found.0 <= least + WHOLE_DROP => plausible.push(found),
+                    _ => break,
+                }
+            }
         }
         plausible
     }

@@ -6,6 +6,7 @@ mod rows;
 mod vocabulary;
 
 use crate::Error;
+use crate::report::words::and_list;
 use column::Plan;
 use fairdraw_spec::grid::Record;
 use fairdraw_spec::question::Names;
@@ -108,13 +109,22 @@ impl Log {
         let (Expect::Only(names) | Expect::Perhaps(names)) = expect;
         let (vocabulary, strict) = (Vocabulary::new(names), matches!(expect, Expect::Only(_)));
         let read = || {
-            let (rows, plan) = choose(rows::open(input)?, options, &vocabulary, strict)?;
+            let (rows, plan, sheets) = choose(rows::open(input)?, options, &vocabulary, strict)?;
             let mut log = Self {
                 name: name.into(),
                 reversed: options.reverse || plan.newest_first,
                 ..Self::default()
             };
             log.notes.extend(plan.notes(&rows, options));
+            if let [first, others @ ..] = &sheets[..]
+                && !others.is_empty()
+            {
+                log.name = format!("sheet {first} of {name}");
+                log.notes.push(format!(
+                    "To read {} instead, use --sheet.",
+                    and_list(others).replace("\" and \"", "\" or \"")
+                ));
+            }
             log.fill(rows, &plan, (plan.knows_values || strict).then_some(&vocabulary))?;
             log.checked()
         };
@@ -251,13 +261,13 @@ fn name_of<'a>(text: &'a str, vocabulary: Option<&'a Vocabulary>) -> Result<&'a 
     }
 }
 
-/// The sheet that is named, or else the only one that holds a log.
+/// The sheet that is named, or else the first that holds a log; and the names of all that do.
 fn choose<'a>(
     mut sheets: Vec<Rows<'a>>,
     options: &LogOptions,
     vocabulary: &Vocabulary,
     strict: bool,
-) -> Result<(Rows<'a>, Plan), Error> {
+) -> Result<(Rows<'a>, Plan, Vec<String>), Error> {
     if let Some(wanted) = &options.sheet {
         let advice =
             advice(wanted, sheets.iter().map(|sheet| &sheet.name).filter(|name| !name.is_empty()));
@@ -266,7 +276,7 @@ fn choose<'a>(
             return Err(Error::new(format!("there is no sheet {wanted:?}; {advice}")));
         }
     }
-    sheets.sort_by_key(|sheet| std::cmp::Reverse(sheet.sample.len()));
+
     let (mut usable, mut first_error) = (Vec::new(), None);
     for sheet in sheets.into_iter().filter(|sheet| !sheet.sample.is_empty()) {
         match Plan::new(&sheet, options, vocabulary, strict) {
@@ -277,9 +287,14 @@ fn choose<'a>(
     if usable.iter().any(|(_, plan)| plan.knows_values) {
         usable.retain(|(_, plan)| plan.knows_values);
     }
-    if usable.len() > 1 {
-        let names: Vec<&str> = usable.iter().map(|(sheet, _)| sheet.name.as_str()).collect();
-        return Err(Error::new(format!("{names:?} could each be the log; pick one with --sheet")));
+    let names: Vec<String> = usable.iter().map(|(sheet, _)| format!("{:?}", sheet.name)).collect();
+    match usable.into_iter().next() {
+        // A workbook opens at its first sheet, but a JSON file's lists have no such order.
+        Some((rows, _)) if rows.from_records && names.len() > 1 => Err(Error::new(format!(
+            "{} could each be the log; pick one with --sheet",
+            and_list(names)
+        ))),
+        Some((rows, plan)) => Ok((rows, plan, names)),
+        None => Err(first_error.unwrap_or(Error::new("there are no draws"))),
     }
-    usable.pop().ok_or_else(|| first_error.unwrap_or(Error::new("there are no draws")))
 }

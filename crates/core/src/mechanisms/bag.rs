@@ -282,7 +282,7 @@ impl<T> Step for Bag<T> {
             memory: Some(if varied && self.bagful() > 1 {
                 Memory::Long
             } else {
-                Memory::Draws(self.gap)
+                Memory::Draws(self.gap.max(state.recent.fresh.into()))
             }),
             states: states.max(self.bagful() as f64),
         }

@@ -222,7 +222,11 @@ impl<T> Step for History<T> {
                 .then(|| rates_without_repeats(&weights.shares(), window))
                 .flatten(),
             twins: Some(twins),
-            memory: Some(Memory::Draws(if *rolls == Some(1) { 0 } else { window })),
+            memory: Some(Memory::Draws(if *rolls == Some(1) {
+                recent.fresh.into()
+            } else {
+                window
+            })),
             // Each place in the window can hold an entry of any set not yet used.
             states: (0..window.min(singles / 2)).map(|used| (singles - used) as f64).product(),
             ..Hints::default()
