@@ -35,11 +35,7 @@ impl SettingArgs {
     pub fn player(&self, spec: &Spec, state: Option<&PathBuf>) -> Result<Player, Error> {
         let Some(path) = state else { return spec.player(&self.setting(), 0) };
         let mut player = files::resume(spec, path)?;
-        spec.change(&mut player, |setting| {
-            setting.inputs.extend(self.inputs.clone());
-            setting.excluded.extend(self.excluded.clone());
-        })?;
-        Ok(player)
+        spec.add_setting(&mut player, &self.setting()).map(|()| player)
     }
 
     pub fn model(&self, spec: &Spec, state: Option<&PathBuf>) -> Result<Model, Error> {

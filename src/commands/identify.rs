@@ -28,7 +28,7 @@ pub struct Identify {
 
 impl Identify {
     pub fn run(self) -> Outcome {
-        let model = |path: &PathBuf| self.setting.model(&Spec::load(path)?, None);
+        let model = |path: &PathBuf| self.setting.model(&Spec::load(path)?, None).map(Into::into);
         let models: Vec<_> = self.specs.iter().map(model).collect::<Result<_, _>>()?;
         let names = expected_names(&models);
         let expect = if models.is_empty() { Expect::Perhaps(&names) } else { Expect::Only(&names) };

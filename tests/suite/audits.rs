@@ -24,7 +24,7 @@ fn failed(audit: &Audit) -> Vec<&str> {
 fn identified(log: &Log, candidates: &[&str]) -> Identification {
     identify(
         log,
-        candidates.iter().map(|name| model(name)).collect(),
+        candidates.iter().map(|name| model(name).into()).collect(),
         AuditOptions::default(),
         &Progress::default(),
     )

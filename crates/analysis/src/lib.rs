@@ -21,7 +21,9 @@ mod balance;
 mod chain;
 mod check;
 mod compare;
+mod effort;
 mod exact;
+pub mod job;
 pub mod log;
 mod model;
 mod odds;
@@ -48,3 +50,9 @@ pub use progress::Progress;
 pub use sweep::{Sweep, sweep};
 pub use timeline::{TimedEvent, Timeline};
 pub use tune::{Tuning, tune};
+
+/// The Rust examples in the manual run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -1,6 +1,6 @@
 use crate::chain::{Budget, Chain, Exact};
 use crate::source::{Sampler, Source, Started};
-use fairdraw::reduce::{Hints, Marks};
+use fairdraw::reduce::{Hints, Marks, Merged};
 use fairdraw::{LinkedDrop, Randomizer, Setting, Step};
 use fairdraw_spec::question::{Claim, Names};
 use fairdraw_spec::text::advice;
@@ -9,7 +9,6 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::hash::Hash;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// A cache is emptied when it holds this many, so that memory stays bounded.
@@ -44,7 +43,7 @@ pub struct Model {
     pub(crate) samples:
         Cache<fairdraw_spec::question::Quantity, Option<Arc<crate::sampled::Samples>>>,
     pub(crate) audits: crate::audit::Caches,
-    spent: AtomicUsize,
+    merges: Cache<View, Option<Arc<Merged>>>,
 }
 
 impl Model {
@@ -70,7 +69,7 @@ impl Model {
         };
         let mut twins = vec![Vec::new(); twin_set.iter().max().map_or(0, |last| last + 1)];
         twin_set.iter().enumerate().for_each(|(item, &set)| twins[set].push(item));
-        let (small, chains, exact, samples, audits, spent) = Default::default();
+        let (small, chains, exact, samples, audits, merges) = Default::default();
         let (name, source) = ("this randomizer".into(), Box::new(Started { rule, state }));
         Self {
             name,
@@ -85,7 +84,7 @@ impl Model {
             exact,
             samples,
             audits,
-            spent,
+            merges,
         }
     }
 
@@ -131,11 +130,6 @@ impl Model {
         self.drop.as_ref().map_or(1, |(_, drop)| drop.rolls.iter().map(|(_, times)| times).sum())
     }
 
-    /// The exploring done so far, in the units of a [`Budget`].
-    pub(crate) fn spent(&self) -> usize {
-        self.spent.load(Ordering::Relaxed)
-    }
-
     /// The view in which set number n has bit n.
     pub(crate) fn bits(&self, sets: &[&[usize]]) -> View {
         let mut view = BTreeMap::new();
@@ -173,18 +167,19 @@ impl Model {
         canonical
     }
 
-    /// Explores afresh. One step is one roll.
-    pub(crate) fn explore(&self, marks: &Marks, budget: Budget) -> Exact<Chain> {
-        let mut spent = 0;
-        let chain = self.source.explore(marks, budget, &mut spent);
-        self.spent.fetch_add(spent, Ordering::Relaxed);
-        chain
+    /// The rule cut down to a view, or to one just like it.
+    pub(crate) fn merged(&self, view: &[(usize, u32)]) -> Option<Arc<Merged>> {
+        let view = self.canonical(view);
+        self.merges.get(view.clone(), || {
+            crate::effort::spend(20 * self.names.all().len());
+            self.source.merged(&self.marks(&view)).map(Arc::new)
+        })
     }
 
     /// The chain that draws the items themselves, if it is tiny.
     pub(crate) fn small_chain(&self) -> Option<&Arc<Chain>> {
         let explore =
-            || self.explore(&self.marks(&self.identity()), Budget::SMALL).ok().map(Arc::new);
+            || self.source.explore(&self.marks(&self.identity()), Budget::SMALL).ok().map(Arc::new);
         self.small
             .get_or_init(|| (self.names.items().len() <= 1000).then(explore).flatten())
             .as_ref()
@@ -199,7 +194,7 @@ impl Model {
                 Some(whole) if whole.graph.len() > 1 && self.twins.len() == items => {
                     Ok(whole.remarked(|item| marks.of[item as usize]).into())
                 }
-                _ => self.explore(&marks, Budget::FULL).map(Arc::new),
+                _ => self.source.explore(&marks, Budget::FULL).map(Arc::new),
             }
         })
     }
@@ -213,10 +208,6 @@ impl Model {
                 self.chains.get((self.canonical(view), true), grouped)
             }
         }
-    }
-
-    pub(crate) fn has_chain(&self, view: &[(usize, u32)]) -> bool {
-        self.chains.has(&(self.canonical(view), false))
     }
 
     pub(crate) fn sampler(&self, view: &[(usize, u32)]) -> Sampler<'_> {
@@ -281,10 +272,6 @@ impl<K, V> Default for Cache<K, V> {
 impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     fn lock(&self) -> MutexGuard<'_, HashMap<K, V>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn has(&self, key: &K) -> bool {
-        self.lock().contains_key(key)
     }
 
     pub fn get(&self, key: K, work_out: impl FnOnce() -> V) -> V {

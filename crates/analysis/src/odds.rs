@@ -1,6 +1,6 @@
 //! The drop-rate disclosure for players.
 
-use crate::chain::Budget;
+use crate::effort::{Allowance, SECOND};
 use crate::exact::table_rates;
 use crate::{Answer, Error, Model, PictureOptions};
 use fairdraw::reduce::Memory;
@@ -89,14 +89,18 @@ pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Err
     };
     let (base, overall, routes) =
         (flow(&typed), flow(&local), Routes::new(tree, player, &rolls, &local));
+    let allowance = Allowance::of(SECOND);
     let is_exact = exact.iter().all(Option::is_some);
 
     let row = |(number, item): (usize, &String)| {
         let is_item = number < tree.items().len();
         let (place, set) = (number + usize::from(!is_item && tree.has_top()), vec![number]);
-        let affordable = || model.spent() <= Budget::FULL.work;
+
         let solve = |statistic, quantity| {
-            affordable().then(|| model.solve(&Question::Of(statistic, quantity)).ok()).flatten()
+            allowance
+                .is_left()
+                .then(|| model.solve(&Question::Of(statistic, quantity)).ok())
+                .flatten()
         };
         let detailed = tree.items().len() <= DETAILED_ITEMS;
         let rate = match model.drop.is_none() && is_exact {

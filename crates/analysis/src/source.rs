@@ -17,7 +17,7 @@ pub trait Game {
 pub trait Source: Send + Sync {
     fn odds(&self) -> Vec<f64>;
     fn merged(&self, marks: &Marks) -> Option<Merged>;
-    fn explore(&self, marks: &Marks, budget: Budget, spent: &mut usize) -> Exact<Chain>;
+    fn explore(&self, marks: &Marks, budget: Budget) -> Exact<Chain>;
     /// Draws that can come from the start, whose marks agree with `wanted` on the bits of `mask`.
     fn realise(&self, marks: &Marks, mask: u32, wanted: &[u32]) -> Option<Vec<u32>>;
     /// The rule itself, drawing positions in its items.
@@ -44,10 +44,10 @@ impl<S: Step<State: Send + Sync> + Send + Sync> Source for Started<S> {
         self.rule.merged(&self.state, marks)
     }
 
-    fn explore(&self, marks: &Marks, budget: Budget, spent: &mut usize) -> Exact<Chain> {
+    fn explore(&self, marks: &Marks, budget: Budget) -> Exact<Chain> {
         match self.merged(marks) {
-            Some(merged) => explore(&merged, budget, spent),
-            None => explore(&self.marked(marks), budget, spent),
+            Some(merged) => explore(&merged, budget),
+            None => explore(&self.marked(marks), budget),
         }
     }
 

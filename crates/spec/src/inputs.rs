@@ -61,12 +61,15 @@ impl Spec {
         })
     }
 
-    /// Changes several inputs and exclusions at once.
-    pub fn change(
-        &self,
-        player: &mut Player,
-        edit: impl FnOnce(&mut Setting),
-    ) -> Result<(), Error> {
+    /// Sets several inputs and exclusions at once, and leaves the others as they are.
+    pub fn add_setting(&self, player: &mut Player, more: &Setting) -> Result<(), Error> {
+        self.change(player, |setting| {
+            setting.inputs.extend(more.inputs.clone());
+            setting.excluded.extend(more.excluded.clone());
+        })
+    }
+
+    fn change(&self, player: &mut Player, edit: impl FnOnce(&mut Setting)) -> Result<(), Error> {
         let mut setting = player.rule().setting().clone();
         edit(&mut setting);
         player.switch(self.tree_for(&setting)?);

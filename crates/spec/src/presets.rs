@@ -1,5 +1,5 @@
 use crate::file::{BagSpec, HistorySpec, Items, Name, PresetSpec, TableSpec, WeightedSpec};
-use crate::text::{advice, toml_list};
+use crate::text::advice;
 use fairdraw::Error;
 use fairdraw::presets::{Piece, Preset, Recipe};
 
@@ -32,6 +32,7 @@ pub fn expand(spec: PresetSpec) -> Result<TableSpec, Error> {
 /// A preset as a spec to start from.
 #[cfg(feature = "toml")]
 pub fn preset_toml(name: &str) -> Result<String, crate::Error> {
+    use crate::text::toml_list;
     let preset = find(name).map_err(|error| crate::Error::new(error.message))?;
     let items = toml_list(Piece::ALL);
     let body = match preset.recipe {

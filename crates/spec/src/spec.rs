@@ -50,9 +50,11 @@ impl Source {
 }
 
 impl Spec {
-    /// From TOML or JSON.
+    /// From TOML, JSON or a preset's name.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::named("spec", text)
+        let is_word =
+            !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        if is_word { Self::preset(text) } else { Self::named("spec", text) }
     }
 
     /// As [`parse`](Self::parse), with a name for errors and reports.
@@ -73,7 +75,7 @@ impl Spec {
         #[cfg(feature = "toml")]
         let text = crate::presets::preset_toml(name)?;
         #[cfg(not(feature = "toml"))]
-        let text = serde_json::json!({ "preset": name }).to_string();
+        let text = format!("{{\"preset\": {name:?}}}");
         Self::named(name, &text)
     }
 
@@ -134,6 +136,24 @@ impl Spec {
         level.map(Arc::new).map_err(|error| self.source.locate(error.under("spawner")))
     }
 
+    /// Refuses a plain draw from a spec that has only drops.
+    #[inline]
+    pub fn check_drawable(&self) -> Result<(), Error> {
+        if self.file.top.is_some() { Ok(()) } else { Err(only_drops()) }
+    }
+
+    /// The most rolls in a drop.
+    pub fn drop_size(&self, name: &str) -> Result<usize, Error> {
+        let drops = &self.file.extras.drops;
+        let unknown = || {
+            Error::new(format!(
+                "there is no drop {name:?}; {}",
+                crate::text::advice(name, drops.keys())
+            ))
+        };
+        Ok(drops.get(name).ok_or_else(unknown)?.rolls.values().sum::<u64>() as usize)
+    }
+
     /// Whether there is a `[spawner]`.
     pub fn has_spawner(&self) -> bool {
         self.file.extras.spawner.is_some()
@@ -173,6 +193,11 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
         .map_err(Error::new)
         .and_then(|length| if length > MAX_BYTES { Err(too_big()) } else { Ok(bytes) });
     checked.map_err(|error| error.in_file(&path.to_string_lossy()))
+}
+
+#[cold]
+fn only_drops() -> Error {
+    Error::new("this spec has only drops, so roll one of them")
 }
 
 fn too_big() -> Error {

@@ -90,8 +90,14 @@ impl<'a> Classes<'a> {
     }
 
     fn chain(&self, view: View, mark: impl Fn(u32) -> u32) -> Exact<Arc<Chain>> {
-        let explore =
-            || Ok(self.model.explore(&outermost(self.model, &view), BUDGET)?.remarked(mark).into());
+        let explore = || {
+            Ok(self
+                .model
+                .source
+                .explore(&outermost(self.model, &view), BUDGET)?
+                .remarked(mark)
+                .into())
+        };
         self.model.audits.chains.get(view.clone(), explore)
     }
 

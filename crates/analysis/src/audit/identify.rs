@@ -14,6 +14,7 @@ use fairdraw_spec::Spec;
 use fairdraw_spec::question::Names;
 use rayon::prelude::*;
 use serde::Serialize;
+use std::sync::Arc;
 
 /// Unless told otherwise, a log is as likely to have this share of slips as none.
 const USUAL_SLIPS: f64 = 0.005;
@@ -51,7 +52,7 @@ pub struct Candidate {
 
 /// A candidate being weighed.
 pub(super) struct Contender {
-    pub model: Model,
+    pub model: Arc<Model>,
     /// For a fitted one, its spec.
     pub toml: Option<String>,
     pub is_fitted: bool,
@@ -61,7 +62,7 @@ pub(super) struct Contender {
 }
 
 /// The names that a log for [`identify`] probably holds: those of the models, or else the presets'.
-pub fn expected_names(models: &[Model]) -> Names {
+pub fn expected_names(models: &[Arc<Model>]) -> Names {
     let names: indexmap::IndexSet<&String> =
         models.iter().flat_map(|model| model.names.all()).collect();
     match names.is_empty() {
@@ -71,7 +72,7 @@ pub fn expected_names(models: &[Model]) -> Names {
 }
 
 impl Contender {
-    fn scored(model: Model, log: &Log, options: AuditOptions, progress: &Progress) -> Self {
+    fn scored(model: Arc<Model>, log: &Log, options: AuditOptions, progress: &Progress) -> Self {
         let rates = options.slips.map_or(vec![0.0, USUAL_SLIPS], |slips| vec![slips]);
         let scores: Vec<(f64, f64)> = match Classes::new(&model, log) {
             Ok(classes) => rates
@@ -104,7 +105,7 @@ impl Contender {
         progress: &Progress,
     ) -> Result<Vec<Self>, Error> {
         let contender = |plain: plain::Plain| {
-            let model = Model::of_spec(&Spec::named(&plain.name, &plain.toml)?)?;
+            let model = Arc::new(Model::of_spec(&Spec::named(&plain.name, &plain.toml)?)?);
             let scored = match plain.evidence {
                 Some(_) => Self {
                     model,
@@ -179,7 +180,7 @@ fn score(
 /// their pieces, and plain models fitted to it.
 pub fn identify(
     log: &Log,
-    mut models: Vec<Model>,
+    mut models: Vec<Arc<Model>>,
     options: AuditOptions,
     progress: &Progress,
 ) -> Result<Identification, Error> {
@@ -192,7 +193,7 @@ pub fn identify(
         if log.values().all(|(value, _)| Vocabulary::new(&pieces).place(value).is_some()) {
             models = Preset::ALL
                 .iter()
-                .map(|preset| Model::of_spec(&Spec::preset(preset.name)?))
+                .map(|preset| Model::of_spec(&Spec::preset(preset.name)?).map(Arc::new))
                 .collect::<Result<_, _>>()?;
             contenders.retain(|plain| {
                 plain.is_fitted && !plain.model.name().contains("bag") || log.values().len() < 7

@@ -19,6 +19,7 @@ pub use fit::{Fit, FittedValue, fit, fit_numbers};
 pub use identify::{Candidate, Identification, expected_names, identify};
 
 use crate::chain::{Chain, Exact};
+use crate::effort::{Allowance, SECOND};
 use crate::log::Log;
 use crate::model::{Cache, View};
 use crate::{Error, Model, Progress};
@@ -196,11 +197,8 @@ impl Model {
             let mut followed = classes.commonest();
             followed.truncate((MAX_SEPARATE.1 / log.draws()).clamp(8, MAX_SEPARATE.0));
             progress.begin((log.draws() * followed.len()) as u64);
-            let (start, mut scores) = (self.spent(), Vec::new());
-            for class in followed
-                .into_iter()
-                .take_while(|_| self.spent() - start <= crate::chain::Budget::FULL.work)
-            {
+            let (allowance, mut scores) = (Allowance::of(SECOND), Vec::new());
+            for class in followed.into_iter().take_while(|_| allowance.is_left()) {
                 scores.push(classes.single_chain(class).and_then(|chain| run(chain, Some(class)))?);
             }
             Exact::Ok(scores)

@@ -102,19 +102,20 @@ impl<S: Step<State: Sync> + Sync> Walk for Marked<'_, S> {
     }
 }
 
-/// Runs the step down every branch from every state. Adds the work done to `spent`.
-pub fn explore(walk: &impl Walk, budget: Budget, spent: &mut usize) -> Exact<Chain> {
+/// Runs the step down every branch from every state.
+pub fn explore(walk: &impl Walk, budget: Budget) -> Exact<Chain> {
     if walk.fewest_states() > budget.states as f64 {
         return Err(TooBig);
     }
-    let (mut start, mut dice, limit) = (walk.start(), Explorer::default(), *spent + budget.work);
+    let (mut start, mut dice, mut spent) = (walk.start(), Explorer::default(), 0);
     walk.canonical(&mut start);
-    let (graph, _) = Graph::explore([start], budget.states, |state, edges| {
-        successors(walk, state, &mut dice, spent, limit, |next, mark, chance| {
-            edges.push((Some(next), mark, chance));
+    let explored = Graph::explore([start], budget.states, |state, edges| {
+        successors(walk, state, &mut dice, &mut spent, budget.work, |next, mark, chance| {
+            edges.push((Some(next), mark, chance))
         })
-    })?;
-    Ok(Chain::new(graph, walk.is_cut()))
+    });
+    crate::effort::spend(spent / 2);
+    Ok(Chain::new(explored?.0, walk.is_cut()))
 }
 
 /// Every way that one step can go: the next state, the mark and the chance.

@@ -78,6 +78,7 @@ impl Graph {
         }
         self.edges.truncate(end);
         self.starts.push(end as u32);
+        crate::effort::spend(8 * (end - start));
     }
 
     pub fn len(&self) -> usize {

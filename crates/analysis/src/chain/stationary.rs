@@ -164,6 +164,7 @@ impl<'a> Sweep<'a> {
 
     /// From the flow out of each cut: every state's share, and the flow back into each cut.
     fn run(&self, at_cuts: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        crate::effort::spend(self.graph.size());
         let (mut arriving, mut shares) = (vec![0.0; self.graph.len()], vec![0.0; self.graph.len()]);
         for (place, &state) in self.cuts.iter().chain(&self.rest).enumerate() {
             let flow = at_cuts.get(place).copied().unwrap_or(arriving[state as usize]);

@@ -1,6 +1,6 @@
 //! The longest run in n draws. It is at least k exactly when the wait for a run of k is at most n.
 
-use super::{Distribution, Passage, Split};
+use super::{Distribution, Passage, Split, least_where};
 use crate::chain::{Chain, Exact, TooBig};
 use std::sync::Arc;
 
@@ -50,15 +50,7 @@ impl Longest {
 
     /// The greatest length for which `holds` does, as it does for all below it.
     fn last(&self, mut holds: impl FnMut(u64) -> Exact<bool>) -> Exact<f64> {
-        let (mut good, mut bad) = (0, 1);
-        while bad <= self.draws && holds(bad)? {
-            (good, bad) = (bad, (2 * bad).min(self.draws + 1));
-        }
-        while bad - good > 1 {
-            let middle = good.midpoint(bad);
-            *if holds(middle)? { &mut good } else { &mut bad } = middle;
-        }
-        Ok(good as f64)
+        least_where(self.draws, |length| Ok(!holds(length + 1)?))
     }
 }
 

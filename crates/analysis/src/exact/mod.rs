@@ -4,6 +4,9 @@ mod collect;
 mod longest;
 mod passage;
 mod rates;
+mod renewal;
+mod shuffle;
+mod spread;
 mod squaring;
 mod tally;
 
@@ -18,6 +21,7 @@ use crate::model::{Cache, View};
 use fairdraw::Step;
 use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
 use longest::{Longest, Run};
+use renewal::Renewal;
 use std::sync::{Arc, OnceLock};
 
 /// The chances that a value is below, at and above some whole number. Each is accurate by itself.
@@ -26,6 +30,33 @@ pub struct Split {
     pub below: f64,
     pub at: f64,
     pub above: f64,
+}
+
+impl Split {
+    fn scaled(self, by: f64) -> Self {
+        Self { below: self.below * by, at: self.at * by, above: self.above * by }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            below: self.below + other.below,
+            at: self.at + other.at,
+            above: self.above + other.above,
+        }
+    }
+}
+
+/// The least value for which `holds` does, as it does for all above it; `most` if none below does.
+fn least_where(most: u64, mut holds: impl FnMut(u64) -> Exact<bool>) -> Exact<f64> {
+    let (mut low, mut high) = (0, 0);
+    while high < most && !holds(high)? {
+        (low, high) = (high + 1, (2 * high + 1).min(most));
+    }
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) = if holds(middle)? { (low, middle) } else { (middle + 1, high) };
+    }
+    Ok(low as f64)
 }
 
 /// The distribution of a whole number.
@@ -77,8 +108,7 @@ impl Model {
         else {
             return None;
         };
-        let merged =
-            self.source.merged(&self.marks(&self.bits(&[set]))).filter(|_| self.drop.is_none())?;
+        let merged = self.merged(&self.bits(&[set])).filter(|_| self.drop.is_none())?;
         let ([table], [(root, _)]) = (&merged.tables[..], &merged.rolls[..]) else { return None };
         let (hints, is_wait) =
             (table.hints(&merged.start[0]), matches!(quantity, Quantity::Wait(..)));
@@ -111,10 +141,18 @@ impl Model {
         };
         let chain = || self.chain(&view);
         self.exact.distributions.get((self.canonical(&view), shape), || {
+            if let Drought(_) | Streak(_) | Wait(_, 1) = quantity
+                && let Some(closed) = self.shuffle(&view).and_then(|bag| bag.distribution(quantity))
+            {
+                return Ok(closed);
+            }
             Ok(match quantity {
                 Drought(_) => Arc::new(Passage::drought(&*chain()?)?),
                 Streak(_) => Arc::new(Passage::streak(&*chain()?)?),
-                Wait(_, times) => Arc::new(Passage::wait(&*chain()?, *times)?),
+                Wait(_, times) => match Renewal::new(&chain()?, *times) {
+                    Some(renewal) => Arc::new(renewal),
+                    None => Arc::new(Passage::wait(&*chain()?, *times)?),
+                },
                 LongestDrought(_, n) => Arc::new(Longest::new(chain()?, Run::Of(0), *n)),
                 LongestStreak(Some(_), n) => Arc::new(Longest::new(chain()?, Run::Of(1), *n)),
                 LongestStreak(None, n) => Arc::new(Longest::new(chain()?, Run::Same, *n)),

@@ -280,6 +280,7 @@ impl<'a> Stepper<'a> {
                 }
             }
         }
+        crate::effort::spend(work);
         std::mem::swap(&mut self.mass, &mut self.next_mass);
         std::mem::swap(&mut self.live, &mut self.next_live);
         self.point = Point {

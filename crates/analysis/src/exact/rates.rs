@@ -3,6 +3,7 @@
 
 use crate::Model;
 use crate::chain::{Budget, Chain, Exact, TooBig, explore};
+use crate::effort::{Allowance, SECOND};
 use fairdraw::reduce::{Marks, Memory, Merged, Outcome};
 use fairdraw::{Step, Table, TableState};
 use fairdraw_spec::question::Set;
@@ -49,7 +50,7 @@ pub fn table_rates<T>(table: &Table<T>, state: &TableState) -> Exact<Rates> {
     }
     let solve = |marks: Vec<u32>, count: usize, budget: Budget| {
         let merged = table.merged(state, &Marks::new(marks)).ok_or(TooBig)?;
-        Rates::of_chain(&explore(&merged, budget, &mut 0)?, count)
+        Rates::of_chain(&explore(&merged, budget)?, count)
     };
     let mut sets = BTreeMap::<u32, Vec<usize>>::new();
     for entry in 0..entries {
@@ -117,13 +118,28 @@ impl Model {
 
     pub(super) fn rate(&self, set: &[usize]) -> Exact<f64> {
         let view = self.bits(&[set]);
-        let merged = self.drop.is_none().then(|| self.source.merged(&self.marks(&view))).flatten();
+        let merged = self.drop.is_none().then(|| self.merged(&view)).flatten();
         let by_flow = merged.ok_or(TooBig).and_then(|merged| flow(&merged, 2));
         let rates = by_flow.map(|flow| flow.rates).or_else(|_| self.chain(&view)?.rates(2))?;
         Ok(rates[1] / (rates[0] + rates[1]))
     }
 
     pub(super) fn rate_after(&self, set: &Set, after: &[Option<Set>]) -> Exact<Option<f64>> {
+        let (sets, masks) = Self::after_bits(set, after);
+        let view = self.bits(&sets);
+        if let Some(bag) = self.shuffle(&view).filter(|_| {
+            view.iter()
+                .all(|&(name, mark)| mark.is_power_of_two() && name < self.names.items().len())
+        }) {
+            let window = |last: Option<u32>| {
+                bag.window(
+                    &masks.iter().map(|&m| (m > 0).then_some(m)).chain([last]).collect::<Vec<_>>(),
+                )
+            };
+            if let Some((both, past)) = window(Some(1)).zip(window(None)) {
+                return Ok((past > 0.0).then(|| both / past));
+            }
+        }
         let (sets, masks, alike) = self.after_plan(set, after);
         let chain = self.chain(&self.bits(&sets))?;
         let mut mass = chain.long_run()?.shares.clone();
@@ -143,7 +159,7 @@ impl Model {
 
     /// As `after_bits`. Where all items are twins, those not named in `after` share what is left
     /// equally, so `set` needs no bit of its own; their number is then given too.
-    pub(crate) fn after_plan<'a>(
+    fn after_plan<'a>(
         &self,
         set: &'a Set,
         after: &'a [Option<Set>],
@@ -175,14 +191,17 @@ impl Model {
         if self.hints.memory == Some(Memory::Draws(0)) {
             return Ok(self.rates()?.rates.iter().map(|rate| rate * rate).sum());
         }
+        if let Some(bag) = self.shuffle(&self.identity()) {
+            return Ok(bag.repeat());
+        }
         let items = self.names.items().len();
         let whole = || Ok(twice(&*self.chain(&self.identity())?, items)?.iter().sum());
         if self.small_chain().is_some() || self.twins.len() > MAX_TWIN_SETS {
             return whole();
         }
-        let start = self.spent();
+        let allowance = Allowance::of(SECOND);
         let of_set = |set: &Vec<usize>| {
-            (self.spent() - start <= 2 * Budget::FULL.work).then_some(()).ok_or(TooBig)?;
+            allowance.is_left().then_some(()).ok_or(TooBig)?;
             Ok(twice(&*self.chain(&[(set[0], 1)])?, 2)?[1] * set.len() as f64)
         };
         self.twins.iter().map(of_set).sum()

@@ -62,6 +62,7 @@ pub fn first(
     {
         (leaps.len() < 63).then_some(()).ok_or(TooBig)?;
         *work += size.pow(3) / 16;
+        crate::effort::spend(size.pow(3) / 16);
         leaps.push(last.doubled());
     }
     for (power, leap) in leaps.iter().enumerate().rev() {

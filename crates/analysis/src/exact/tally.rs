@@ -4,6 +4,7 @@
 //! along the edges. The summary is the moments, the extremes or the whole distribution.
 
 use super::passage::NEGLIGIBLE;
+use super::spread::Spread;
 use super::{Distribution, Split};
 use crate::Model;
 use crate::chain::{Chain, Exact, TooBig};
@@ -117,24 +118,11 @@ impl Distribution for Tally {
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
-        let Spread { least, chances } = self.spread()?;
-        let up_to =
-            |value: i64| value.saturating_sub(*least).clamp(0, chances.len() as i64) as usize;
-        let (start, end) = (up_to(value), up_to(value.saturating_add(1)));
-        let sum = |chances: &[f64]| chances.iter().sum::<f64>() + 0.0;
-        Ok(Split {
-            below: sum(&chances[..start]),
-            at: sum(&chances[start..end]),
-            above: sum(&chances[end..]),
-        })
+        self.spread()?.split(value)
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
-        let Spread { least, chances } = self.spread()?;
-        let places: Vec<usize> = (1..chances.len()).collect();
-        let short =
-            |&end: &usize| !reached(chances[..end].iter().sum(), chances[end..].iter().sum());
-        Ok(*least as f64 + places.partition_point(short) as f64)
+        self.spread()?.quantile(reached)
     }
 }
 
@@ -188,15 +176,9 @@ impl Summary for (f64, f64) {
     }
 }
 
-/// The chance of each total, from `least` up.
-struct Spread {
-    least: i64,
-    chances: Vec<f64>,
-}
-
 impl Summary for Spread {
     fn nothing_yet() -> Self {
-        Self { least: 0, chances: vec![1.0] }
+        Self { least: 0, chances: vec![1.0], most: None }
     }
 
     fn mix(
@@ -213,7 +195,8 @@ impl Summary for Spread {
         };
         let (source, ways) = (&from.chances[first..=last], most - least + 1);
         let start = from.least.checked_add(first as i64 + least).ok_or(TooBig)?;
-        let all = into.get_or_insert_with(|| Self { least: start, chances: Vec::new() });
+        let all =
+            into.get_or_insert_with(|| Self { least: start, chances: Vec::new(), most: None });
         let (low, high) =
             (all.least.min(start), start.saturating_add(source.len() as i64 + ways - 1));
         let work = source.len().saturating_mul(ways.try_into().map_err(|_| TooBig)?);
@@ -251,5 +234,5 @@ fn binomial(draws: u64, odds: f64) -> Exact<Spread> {
     let upper = side(&|step| (n - mode - step) / (mode + step + 1.0) * odds)?;
     let total = 1.0 + lower.iter().chain(&upper).sum::<f64>();
     let chances = lower.iter().rev().chain(&[1.0]).chain(&upper).map(|term| term / total).collect();
-    Ok(Spread { least: mode as i64 - lower.len() as i64, chances })
+    Ok(Spread { least: mode as i64 - lower.len() as i64, chances, most: None })
 }

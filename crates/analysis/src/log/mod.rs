@@ -15,6 +15,7 @@ use indexmap::IndexMap;
 use integer_encoding::VarInt;
 use rows::Rows;
 use std::io::Read;
+use unicode_normalization::UnicodeNormalization;
 pub(crate) use vocabulary::Vocabulary;
 
 /// The most distinct values in a log.
@@ -131,20 +132,34 @@ impl Log {
         read().map_err(|error| error.in_file(name))
     }
 
+    /// The name of a log that came from memory.
+    pub const UNNAMED: &str = "the log";
+
     /// From runs of values that are already in memory. Rows are numbered through all the runs.
     pub fn from_runs<V: AsRef<str>>(
         runs: impl IntoIterator<Item = impl IntoIterator<Item = V>>,
     ) -> Result<Self, Error> {
-        let (mut log, mut rows) = (Self { name: "the log".into(), ..Self::default() }, 1..);
-        for (run, number) in runs.into_iter().zip(1u64..) {
-            let place = log.run(&number.to_string());
-            for (value, row) in run.into_iter().zip(&mut rows) {
-                let value = log.value(value.as_ref(), row)?;
-                log.runs[place].push(value, row);
-            }
+        Self::from_rows(
+            runs.into_iter()
+                .enumerate()
+                .flat_map(|(run, values)| values.into_iter().map(move |value| (run, value))),
+        )
+    }
+
+    /// From pairs of a run's number and a value. Runs may be interleaved.
+    pub fn from_rows<V: AsRef<str>>(
+        rows: impl IntoIterator<Item = (usize, V)>,
+    ) -> Result<Self, Error> {
+        let (mut log, mut places) =
+            (Self { name: Self::UNNAMED.into(), ..Self::default() }, foldhash::HashMap::default());
+        for ((run, value), row) in rows.into_iter().zip(1..) {
+            let (place, value) = (
+                *places.entry(run).or_insert_with(|| log.run(&(run + 1).to_string())),
+                log.value(value.as_ref(), row)?,
+            );
+            log.runs[place].push(value, row);
         }
-        log.runs.retain(|_, run| run.draws > 0);
-        log.checked()
+        log.checked().map_err(|error| error.in_file(Self::UNNAMED))
     }
 
     fn checked(self) -> Result<Self, Error> {
@@ -188,6 +203,7 @@ impl Log {
                         "row {row}: the column that tells runs apart is empty"
                     )));
                 }
+                Some(name) if !name.is_ascii() => self.run(&name.nfkc().collect::<String>()),
                 name => self.run(name.unwrap_or("1")),
             };
             plan.for_each_value(record, vocabulary, |text| {

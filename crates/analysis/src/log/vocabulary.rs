@@ -1,6 +1,7 @@
 use fairdraw_spec::question::Names;
 use fairdraw_spec::text::advice;
 use std::collections::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 /// The names that a log may hold, and the other ways in which they get written.
 pub struct Vocabulary<'a> {
@@ -11,7 +12,7 @@ pub struct Vocabulary<'a> {
 
 /// Lower case, with a number in its plainest form: spreadsheets turn 5 into 5.0.
 fn fold(text: &str) -> String {
-    let text = text.split(" #").next().unwrap_or("").trim();
+    let text: String = text.split(" #").next().unwrap_or("").trim().nfkc().collect();
     text.parse::<f64>()
         .ok()
         .filter(|number| number.is_finite())

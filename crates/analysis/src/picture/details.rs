@@ -117,7 +117,7 @@ impl Painter<'_> {
             [2.0, 3.0, 4.0].map(|length| streak(Statistic::Chance(Comparison::AtLeast, length)));
         let streak =
             Streak { mean: streak(Statistic::Mean), at_least, max: streak(Statistic::Max) };
-        let unbounded = drought.max.answer.value == Some(f64::INFINITY);
+        let unbounded = drought.max.answer.value == Some(f64::INFINITY) && self.allowance.is_left();
         Detail {
             item: self.label(place),
             stops: unbounded
@@ -190,19 +190,5 @@ impl Model {
             .filter(|(states, _)| is_barren(states))
             .map(|(_, chance)| chance)
             .sum())
-    }
-
-    /// Whether a question needs no chain beyond those that have been explored.
-    pub(super) fn is_explored(&self, question: &Question) -> bool {
-        match question {
-            Question::Of(
-                _,
-                Quantity::Drought(set) | Quantity::Streak(set) | Quantity::Wait(set, _),
-            ) => self.has_chain(&self.bits(&[set])),
-            Question::Rate(set, after) => {
-                after.is_empty() || self.has_chain(&self.bits(&self.after_plan(set, after).0))
-            }
-            _ => false,
-        }
     }
 }

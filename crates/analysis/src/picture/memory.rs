@@ -43,6 +43,7 @@ impl Model {
             }
             (_, Some(chain)) => shortest_history(chain),
             (None, None) => self
+                .source
                 .explore(&self.marks(&self.identity()), BUDGET)
                 .ok()
                 .and_then(|c| shortest_history(&c)),

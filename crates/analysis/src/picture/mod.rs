@@ -8,7 +8,8 @@ mod transitions;
 pub use details::{Curves, Detail, Tail};
 pub use transitions::{Favour, Transitions};
 
-use crate::chain::{Budget, TooBig};
+use crate::chain::TooBig;
+use crate::effort::{Allowance, SECOND};
 use crate::sampled::{Counts, Layout, Probe};
 use crate::{Answer, Balance, Error, Model, Progress};
 use fairdraw::Seed;
@@ -25,8 +26,6 @@ const MAX_FOCUS: usize = 30;
 const MAX_CELLS: usize = 200_000;
 /// The draws behind the figures that cannot be had exactly.
 const FALLBACK_DRAWS: u64 = 10_000_000;
-/// After this much exploring, what is left of a picture is simulated.
-const MAX_WORK: usize = 2 * Budget::FULL.work;
 
 /// What a [`Picture`] should show.
 #[derive(Clone, Debug, serde::Deserialize)]
@@ -116,7 +115,8 @@ struct Painter<'a> {
     counts: OnceCell<Option<Counts>>,
     /// Whether the counts are shown beside the answers, rather than standing in for them.
     simulating: bool,
-    work_limit: usize,
+    /// After this, what is left of the picture is simulated.
+    allowance: Allowance,
 }
 
 impl Painter<'_> {
@@ -143,7 +143,9 @@ impl Painter<'_> {
     }
 
     fn solve(&self, question: &Question) -> Result<Option<f64>, TooBig> {
-        if self.model.spent() > self.work_limit && !self.model.is_explored(question) {
+        if !self.allowance.is_left()
+            && !matches!(question, Question::Rate(_, after) if after.is_empty())
+        {
             return Err(TooBig);
         }
         self.model.solve(question)
@@ -300,7 +302,7 @@ impl Model {
             layout,
             counts: OnceCell::new(),
             simulating,
-            work_limit: self.spent() + MAX_WORK,
+            allowance: Allowance::of(SECOND),
         })
     }
 

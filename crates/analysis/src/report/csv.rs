@@ -1,6 +1,7 @@
-use super::{Block, Cell, Document};
+use super::{Block, Cell, Document, Table};
 use crate::Error;
 use fairdraw_spec::text::{advice, printable};
+use serde_json::{Map, Value};
 
 /// A spreadsheet would run a cell that starts like a formula, so such text gets a leading quote.
 pub fn inert(text: &str) -> String {
@@ -10,13 +11,40 @@ pub fn inert(text: &str) -> String {
 }
 
 impl Document {
+    fn each_table(&self) -> impl Iterator<Item = &Table> {
+        self.blocks
+            .iter()
+            .filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
+    }
+
+    /// Each table as a data frame takes it: a list of values under each column's name.
+    pub fn tables(&self) -> Map<String, Value> {
+        let value = |cell: &Cell| match cell.value {
+            _ if !cell.is_number => cell.text.clone().into(),
+            Some(f64::INFINITY) => "inf".into(),
+            number => Value::from(number),
+        };
+        let frame = |table: &Table| {
+            let mut columns = Map::new();
+            for (column, name) in
+                table.columns.iter().enumerate().filter(|&(column, _)| !table.is_drawn(column))
+            {
+                let name = if name.is_empty() { "what" } else { name };
+                let unique = if columns.contains_key(name) {
+                    format!("{name} {column}")
+                } else {
+                    name.into()
+                };
+                columns.insert(unique, table.rows.iter().map(|row| value(&row[column])).collect());
+            }
+            (table.id.into(), columns.into())
+        };
+        self.each_table().map(frame).collect()
+    }
+
     /// One of the tables, or else the first. Numbers are unrounded, and chances are from 0 to 1.
     pub fn csv(&self, id: Option<&str>) -> Result<String, Error> {
-        let tables = || {
-            self.blocks.iter().filter_map(|block| {
-                if let Block::Table(table) = block { Some(table) } else { None }
-            })
-        };
+        let tables = || self.each_table();
         let table = tables().find(|table| id.is_none_or(|id| id == table.id)).ok_or_else(|| {
             let id = id.unwrap_or("");
             Error::new(format!(

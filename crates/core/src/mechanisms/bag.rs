@@ -133,6 +133,11 @@ impl<T> Bag<T> {
         self.stock.counts()
     }
 
+    /// How many of each item are left.
+    pub fn left(&self, state: &BagState) -> Vec<u64> {
+        state.urn.remaining(&self.stock)
+    }
+
     /// Whether every bagful is a plain shuffle of the whole bag.
     pub fn is_shuffle(&self) -> bool {
         self.stock.refill_at == 0 && self.gap == 0 && self.first.is_none()

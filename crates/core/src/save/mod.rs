@@ -55,7 +55,7 @@ pub struct Save {
 
 /// What the game has set: the inputs, and the items it has excluded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct Setting {
     /// The value of each input.
     pub inputs: BTreeMap<String, i64>,

@@ -90,7 +90,8 @@ impl Columns {
         let tidy = rows[first_row..]
             .iter()
             .all(|(_, record)| filled(record).iter().all(|&c| c == item || c == amount));
-        tidy.then_some(Self {
+        let names_tables = words(&rows[header].1[item]) == ["table"] && first_row > header;
+        (tidy && !names_tables).then_some(Self {
             first_row,
             item,
             amount,

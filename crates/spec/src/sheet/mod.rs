@@ -10,7 +10,7 @@ use columns::Columns;
 use fairdraw::MAIN;
 use indexmap::IndexMap;
 use numbers::{Amount, Notation};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// One row of a sheet.
 struct Entry {
@@ -95,6 +95,7 @@ fn read_rows(rows: &[(u64, Record)], separator: Option<u8>) -> Result<Vec<Entry>
         }
         entries.push(Entry { row: *row, table, item, amount });
     }
+    match_case(&mut entries);
     fill_down(&mut entries);
     if columns.holds_chances {
         numbers::into_chances(&mut entries, columns.says_percent)?;
@@ -109,6 +110,16 @@ fn is_total(entries: &[Entry], amount: &Amount) -> bool {
         Some(*sum)
     });
     sums.into_iter().any(|sum| (sum - amount.value()).abs() <= 1e-3 * sum)
+}
+
+/// Spells each table as an item or an earlier row does, where only the letter case differs.
+fn match_case(entries: &mut [Entry]) {
+    let items: HashSet<String> = entries.iter().map(|entry| entry.item.clone()).collect();
+    let mut spellings: HashMap<String, String> =
+        entries.iter().map(|e| (e.item.to_lowercase(), e.item.clone())).collect();
+    for Entry { table, .. } in entries.iter_mut().filter(|entry| !items.contains(&entry.table)) {
+        *table = spellings.entry(table.to_lowercase()).or_insert_with(|| table.clone()).clone();
+    }
 }
 
 /// An empty table cell means the top table, unless the top one is named on the first row. Then it
@@ -148,7 +159,7 @@ fn lines(entries: Vec<Entry>) -> Result<Vec<(u64, String)>, Error> {
                 row,
                 format!(
                     "no row has the table {name:?} as its item; {}",
-                    advice(name, &items.iter().collect::<std::collections::BTreeSet<_>>())
+                    advice(name, items.iter().chain([&top]).collect::<BTreeSet<_>>())
                 ),
             ));
         }

@@ -1,0 +1,126 @@
+//! Errors, strings and arrays on their way across.
+
+use fairdraw_spec::Error;
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+#[repr(C)]
+pub enum FdStatus {
+    Ok = 0,
+    /// A null pointer, text that is not UTF-8, or an array that is too short.
+    BadArgument = 1,
+    /// A spec, a save, a name or a value was refused.
+    BadInput = 2,
+    /// A bug in fairdraw.
+    Internal = 3,
+}
+
+pub struct Failure(FdStatus, Error);
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(FdStatus::BadInput, error.into())
+    }
+}
+
+#[cold]
+pub fn bad_argument(name: &str, problem: &str) -> Failure {
+    Failure(FdStatus::BadArgument, Error::new(format!("the argument `{name}` {problem}")))
+}
+
+thread_local!(static LAST_ERROR: RefCell<(CString, [usize; 2])> = RefCell::default());
+
+/// Runs a call's body. No panic gets past this.
+#[inline(always)]
+pub fn guard(body: impl FnOnce() -> Result<(), Failure>) -> FdStatus {
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => FdStatus::Ok,
+        Ok(Err(failure)) => record(failure),
+        Err(_) => {
+            record(Failure(FdStatus::Internal, Error::new("fairdraw has a bug; please report it")))
+        }
+    }
+}
+
+#[cold]
+fn record(Failure(status, error): Failure) -> FdStatus {
+    let place = error.place.as_ref().map_or([0; 2], |place| [place.line, place.column]);
+    LAST_ERROR.set((CString::new(error.to_string()).unwrap_or_default(), place));
+    status
+}
+
+/// Unwraps pointer arguments, or fails with the name of one that is null.
+macro_rules! require {
+    ($($name:ident),*) => {$(
+        let $name = $name.ok_or_else(|| $crate::boundary::bad_argument(stringify!($name), "is null"))?;
+    )*};
+}
+pub(crate) use require;
+
+pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str, Failure> {
+    let bytes = (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) });
+    bytes
+        .ok_or_else(|| bad_argument(name, "is null"))?
+        .to_str()
+        .map_err(|_| bad_argument(name, "is not UTF-8"))
+}
+
+pub unsafe fn array<'a, T>(out: *mut T, length: usize) -> Result<&'a mut [T], Failure> {
+    match length {
+        0 => Ok(&mut []),
+        _ if out.is_null() || !out.is_aligned() => {
+            Err(bad_argument("out", "is null or misaligned"))
+        }
+        _ if length > isize::MAX as usize / size_of::<T>() => {
+            Err(bad_argument("out", "cannot be that long"))
+        }
+        _ => Ok(unsafe { std::slice::from_raw_parts_mut(out, length) }),
+    }
+}
+
+/// The start of `out`, if it has room for `needed`.
+pub unsafe fn room<'a, T>(
+    out: *mut T,
+    capacity: usize,
+    needed: usize,
+) -> Result<&'a mut [T], Failure> {
+    if capacity < needed {
+        Err(bad_argument("out", &format!("needs room for {needed}")))
+    } else {
+        unsafe { array(out, needed) }
+    }
+}
+
+/// Hands over text with no NUL in it.
+pub fn owned(text: String) -> *mut c_char {
+    CString::new(text).unwrap_or_default().into_raw()
+}
+
+pub fn unreadable_save(error: serde_json::Error) -> Error {
+    Error::new(format!("this is not a save that can be read: {error}"))
+}
+
+/// Why this thread's latest failed call failed. Valid until its next one.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_error() -> *const c_char {
+    LAST_ERROR.with_borrow(|(message, _)| message.as_ptr())
+}
+
+/// The line of that error in a spec, from 1; or 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_error_line() -> usize {
+    LAST_ERROR.with_borrow(|(_, [line, _])| *line)
+}
+
+/// Its column, in characters from 1; or 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_error_column() -> usize {
+    LAST_ERROR.with_borrow(|(_, [_, column])| *column)
+}
+
+/// Frees a save, or a list of changes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_string_free(string: *mut c_char) {
+    drop((!string.is_null()).then(|| unsafe { CString::from_raw(string) }));
+}

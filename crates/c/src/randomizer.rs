@@ -1,0 +1,248 @@
+use crate::boundary::{
+    Failure, FdStatus, array, guard, owned, require, room, text, unreadable_save,
+};
+use crate::spec::{FdSpec, seed_of};
+use fairdraw_spec::{Error, Player, Spec};
+use std::ffi::c_char;
+use std::sync::Arc;
+
+/// One enemy's or player's state, and its generator.
+pub struct FdRandomizer {
+    spec: Arc<Spec>,
+    player: Player,
+}
+
+/// One roll of a drop.
+#[repr(C)]
+pub struct FdRoll {
+    quantity: u64,
+    item: u32,
+}
+
+impl FdRandomizer {
+    #[inline(always)]
+    fn drawable(&mut self) -> Result<&mut Player, Failure> {
+        self.spec.check_drawable()?;
+        Ok(&mut self.player)
+    }
+}
+
+/// The same spec, seed and stream give the same draws everywhere. `stream` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_randomizer_new(
+    spec: Option<&FdSpec>,
+    seed: u64,
+    stream: *const c_char,
+    out: Option<&mut *mut FdRandomizer>,
+) -> FdStatus {
+    guard(|| {
+        require!(spec, out);
+        let player = spec.spec.randomizer(unsafe { seed_of(seed, stream) }?);
+        *out = Box::into_raw(Box::new(FdRandomizer { spec: spec.spec.clone(), player }));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_randomizer_free(randomizer: Option<Box<FdRandomizer>>) {
+    drop(randomizer);
+}
+
+/// The next item.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_draw(
+    randomizer: Option<&mut FdRandomizer>,
+    out: Option<&mut u32>,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer, out);
+        *out = randomizer.drawable()?.draw_index() as u32;
+        Ok(())
+    })
+}
+
+/// The next `count` items.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_fill(
+    randomizer: Option<&mut FdRandomizer>,
+    out: *mut u32,
+    count: usize,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        randomizer.drawable()?.fill_indices(unsafe { array(out, count) }?);
+        Ok(())
+    })
+}
+
+/// The next `count` items, without drawing them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_peek(
+    randomizer: Option<&mut FdRandomizer>,
+    out: *mut u32,
+    count: usize,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        randomizer.drawable()?.clone().fill_indices(unsafe { array(out, count) }?);
+        Ok(())
+    })
+}
+
+/// Each item's exact chance on the next draw. `capacity` is at least the number of items.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_odds(
+    randomizer: Option<&mut FdRandomizer>,
+    out: *mut f64,
+    capacity: usize,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        let odds = randomizer.drawable()?.odds();
+        unsafe { room(out, capacity, odds.len()) }?.copy_from_slice(&odds);
+        Ok(())
+    })
+}
+
+/// The number of rolls in a drop, at most.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_drop_size(
+    randomizer: Option<&FdRandomizer>,
+    drop: *const c_char,
+    out: Option<&mut usize>,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer, out);
+        *out = randomizer.spec.drop_size(unsafe { text(drop, "drop") }?)?;
+        Ok(())
+    })
+}
+
+/// Rolls a drop, and writes how many rolls it made to `count`. `capacity` is at least its size.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_roll(
+    randomizer: Option<&mut FdRandomizer>,
+    drop: *const c_char,
+    out: *mut FdRoll,
+    capacity: usize,
+    count: Option<&mut usize>,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer, count);
+        let drop = unsafe { text(drop, "drop") }?;
+        let places = unsafe { room(out, capacity, randomizer.spec.drop_size(drop)?) }?;
+        let rolls = randomizer.player.roll_indices(drop).into_iter().flatten();
+        *count = places
+            .iter_mut()
+            .zip(rolls)
+            .map(|(place, (item, quantity))| *place = FdRoll { quantity, item: item as u32 })
+            .count();
+        Ok(())
+    })
+}
+
+/// Goes back to a full bag and no history. The generator rolls on.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_reset(randomizer: Option<&mut FdRandomizer>) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        randomizer.player.reset();
+        Ok(())
+    })
+}
+
+/// Sets an input. Counts carry over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_set_input(
+    randomizer: Option<&mut FdRandomizer>,
+    name: *const c_char,
+    value: i64,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        Ok(randomizer.spec.set_input(
+            &mut randomizer.player,
+            unsafe { text(name, "name") }?,
+            value,
+        )?)
+    })
+}
+
+/// Makes an item count as 0, or count again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_set_excluded(
+    randomizer: Option<&mut FdRandomizer>,
+    name: *const c_char,
+    excluded: bool,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        Ok(randomizer.spec.set_excluded(
+            &mut randomizer.player,
+            unsafe { text(name, "name") }?,
+            excluded,
+        )?)
+    })
+}
+
+/// Reads a counter, such as a pity tier's misses. The top table is "main".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_counter(
+    randomizer: Option<&FdRandomizer>,
+    table: *const c_char,
+    name: *const c_char,
+    out: Option<&mut i64>,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer, out);
+        let (table, name) = unsafe { (text(table, "table")?, text(name, "name")?) };
+        let unknown = || Error::new(format!("there is no counter {name:?} in a table {table:?}"));
+        *out = randomizer.player.counter(table, name).ok_or_else(unknown)?;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_set_counter(
+    randomizer: Option<&mut FdRandomizer>,
+    table: *const c_char,
+    name: *const c_char,
+    value: i64,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        let (table, name) = unsafe { (text(table, "table")?, text(name, "name")?) };
+        Ok(randomizer.player.set_counter(table, name, value)?)
+    })
+}
+
+/// The whole state, as JSON. Free it with `fd_string_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_save(
+    randomizer: Option<&FdRandomizer>,
+    out: Option<&mut *mut c_char>,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer, out);
+        *out = owned(serde_json::to_string(&randomizer.player.save()).map_err(Error::new)?);
+        Ok(())
+    })
+}
+
+/// Goes on from a save. Unless `changes` is NULL, it gets what no longer applies after an edit of
+/// the spec, one line each. Free it with `fd_string_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_load(
+    randomizer: Option<&mut FdRandomizer>,
+    save: *const c_char,
+    changes: Option<&mut *mut c_char>,
+) -> FdStatus {
+    guard(|| {
+        require!(randomizer);
+        let save = serde_json::from_str(unsafe { text(save, "save") }?).map_err(unreadable_save)?;
+        let lines;
+        (randomizer.player, lines) = randomizer.spec.resume(&save)?;
+        changes.into_iter().for_each(|changes| *changes = owned(lines.join("\n")));
+        Ok(())
+    })
+}

@@ -1,0 +1,222 @@
+use crate::boundary::{FdStatus, guard, owned, require, room, text, unreadable_save};
+use crate::spec::{FdSpec, seed_of};
+use fairdraw::Tree;
+use fairdraw::spawner::{Event, Spawner};
+use fairdraw_spec::Error;
+use std::collections::VecDeque;
+use std::ffi::c_char;
+use std::time::Duration;
+
+/// A whack-a-mole level being played.
+pub struct FdSpawner {
+    game: Spawner<Tree<String>>,
+    events: VecDeque<Event>,
+}
+
+#[repr(C)]
+pub enum FdEventKind {
+    /// There are no more events.
+    None,
+    Spawn,
+    Expire,
+    Hit,
+    Over,
+}
+
+#[repr(C)]
+pub struct FdEvent {
+    tick: u64,
+    /// What the object is worth.
+    score: i64,
+    kind: FdEventKind,
+    slot: u32,
+    item: u32,
+}
+
+#[repr(C)]
+pub enum FdLevelStatus {
+    Ready,
+    Playing,
+    Paused,
+    Over,
+}
+
+#[repr(C)]
+pub struct FdLevel {
+    score: i64,
+    tick: u64,
+    /// The entries still to come.
+    remaining: u64,
+    status: FdLevelStatus,
+    rows: u32,
+    columns: u32,
+}
+
+fn with_game(spawner: Option<&mut FdSpawner>, act: impl FnOnce(&mut FdSpawner)) -> FdStatus {
+    guard(|| {
+        require!(spawner);
+        act(spawner);
+        Ok(())
+    })
+}
+
+/// The level of a spec with a [spawner], ready to start. `stream` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_spawner_new(
+    spec: Option<&FdSpec>,
+    seed: u64,
+    stream: *const c_char,
+    out: Option<&mut *mut FdSpawner>,
+) -> FdStatus {
+    guard(|| {
+        require!(spec, out);
+        let game =
+            Spawner::new(spec.spec.level(spec.spec.tree())?, unsafe { seed_of(seed, stream) }?);
+        *out = Box::into_raw(Box::new(FdSpawner { game, events: VecDeque::with_capacity(64) }));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_free(spawner: Option<Box<FdSpawner>>) {
+    drop(spawner);
+}
+
+/// Starts or resumes.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_start(spawner: Option<&mut FdSpawner>) -> FdStatus {
+    with_game(spawner, |spawner| spawner.game.start())
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_pause(spawner: Option<&mut FdSpawner>) -> FdStatus {
+    with_game(spawner, |spawner| spawner.game.pause())
+}
+
+/// Makes the level ready again, reshuffled.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_restart(spawner: Option<&mut FdSpawner>) -> FdStatus {
+    with_game(spawner, |spawner| {
+        spawner.game.restart();
+        spawner.events.clear();
+    })
+}
+
+/// Lets time pass. Read what happened with `fd_spawner_next_event`.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_advance(
+    spawner: Option<&mut FdSpawner>,
+    nanoseconds: u64,
+) -> FdStatus {
+    with_game(spawner, |FdSpawner { game, events }| {
+        game.advance(Duration::from_nanos(nanoseconds), |e| events.push_back(e))
+    })
+}
+
+/// Hits a slot. If it scores, there is an event.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_hit(spawner: Option<&mut FdSpawner>, slot: u32) -> FdStatus {
+    with_game(spawner, |FdSpawner { game, events }| {
+        _ = game.hit(slot as usize, |event| events.push_back(event))
+    })
+}
+
+/// Takes the oldest event not yet read.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_next_event(
+    spawner: Option<&mut FdSpawner>,
+    out: Option<&mut FdEvent>,
+) -> FdStatus {
+    guard(|| {
+        require!(spawner, out);
+        let event = spawner.events.pop_front();
+        let kind = match event {
+            None => FdEventKind::None,
+            Some(Event::Spawn { .. }) => FdEventKind::Spawn,
+            Some(Event::Expire { .. }) => FdEventKind::Expire,
+            Some(Event::Hit { .. }) => FdEventKind::Hit,
+            Some(Event::Over { .. }) => FdEventKind::Over,
+        };
+        let (_, tick, object) = event.map(Event::parts).unwrap_or_default();
+        let (score, (slot, item)) = (
+            object.map_or(0, |(_, item)| spawner.game.level().scores()[item]),
+            object.unwrap_or_default(),
+        );
+        *out = FdEvent { tick, score, kind, slot: slot as u32, item: item as u32 };
+        Ok(())
+    })
+}
+
+/// Where the level stands.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_level(
+    spawner: Option<&FdSpawner>,
+    out: Option<&mut FdLevel>,
+) -> FdStatus {
+    use FdLevelStatus::{Over, Paused, Playing, Ready};
+    guard(|| {
+        require!(spawner, out);
+        let (game, [rows, columns]) =
+            (&spawner.game, spawner.game.level().grid().map(|side| side as u32));
+        let status =
+            [Ready, Playing, Paused, Over].into_iter().nth(game.status() as usize).unwrap_or(Over);
+        *out = FdLevel {
+            score: game.score(),
+            tick: game.tick(),
+            remaining: game.remaining(),
+            status,
+            rows,
+            columns,
+        };
+        Ok(())
+    })
+}
+
+/// The item in each slot, or -1. `capacity` is at least rows times columns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_spawner_slots(
+    spawner: Option<&FdSpawner>,
+    out: *mut i32,
+    capacity: usize,
+) -> FdStatus {
+    guard(|| {
+        require!(spawner);
+        let places = unsafe { room(out, capacity, spawner.game.slots().len()) }?;
+        places
+            .iter_mut()
+            .zip(spawner.game.slots())
+            .for_each(|(place, slot)| *place = slot.map_or(-1, |object| object.item as i32));
+        Ok(())
+    })
+}
+
+/// As `fd_save`.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_save(
+    spawner: Option<&FdSpawner>,
+    out: Option<&mut *mut c_char>,
+) -> FdStatus {
+    guard(|| {
+        require!(spawner, out);
+        *out = owned(serde_json::to_string(&spawner.game.save()).map_err(Error::new)?);
+        Ok(())
+    })
+}
+
+/// As `fd_load`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_spawner_load(
+    spawner: Option<&mut FdSpawner>,
+    save: *const c_char,
+    changes: Option<&mut *mut c_char>,
+) -> FdStatus {
+    guard(|| {
+        require!(spawner);
+        let lines = spawner.game.load(
+            &serde_json::from_str(unsafe { text(save, "save") }?).map_err(unreadable_save)?,
+        )?;
+        spawner.events.clear();
+        changes.into_iter().for_each(|changes| *changes = owned(lines.join("\n")));
+        Ok(())
+    })
+}

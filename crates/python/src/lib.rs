@@ -1,0 +1,98 @@
+//! The native half of the Python package. `python/fairdraw` gives it its names and types.
+
+mod job;
+mod randomizer;
+mod spawner;
+mod step;
+
+use fairdraw::Seed;
+use fairdraw_spec::{Error, Spec};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pyo3::import_exception!(fairdraw.errors, SpecError);
+pyo3::import_exception!(fairdraw.errors, SaveError);
+pyo3::import_exception!(fairdraw.errors, InputError);
+pyo3::import_exception!(fairdraw.errors, LogError);
+
+/// An exception's arguments: the whole text, the cause, the file, the line and the column.
+fn details(
+    error: impl Into<Error>,
+) -> (String, String, Option<String>, Option<usize>, Option<usize>) {
+    let error = error.into();
+    let (line, column) = error.place.as_ref().map(|place| (place.line, place.column)).unzip();
+    (error.to_string(), error.message, error.file, line, column)
+}
+
+fn bad_input(error: impl Into<Error>) -> PyErr {
+    InputError::new_err(details(error))
+}
+
+fn bad_save(error: impl std::fmt::Display) -> PyErr {
+    SaveError::new_err(details(Error::new(error)))
+}
+
+fn seed_of(seed: u64, stream: Option<&str>) -> Seed {
+    stream.map_or(seed.into(), |stream| Seed::from(seed).stream(stream))
+}
+
+#[pyclass(frozen, module = "fairdraw._native")]
+struct Loaded {
+    spec: Arc<Spec>,
+    /// Made once, so that a draw only hands one out.
+    #[pyo3(get)]
+    items: Vec<Py<PyString>>,
+}
+
+#[pymethods]
+impl Loaded {
+    /// From `text`, or else from the preset or file that `name` is.
+    #[new]
+    fn new(py: Python, name: PathBuf, text: Option<&str>) -> PyResult<Self> {
+        let load = || {
+            text.map_or_else(
+                || Spec::load(&name),
+                |text| Spec::named(&name.to_string_lossy(), text),
+            )
+        };
+        let spec = py.detach(load).map_err(|error| SpecError::new_err(details(error)))?;
+        Ok(Self {
+            items: spec
+                .names()
+                .items()
+                .iter()
+                .map(|item| PyString::new(py, item).unbind())
+                .collect(),
+            spec: spec.into(),
+        })
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        self.spec.name()
+    }
+
+    #[getter]
+    fn text(&self) -> &str {
+        self.spec.text()
+    }
+
+    fn __reduce__<'py>(
+        this: &Bound<'py, Self>,
+    ) -> (Bound<'py, pyo3::types::PyType>, (String, String)) {
+        (this.get_type(), (this.get().name().into(), this.get().text().into()))
+    }
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{Loaded, job::run, randomizer::Randomizer, spawner::Spawner, step::Stepper};
+
+    #[pyo3::pyfunction]
+    fn presets() -> Vec<(&'static str, &'static str)> {
+        fairdraw::presets::Preset::ALL.iter().map(|preset| (preset.name, preset.about)).collect()
+    }
+}

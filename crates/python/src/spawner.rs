@@ -1,0 +1,116 @@
+use crate::randomizer::Pickled;
+use crate::{Loaded, bad_input, bad_save, seed_of};
+use fairdraw::spawner::Event;
+use fairdraw::{Step, Tree};
+use fairdraw_analysis::TimedEvent;
+use fairdraw_spec::Error;
+use pyo3::prelude::*;
+use std::time::Duration;
+
+/// A whack-a-mole level being played.
+#[pyclass(module = "fairdraw._native")]
+pub struct Spawner {
+    loaded: Py<Loaded>,
+    game: fairdraw::spawner::Spawner<Tree<String>>,
+}
+
+#[derive(IntoPyObject)]
+struct EventDict {
+    tick: u64,
+    event: &'static str,
+    slot: Option<usize>,
+    item: Option<String>,
+    score: Option<i64>,
+}
+
+impl Spawner {
+    fn described(&self, events: Vec<Event>) -> Vec<EventDict> {
+        let events = events.into_iter().map(|event| TimedEvent::new(self.game.level(), event));
+        events
+            .map(|TimedEvent { tick, event, slot, item, score }| EventDict {
+                tick,
+                event,
+                slot,
+                item,
+                score,
+            })
+            .collect()
+    }
+}
+
+#[pymethods]
+impl Spawner {
+    #[new]
+    #[pyo3(signature = (loaded, seed, stream=None))]
+    fn new(loaded: Py<Loaded>, seed: u64, stream: Option<&str>) -> PyResult<Self> {
+        let level = loaded.get().spec.level(loaded.get().spec.tree()).map_err(bad_input)?;
+        Ok(Self { loaded, game: fairdraw::spawner::Spawner::new(level, seed_of(seed, stream)) })
+    }
+
+    /// Starts or resumes.
+    fn start(&mut self) {
+        self.game.start();
+    }
+
+    fn pause(&mut self) {
+        self.game.pause();
+    }
+
+    /// Makes the level ready again, reshuffled.
+    fn restart(&mut self) {
+        self.game.restart();
+    }
+
+    /// Lets time pass, and returns what happened.
+    fn advance(&mut self, seconds: f64) -> PyResult<Vec<EventDict>> {
+        let (elapsed, mut events) = (Duration::try_from_secs_f64(seconds), Vec::new());
+        self.game.advance(elapsed.map_err(|error| bad_input(Error::new(error)))?, |event| {
+            events.push(event)
+        });
+        Ok(self.described(events))
+    }
+
+    /// Hits a slot, and returns what happened.
+    fn hit(&mut self, slot: usize) -> Vec<EventDict> {
+        let mut events = Vec::new();
+        self.game.hit(slot, |event| events.push(event));
+        self.described(events)
+    }
+
+    #[getter]
+    fn status(&self) -> String {
+        format!("{:?}", self.game.status()).to_lowercase()
+    }
+
+    #[getter]
+    fn score(&self) -> i64 {
+        self.game.score()
+    }
+
+    #[getter]
+    fn slots(&self) -> Vec<Option<&String>> {
+        self.game
+            .slots()
+            .iter()
+            .map(|slot| slot.map(|object| &self.game.level().table().items()[object.item]))
+            .collect()
+    }
+
+    /// The whole state, as JSON.
+    fn save(&self) -> PyResult<String> {
+        serde_json::to_string(&self.game.save()).map_err(bad_save)
+    }
+
+    /// Goes on from a save, and lists what no longer applies after an edit of the spec.
+    fn load(&mut self, save: &str) -> PyResult<Vec<String>> {
+        self.game.load(&serde_json::from_str(save).map_err(bad_save)?).map_err(bad_save)
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickled<'py>> {
+        Ok((this.get_type(), (this.borrow().loaded.clone_ref(this.py()), 0), this.borrow().save()?))
+    }
+
+    fn __setstate__(&mut self, save: &str) -> PyResult<()> {
+        self.load(save).map(drop)
+    }
+}
