@@ -18,10 +18,11 @@ impl Document {
     }
 
     /// Each table as a data frame takes it: a list of values under each column's name.
+    /// JSON has no infinity and "inf" could be an item, so `true` stands for it.
     pub fn tables(&self) -> Map<String, Value> {
         let value = |cell: &Cell| match cell.value {
             _ if !cell.is_number => cell.text.clone().into(),
-            Some(f64::INFINITY) => "inf".into(),
+            Some(f64::INFINITY) => true.into(),
             number => Value::from(number),
         };
         let frame = |table: &Table| {

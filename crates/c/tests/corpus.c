@@ -1,0 +1,88 @@
+// Runs corpus/pinned.tsv, from standard input, and then some bad arguments.
+
+#define _DEFAULT_SOURCE
+#include "fairdraw.h"
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OK(call) assert((call) == FD_STATUS_OK)
+enum { DRAWS = 40 };
+
+static void expect(const FdSpec *spec, const uint32_t *items, char *names) {
+  for (int i = 0; i < DRAWS; i++) {
+    const char *name;
+    OK(fd_spec_item(spec, items[i], &name));
+    assert(strcmp(name, strsep(&names, ",")) == 0);
+  }
+}
+
+static void run_row(char *line) {
+  char *field[6];
+  for (int i = 0; i < 6; i++) field[i] = strsep(&line, "\t\n");
+  FdSpec *spec;
+  FdRandomizer *player, *other;
+  uint32_t items[DRAWS];
+  char *save, *changes;
+  OK(fd_spec_parse(field[0], &spec));
+  OK(fd_randomizer_new(spec, strtoull(field[1], NULL, 10), *field[2] ? field[2] : NULL, &player));
+  OK(fd_peek(player, items, DRAWS));
+  for (int i = 0; i < DRAWS; i++) OK(fd_draw(player, &items[i]));
+  expect(spec, items, field[3]);
+  OK(fd_save(player, &save));
+  assert(strcmp(save, field[4]) == 0);
+
+  OK(fd_randomizer_new(spec, 0, NULL, &other));
+  OK(fd_load(other, field[4], &changes));
+  assert(*changes == 0);
+  OK(fd_fill(other, items, DRAWS));
+  expect(spec, items, field[5]);
+  fd_spec_free(spec);
+  fd_randomizer_free(player);
+  fd_randomizer_free(other);
+  fd_string_free(save);
+  fd_string_free(changes);
+}
+
+static void bad_arguments(void) {
+  FdSpec *spec = NULL;
+  FdRandomizer *player;
+  FdSpawner *game;
+  uint32_t item;
+  double odds[7];
+  int64_t drawn;
+  assert(fd_spec_parse(NULL, &spec) == FD_STATUS_BAD_ARGUMENT && strstr(fd_error(), "`source` is null"));
+  assert(fd_spec_parse("\xff", &spec) == FD_STATUS_BAD_ARGUMENT && strstr(fd_error(), "UTF-8"));
+  assert(fd_spec_parse("kind = 'bag'\nitmes = 1", &spec) == FD_STATUS_BAD_INPUT && fd_error_line() == 2);
+  assert(spec == NULL && fd_draw(NULL, &item) == FD_STATUS_BAD_ARGUMENT);
+  OK(fd_spec_parse("7-bag", &spec));
+  OK(fd_randomizer_new(spec, 1, NULL, &player));
+  assert(fd_spawner_new(spec, 1, NULL, &game) == FD_STATUS_BAD_INPUT);
+  fd_spec_free(spec);
+  assert(fd_draw(player, NULL) == FD_STATUS_BAD_ARGUMENT && fd_fill(player, NULL, 1) == FD_STATUS_BAD_ARGUMENT);
+  assert(fd_odds(player, odds, 6) == FD_STATUS_BAD_ARGUMENT && fd_load(player, "{", NULL) == FD_STATUS_BAD_INPUT);
+  assert(fd_set_input(player, "luck", 1) == FD_STATUS_BAD_INPUT);
+  OK(fd_set_counter(player, "main", "I", 1));
+  OK(fd_set_excluded(player, "J", true));
+  OK(fd_counter(player, "main", "I", &drawn));
+  OK(fd_odds(player, odds, 7));
+  assert(drawn == 1 && odds[0] == 0 && odds[1] == 0 && odds[2] == 0.2);
+  OK(fd_reset(player));
+  fd_randomizer_free(player);
+  fd_randomizer_free(NULL);
+}
+
+int main(void) {
+  char *line = NULL;
+  size_t capacity = 0;
+  int rows = 0;
+  while (getline(&line, &capacity, stdin) > 0) {
+    if (rows++ > 0) run_row(line);
+  }
+  free(line);
+  bad_arguments();
+  assert(rows > 20);
+  printf("C: %d passed, 0 failed\n", rows);
+  return 0;
+}

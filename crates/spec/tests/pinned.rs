@@ -1,0 +1,54 @@
+//! The sequences and saves that every platform, binding and release must give.
+//!
+//! The corpus is never edited, only added to: its specs and saves are also the format-1 fixtures.
+
+use fairdraw::spawner::Spawner;
+use fairdraw_spec::Spec;
+use std::time::Duration;
+
+fn rows(corpus: &str) -> impl Iterator<Item = Vec<&str>> {
+    corpus.lines().skip(1).map(|line| line.split('\t').collect())
+}
+
+#[test]
+fn draws_and_saves_are_as_pinned() {
+    for row in rows(include_str!("../../../corpus/pinned.tsv")) {
+        let [spec, seed, stream, draws, save, more] = row[..] else { panic!("{row:?}") };
+        let (spec, seed) = (Spec::parse(spec).unwrap(), fairdraw::Seed::from(seed.parse::<u64>().unwrap()));
+        let mut player = spec.randomizer(if stream.is_empty() { seed } else { seed.stream(stream) });
+        assert_eq!(player.by_ref().take(40).collect::<Vec<_>>().join(","), draws);
+        assert_eq!(serde_json::to_string(&player.save()).unwrap(), save);
+        let (resumed, changes) = spec.resume(&serde_json::from_str(save).unwrap()).unwrap();
+        assert_eq!((resumed.take(40).collect::<Vec<_>>().join(",").as_str(), changes), (more, vec![]));
+    }
+}
+
+/// A drop, and a level: what the first makes, the save, and what follows it.
+fn drop_and_level() -> [String; 6] {
+    let spec = Spec::parse(include_str!("../../../corpus/format-1.toml")).unwrap();
+    let mut player = spec.randomizer(1);
+    spec.set_input(&mut player, "luck", 7).unwrap();
+    spec.set_excluded(&mut player, "helm", true).unwrap();
+    let rolls = |player: &mut fairdraw_spec::Player| {
+        (0..9).map(|_| format!("{:?}", Vec::from_iter(player.roll("boss").unwrap()))).collect::<String>()
+    };
+    let mut game = Spawner::new(spec.level(spec.tree()).unwrap(), 1);
+    game.start();
+    let events = |game: &mut Spawner<_>| {
+        let mut events = String::new();
+        game.advance(Duration::from_millis(4321), |event| events += &format!("{:?}", event.parts()));
+        events
+    };
+    let (first_rolls, first_events) = (rolls(&mut player), events(&mut game));
+    let saves = [serde_json::to_string(&player.save()).unwrap(), serde_json::to_string(&game.save()).unwrap()];
+    let (mut player, _) = spec.resume(&serde_json::from_str(&saves[0]).unwrap()).unwrap();
+    game.restart();
+    game.load(&serde_json::from_str(&saves[1]).unwrap()).unwrap();
+    let [player_save, game_save] = saves;
+    [first_rolls, player_save, rolls(&mut player), first_events, game_save, events(&mut game)]
+}
+
+#[test]
+fn drops_and_levels_are_as_pinned() {
+    assert_eq!(drop_and_level().join("\n") + "\n", include_str!("../../../corpus/format-1.txt"));
+}

@@ -1,0 +1,111 @@
+using System;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using Fairdraw;
+
+/// <summary>Run from the repository's root. With the argument "bench", times a draw instead.</summary>
+static class Program
+{
+    static int passed;
+
+    static void Expect(bool holds, string what)
+    {
+        if (!holds) throw new Exception("failed: " + what);
+        passed++;
+    }
+
+    static T Throws<T>(Action action) where T : Exception
+    {
+        try { action(); }
+        catch (T error) { return error; }
+        throw new Exception("nothing was thrown");
+    }
+
+    static void Pinned(string[] row)
+    {
+        using (var spec = new Spec(row[0]))
+        using (var player = new Randomizer(spec, ulong.Parse(row[1]), row[2] == "" ? null : row[2]))
+        using (var other = new Randomizer(spec, 0))
+        {
+            Expect(string.Join(",", Enumerable.Range(0, 40).Select(_ => player.DrawName())) == row[3], row[0]);
+            Expect(player.Save() == row[4] && other.Load(row[4]).Length == 0, row[0]);
+            var items = new int[40];
+            other.Fill(items);
+            Expect(string.Join(",", items.Select(item => spec.Items[item])) == row[5], row[0]);
+        }
+    }
+
+    static void Loot()
+    {
+        var player = new Randomizer(new Spec(File.ReadAllText("specs/boss.toml")), 1);
+        player.SetInput("level", 30);
+        player.SetExcluded("junk");
+        player.SetExcluded("sword");
+        Roll[] rolls = player.Roll("boss");
+        Expect(player.Items[rolls[2].Item] == "legendary" && rolls[3].Quantity >= 50, "a drop");
+        Expect(Throws<FairdrawException>(() => player.SetInput("luck", 99)).Message.Contains("0 to 50"), "a range");
+        Expect(Throws<FairdrawException>(() => new Spec("kind = 'bag'\nitmes = 1")).Line == 2, "a line");
+        player.Dispose();
+        Throws<ObjectDisposedException>(() => player.Draw());
+        Throws<ObjectDisposedException>(() => player.Save());
+    }
+
+    static void Level()
+    {
+        var game = new Spawner(new Spec(File.ReadAllText("specs/whack.toml")), 1);
+        game.Start();
+        while (game.Level.Status == LevelStatus.Playing)
+        {
+            game.Advance(0.1);
+            while (game.NextEvent(out LevelEvent next))
+                if (next.Kind == EventKind.Spawn) game.Hit(next.Slot);
+            game.Load(game.Save());
+        }
+        Expect(game.Level.Score == 11750 && game.Level.Columns == 6, "a level");
+    }
+
+    static void NoGarbage()
+    {
+        var bag = Randomizer.Bag(7, 1);
+        var ahead = new int[1];
+        bag.Peek(ahead);
+        Expect(bag.Draw() == ahead[0] && bag.Odds()[ahead[0]] == 0, "a peek");
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int draw = 0; draw < 100000; draw++) bag.DrawName();
+        Expect(GC.GetAllocatedBytesForCurrentThread() == before, "no garbage");
+    }
+
+    static double Nanoseconds(Func<int> draw) => Enumerable.Range(0, 40).Min(_ =>
+    {
+        var clock = Stopwatch.StartNew();
+        for (int count = 0; count < 2000000; count++) draw();
+        return clock.Elapsed.TotalMilliseconds / 2;
+    });
+
+    static void Bench()
+    {
+        var random = new Random(1);
+        int[] slots = Enumerable.Range(0, 7).ToArray();
+        int left = 0;
+        double byHand = Nanoseconds(() =>
+        {
+            if (left == 0) left = slots.Length;
+            int pick = random.Next(left--), item = slots[pick];
+            slots[pick] = slots[left];
+            return slots[left] = item;
+        });
+        double ours = Nanoseconds(Randomizer.Bag(7, 1).Draw);
+        Console.WriteLine($"a draw: {ours:F1} ns; a bag on System.Random: {byHand:F1} ns; ratio {byHand / ours:F2}");
+    }
+
+    static void Main(string[] arguments)
+    {
+        if (arguments.Contains("bench")) { Bench(); return; }
+        foreach (string line in File.ReadLines("corpus/pinned.tsv").Skip(1)) Pinned(line.Split('\t'));
+        Loot();
+        Level();
+        NoGarbage();
+        Console.WriteLine($"C#: {passed} passed, 0 failed");
+    }
+}

@@ -1,0 +1,117 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
+using static Fairdraw.Native;
+
+namespace Fairdraw
+{
+    /// <summary>One roll of a drop.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Roll
+    {
+        public long Quantity;
+        public int Item;
+    }
+
+    /// <summary>
+    /// One enemy's or player's draws, for one thread at a time. The same spec, seed and stream give
+    /// the same draws everywhere. A draw makes no garbage.
+    /// </summary>
+    public sealed class Randomizer : IDisposable
+    {
+        readonly Handle handle;
+        // Counting a safe handle's references would cost more than the draw. Zero once disposed.
+        IntPtr pointer;
+
+        /// <summary>The items' names. Draws are positions in this list.</summary>
+        public IReadOnlyList<string> Items { get; }
+
+        public Randomizer(Spec spec, ulong seed, string stream = null)
+        {
+            Check(fd_randomizer_new(spec.Handle, seed, Utf8(stream), out pointer));
+            handle = new Handle(pointer, fd_randomizer_free);
+            Items = spec.Items;
+        }
+
+        /// <summary>A shuffled bag of the numbers from 0 to count - 1.</summary>
+        public static Randomizer Bag(int count, ulong seed, string stream = null)
+        {
+            using (var spec = new Spec("kind = 'bag'\nitems = [" + string.Join(", ", Enumerable.Range(0, count)) + "]"))
+                return new Randomizer(spec, seed, stream);
+        }
+
+        public int Draw()
+        {
+            if (pointer == IntPtr.Zero) throw new ObjectDisposedException(nameof(Randomizer));
+            Check(fd_draw(pointer, out int item));
+            GC.KeepAlive(handle);
+            return item;
+        }
+
+        public string DrawName() => Items[Draw()];
+
+        /// <summary>Draws into every place.</summary>
+        public void Fill(int[] items) => Check(fd_fill(handle, items, Length(items)));
+
+        /// <summary>Writes the next draws without making them.</summary>
+        public void Peek(int[] items) => Check(fd_peek(handle, items, Length(items)));
+
+        /// <summary>Each item's exact chance on the next draw.</summary>
+        public double[] Odds()
+        {
+            var odds = new double[Items.Count];
+            Check(fd_odds(handle, odds, Length(odds)));
+            return odds;
+        }
+
+        public Roll[] Roll(string drop)
+        {
+            byte[] name = Utf8(drop);
+            Check(fd_drop_size(handle, name, out UIntPtr size));
+            var rolls = new Roll[(int)size];
+            Check(fd_roll(handle, name, rolls, size, out UIntPtr count));
+            Array.Resize(ref rolls, (int)count);
+            return rolls;
+        }
+
+        /// <summary>Goes back to a full bag and no history. The generator rolls on.</summary>
+        public void Reset() => Check(fd_reset(handle));
+
+        /// <summary>Sets an input. Counts carry over.</summary>
+        public void SetInput(string name, long value) => Check(fd_set_input(handle, Utf8(name), value));
+
+        /// <summary>Makes an item count as 0, or count again.</summary>
+        public void SetExcluded(string name, bool excluded = true) => Check(fd_set_excluded(handle, Utf8(name), excluded));
+
+        /// <summary>A counter, such as a pity tier's misses.</summary>
+        public long Counter(string name, string table = "main")
+        {
+            Check(fd_counter(handle, Utf8(table), Utf8(name), out long value));
+            return value;
+        }
+
+        public void SetCounter(string name, long value, string table = "main") =>
+            Check(fd_set_counter(handle, Utf8(table), Utf8(name), value));
+
+        /// <summary>The whole state, as JSON.</summary>
+        public string Save()
+        {
+            Check(fd_save(handle, out IntPtr save));
+            return Take(save);
+        }
+
+        /// <summary>Goes on from a save, and lists what no longer applies after an edit of the spec.</summary>
+        public string[] Load(string save)
+        {
+            Check(fd_load(handle, Utf8(save), out IntPtr changes));
+            return TakeLines(changes);
+        }
+
+        public void Dispose()
+        {
+            pointer = IntPtr.Zero;
+            handle.Dispose();
+        }
+    }
+}

@@ -1,0 +1,49 @@
+"""What can be asked of any rule, be it a spec or a step."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from . import _native
+from .logs import Draws, Log
+from .results import Answer, Report
+
+
+def run(job: str, rules: Sequence["Rule"], log: Log | Draws | None = None, **keys: Any) -> Any:
+    """Sends one request to the library. The first rule's inputs and state go with it."""
+    log = log if log is None or isinstance(log, Log) else Log(log)
+    request = {"job": job, **keys, **(rules[0]._context if rules else {})}
+    request |= log._request() if log else {}
+    given = [rule._native for rule in rules]
+    return json.loads(_native.run(json.dumps(request), given, log._source() if log else None))
+
+
+def picture(items: Sequence[object], order: int) -> dict[str, Any]:
+    return {"items": listed(items), "order": order, "curves": True}
+
+
+def listed(values: Sequence[object]) -> list[str]:
+    """One string is a list of one."""
+    return [values] if isinstance(values, str) else [str(value) for value in values]
+
+
+class Rule:
+    _native: _native.Loaded | _native.Stepper
+    _context: dict[str, Any]
+
+    def ask(self, question: str) -> Answer:
+        """Answers a question such as "P(drought(I) > 12)": exactly, or else by simulation."""
+        return Answer._of(run("ask", [self], questions=[question])["data"][0])
+
+    def analyze(self, items: Sequence[object] = (), order: int = 1) -> Report:
+        """Rates, droughts, streaks, and what follows the last `order` draws."""
+        return Report(run("analyze", [self], picture=picture(items, order)))
+
+    def simulate(self, n: float, seed: int, items: Sequence[object] = (), order: int = 1) -> Report:
+        """The same picture counted from `n` real draws, beside the exact one."""
+        options = picture(items, order)
+        return Report(run("simulate", [self], draws=int(n), seed=str(seed), picture=options))
+
+    def audit(self, log: Log | Draws) -> Report:
+        """Could this rule have produced this log? See the report's `verdict`."""
+        return Report(run("audit", [self], log))

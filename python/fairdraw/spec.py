@@ -1,0 +1,112 @@
+"""Specs, and the jobs that take several or none."""
+
+import json
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from . import _native
+from .logs import Draws, Log
+from .results import Report
+from .rule import Rule, listed, picture, run
+
+
+class Spec(Rule):
+    """A loaded and checked spec. Make one with `load` or `parse`."""
+
+    _native: _native.Loaded
+
+    def __init__(self, loaded: _native.Loaded, context: dict[str, Any] | None = None) -> None:
+        self._native, self._context = loaded, context or {}
+
+    @property
+    def items(self) -> list[str]:
+        return self._native.items
+
+    @property
+    def text(self) -> str:
+        """Its TOML or JSON."""
+        return self._native.text
+
+    def __repr__(self) -> str:
+        return f"<Spec {self._native.name!r}>"
+
+    def given(
+        self,
+        inputs: Mapping[str, int] | None = None,
+        exclude: Sequence[str] = (),
+        drop: str | None = None,
+        state: _native.Randomizer | str | None = None,
+    ) -> "Spec":
+        """The same spec, for questions at these inputs, per drop, or from a player's state."""
+        save = state.save() if isinstance(state, _native.Randomizer) else state
+        values = {name: int(value) for name, value in (inputs or {}).items()}
+        setting = {"inputs": values, "excluded": listed(exclude)}
+        context = {"setting": setting, "drop": drop, "save": save and json.loads(save)}
+        return Spec(self._native, context)
+
+    def randomizer(self, seed: int, stream: str | None = None) -> _native.Randomizer:
+        """A new player, with any inputs and exclusions that were `given`."""
+        player = _native.Randomizer(self._native, seed, stream)
+        setting = self._context.get("setting", {})
+        for name, value in setting.get("inputs", {}).items():
+            player.set_input(name, value)
+        for name in setting.get("excluded", []):
+            player.set_excluded(name)
+        return player
+
+    def spawner(self, seed: int, stream: str | None = None) -> _native.Spawner:
+        """Its whack-a-mole level, ready to start."""
+        return _native.Spawner(self._native, seed, stream)
+
+    def check(self) -> Report:
+        """Proves or refutes the promises. See the report's `holds`."""
+        return Report(run("check", [self]))
+
+    def tune(self, vary: Sequence[str], goals: Sequence[str]) -> Report:
+        """Varies numbers to meet goals. The report's `spec` is the new text, for `parse`."""
+        return Report(run("tune", [self], vary=listed(vary), goals=listed(goals)))
+
+    def odds(self) -> Report:
+        """The drop-rate disclosure for players."""
+        return Report(run("odds", [self]))
+
+    def sweep(self, input: str, items: Sequence[object] = ()) -> Report:
+        """What each value of an input buys."""
+        return Report(run("sweep", [self], input=input, picture=picture(items, 1)))
+
+    def fit(self, log: Log | Draws, vary: Sequence[str]) -> Report:
+        """The maximum-likelihood values of some of its numbers, with intervals."""
+        return Report(run("fit", [self], log, vary=listed(vary)))
+
+
+def load(preset_or_path: str | PathLike[str]) -> Spec:
+    """A preset, a TOML or JSON file, or a sheet of weights."""
+    return Spec(_native.Loaded(preset_or_path, None))
+
+
+def parse(spec: str | Mapping[str, Any], name: str = "spec") -> Spec:
+    """TOML, JSON, or a dictionary of the same shape."""
+    return Spec(_native.Loaded(name, spec if isinstance(spec, str) else json.dumps(spec, indent=1)))
+
+
+def presets() -> dict[str, str]:
+    """The built-in randomizers, each with a line about it."""
+    return dict(_native.presets())
+
+
+def compare(*specs: Spec | str, items: Sequence[object] = ()) -> Report:
+    """Specs side by side, each against the first."""
+    loaded = [spec if isinstance(spec, Spec) else load(spec) for spec in specs]
+    return Report(run("compare", loaded, picture=picture(items, 1)))
+
+
+def identify(log: Log | Draws, candidates: Sequence[Rule | str] = ()) -> Report:
+    """Which candidate produced the log? By default, the presets and plain models."""
+    rules = [rule if isinstance(rule, Rule) else load(rule) for rule in candidates]
+    return Report(run("identify", rules, log))
+
+
+def fit(log: Log | Draws) -> Report:
+    """Weights, a Markov chain or a bag, whichever fits best. The report's `spec` is its text."""
+    return Report(run("fit", [], log, vary=[]))

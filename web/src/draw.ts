@@ -1,0 +1,14 @@
+/** The small build, for games: draws, saves and the spawner, from JSON specs and presets. */
+
+import { Native } from "./native.js";
+import { Spec } from "./playing.js";
+
+export { FairdrawError } from "./native.js";
+export type { Level, LevelEvent, Randomizer, Roll, Seed, Spawner, Spec } from "./playing.js";
+
+const native = await Native.load(new URL("./draw.wasm", import.meta.url));
+
+/** Loads a spec from an object, JSON text or a preset's name. */
+export function load(source: string | object): Spec {
+  return new Spec(native, source);
+}

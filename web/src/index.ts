@@ -1,0 +1,115 @@
+/** The whole library: all of `fairdraw/draw`, and TOML, questions, reports and audits. */
+
+import { Native } from "./native.js";
+import { Spec as PlayableSpec, type Seed, seedOf } from "./playing.js";
+import type * as Results from "./results.js";
+
+export { FairdrawError } from "./native.js";
+export type { Level, LevelEvent, Randomizer, Roll, Seed, Spawner } from "./playing.js";
+export type * from "./results.js";
+export type { Spec };
+
+const native = await Native.load(new URL("./full.wasm", import.meta.url));
+
+type Options = Results.PictureOptions & Results.LogOptions;
+
+function run<Reply>(job: object, specs: Spec[], options: Options = {}, log: Results.Log = ""): Reply {
+  const { inputs, exclude, drop, state, items, order, name, column, by, sheet, where, reverse, fresh, slips } = options;
+  const request = JSON.stringify({
+    ...job,
+    drop,
+    setting: { inputs, excluded: exclude },
+    save: state === undefined ? undefined : JSON.parse(state),
+    picture: { items, order, curves: true },
+    reading: { column, by, sheet, where, reverse },
+    recording: { fresh, slips },
+  });
+  const bytes = log instanceof Uint8Array ? log : new TextEncoder().encode(typeof log === "string" ? log : JSON.stringify(log));
+  const sources = JSON.stringify(specs.map((spec) => [spec.name, spec.source]));
+  return JSON.parse(native.text("job", request, sources, name ?? "the log", bytes, bytes.length));
+}
+
+/** A loaded spec, to play and to analyse. The analysis blocks, so a page should run it in a worker. */
+class Spec extends PlayableSpec {
+  /** Its TOML or JSON, a preset's too. */
+  readonly source: string;
+
+  constructor(source: string | object, readonly name: string) {
+    super(native, source);
+    this.source = /^[\w-]+$/.test(this.text) ? JSON.stringify({ preset: this.text }) : this.text;
+  }
+
+  /** Answers a question such as "P(drought(I) > 12)": exactly, or else by simulation. */
+  ask(question: string, given?: Results.Given): Results.Answer {
+    const { data, text } = run<{ data: [Results.Answer]; text: string }>({ job: "ask", questions: [question] }, [this], given);
+    return { ...data[0], value: (data[0].value as unknown) === "inf" ? Infinity : data[0].value, text: text.trim() };
+  }
+
+  analyze(options?: Results.PictureOptions): Results.Report {
+    return run({ job: "analyze" }, [this], options);
+  }
+
+  simulate(draws: number, seed: Seed, options?: Results.PictureOptions): Results.Report {
+    return run({ job: "simulate", draws, seed: String(seedOf(seed)) }, [this], options);
+  }
+
+  /** What each value of an input buys. */
+  sweep(input: string, options?: Results.PictureOptions): Results.Report {
+    return run({ job: "sweep", input }, [this], options);
+  }
+
+  /** The drop-rate disclosure for players. */
+  odds(given?: Results.Given): Results.Report {
+    return run({ job: "odds" }, [this], given);
+  }
+
+  /** Proves or refutes the promises. */
+  check(given?: Results.Given): Results.Report<{ holds: boolean }> {
+    return run({ job: "check" }, [this], given);
+  }
+
+  /** Varies the numbers at these dotted paths to meet the goals. */
+  tune(vary: string[], goals: string[], given?: Results.Given): Results.Report<{ spec: string; met: boolean }> {
+    return run({ job: "tune", vary, goals }, [this], given);
+  }
+
+  /** Could this spec have produced this log? */
+  audit(log: Results.Log, options?: Results.LogOptions): Results.Report<Results.Audit> {
+    return run({ job: "audit" }, [this], options, log);
+  }
+
+  /** The maximum-likelihood values of some of its numbers. */
+  fit(log: Results.Log, vary: string[], options?: Results.LogOptions): Results.Report<{ spec: string }> {
+    return run({ job: "fit", vary }, [this], options, log);
+  }
+
+  /** What an editor needs to know of it. */
+  describe(): Results.Description {
+    return run<{ data: Results.Description }>({ job: "describe" }, [this]).data;
+  }
+
+  /** Its text with one number changed, to three digits. */
+  edited(path: string, value: number): string {
+    return run<{ data: string }>({ job: "edit", path, value }, [this]).data;
+  }
+}
+
+/** Loads a spec from an object, TOML or JSON text, or a preset's name. `name` is for reports. */
+export function load(source: string | object, name?: string): Spec {
+  return new Spec(source, name ?? (typeof source === "string" && /^[\w-]+$/.test(source) ? source : "spec"));
+}
+
+/** Specs side by side, each against the first. */
+export function compare(specs: Spec[], options?: Results.PictureOptions): Results.Report {
+  return run({ job: "compare" }, specs, options);
+}
+
+/** Which candidate produced the log? By default, the presets and plain models. */
+export function identify(log: Results.Log, candidates: Spec[] = [], options?: Results.LogOptions): Results.Report<Results.Identification> {
+  return run({ job: "identify" }, candidates, options, log);
+}
+
+/** Weights, a Markov chain or a bag, whichever fits the log best. */
+export function fit(log: Results.Log, options?: Results.LogOptions): Results.Report<{ spec: string }> {
+  return run({ job: "fit", vary: [] }, [], options, log);
+}
