@@ -3,10 +3,9 @@
 Run it as `python tetris.py`; it writes tetris.png.
 """
 
+import fairdraw
 import matplotlib.pyplot as plt
 import numpy as np
-
-import fairdraw
 
 figure, (rates, droughts) = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
 for shift, name in [(-0.2, "nes"), (0.2, "gameboy")]:

@@ -54,7 +54,12 @@ class Log:
         if isinstance(self.by, str) or self.column or self.where or hasattr(self.draws, "columns"):
             raise LogError('pass columns themselves, as in Log(frame["piece"], by=frame["game"])')
         draws, by = _listed(self.draws), None if self.by is None else _listed(self.by)
-        if by is None and draws and isinstance(draws[0], Iterable) and not isinstance(draws[0], str):
+        if (
+            by is None
+            and draws
+            and isinstance(draws[0], Iterable)
+            and not isinstance(draws[0], str)
+        ):
             runs = [_listed(run) for run in draws]
             draws = [draw for run in runs for draw in run]
             by = [number for number, run in enumerate(runs) for _ in run]
@@ -74,7 +79,7 @@ def _numbered(values: list[Any]) -> tuple[list[str], NDArray[np.uint32]]:
     """The distinct values as text, and each value's place among them."""
     places = {value: place for place, value in enumerate(dict.fromkeys(values))}
     for value in places:
-        if value is None or str(value) == "<NA>" or value != value:
+        if value is None or str(value) == "<NA>" or (isinstance(value, float) and np.isnan(value)):
             row = next(row for row, other in enumerate(values, 1) if other is value)
             raise LogError(f"row {row}: the value is missing")
     numbers = np.fromiter(map(places.__getitem__, values), np.uint32, len(values))

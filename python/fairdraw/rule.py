@@ -14,7 +14,7 @@ def run(job: str, rules: Sequence["Rule"], log: Log | Draws | None = None, **key
     log = log if log is None or isinstance(log, Log) else Log(log)
     request = {"job": job, **keys, **(rules[0]._context if rules else {})}
     request |= log._request() if log else {}
-    given = [rule._native for rule in rules]
+    given = [rule._handle for rule in rules]
     return json.loads(_native.run(json.dumps(request), given, log._source() if log else None))
 
 
@@ -28,7 +28,7 @@ def listed(values: Sequence[object]) -> list[str]:
 
 
 class Rule:
-    _native: _native.Loaded | _native.Stepper
+    _handle: _native.Loaded | _native.Stepper
     _context: dict[str, Any]
 
     def ask(self, question: str) -> Answer:

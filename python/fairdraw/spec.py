@@ -14,22 +14,22 @@ from .rule import Rule, listed, picture, run
 class Spec(Rule):
     """A loaded and checked spec. Make one with `load` or `parse`."""
 
-    _native: _native.Loaded
+    _handle: _native.Loaded
 
     def __init__(self, loaded: _native.Loaded, context: dict[str, Any] | None = None) -> None:
-        self._native, self._context = loaded, context or {}
+        self._handle, self._context = loaded, context or {}
 
     @property
     def items(self) -> list[str]:
-        return self._native.items
+        return self._handle.items
 
     @property
     def text(self) -> str:
         """Its TOML or JSON."""
-        return self._native.text
+        return self._handle.text
 
     def __repr__(self) -> str:
-        return f"<Spec {self._native.name!r}>"
+        return f"<Spec {self._handle.name!r}>"
 
     def given(
         self,
@@ -43,11 +43,11 @@ class Spec(Rule):
         values = {name: int(value) for name, value in (inputs or {}).items()}
         setting = {"inputs": values, "excluded": listed(exclude)}
         context = {"setting": setting, "drop": drop, "save": save and json.loads(save)}
-        return Spec(self._native, context)
+        return Spec(self._handle, context)
 
     def randomizer(self, seed: int, stream: str | None = None) -> _native.Randomizer:
         """A new player, with any inputs and exclusions that were `given`."""
-        player = _native.Randomizer(self._native, seed, stream)
+        player = _native.Randomizer(self._handle, seed, stream)
         setting = self._context.get("setting", {})
         for name, value in setting.get("inputs", {}).items():
             player.set_input(name, value)
@@ -57,7 +57,7 @@ class Spec(Rule):
 
     def spawner(self, seed: int, stream: str | None = None) -> _native.Spawner:
         """Its whack-a-mole level, ready to start."""
-        return _native.Spawner(self._native, seed, stream)
+        return _native.Spawner(self._handle, seed, stream)
 
     def check(self) -> Report:
         """Proves or refutes the promises. See the report's `holds`."""

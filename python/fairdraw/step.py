@@ -52,8 +52,8 @@ class Dice:
 
     def chance(self, p: float | Fraction) -> bool:
         """True with chance `p`."""
-        exact = Fraction(p).limit_denominator(10**15)
-        return self.choice([True, False], [max(0, min(1, exact)), max(0, min(1, 1 - exact))])
+        exact = min(max(Fraction(p).limit_denominator(10**15), Fraction(0)), Fraction(1))
+        return self.choice([True, False], [exact, 1 - exact])
 
 
 class Step(Rule):
@@ -63,7 +63,7 @@ class Step(Rule):
     function must depend on nothing else: it is run once for each way that the dice can fall.
     """
 
-    _native: _native.Stepper
+    _handle: _native.Stepper
 
     def __init__(
         self,
@@ -95,9 +95,9 @@ class Step(Rule):
                 return places[item], numbers[state]
 
         names = [str(item) for item in self.items]
-        self._native = _native.Stepper(name or getattr(step, "__name__", "step"), names, probe)
+        self._handle = _native.Stepper(name or getattr(step, "__name__", "step"), names, probe)
         self._context = {}
 
     def draw(self, n: int, seed: int, stream: str | None = None) -> list[Hashable]:
         """The first `n` draws of a game."""
-        return [self.items[place] for place in self._native.indices(n, seed, stream)]
+        return [self.items[place] for place in self._handle.indices(n, seed, stream)]

@@ -6,12 +6,11 @@ import signal
 import threading
 from pathlib import Path
 
+import fairdraw
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-
-import fairdraw
 
 
 def rows(name):
@@ -154,4 +153,5 @@ def test_the_examples_in_the_manual():
     page = Path("root/docs/python.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     assert blocks
-    exec("\n".join(blocks), {})
+    Path("manual.py").write_text("\n".join(blocks), encoding="utf-8")
+    runpy.run_path("manual.py")

@@ -14,12 +14,17 @@ fn rows(corpus: &str) -> impl Iterator<Item = Vec<&str>> {
 fn draws_and_saves_are_as_pinned() {
     for row in rows(include_str!("../../../corpus/pinned.tsv")) {
         let [spec, seed, stream, draws, save, more] = row[..] else { panic!("{row:?}") };
-        let (spec, seed) = (Spec::parse(spec).unwrap(), fairdraw::Seed::from(seed.parse::<u64>().unwrap()));
-        let mut player = spec.randomizer(if stream.is_empty() { seed } else { seed.stream(stream) });
+        let (spec, seed) =
+            (Spec::parse(spec).unwrap(), fairdraw::Seed::from(seed.parse::<u64>().unwrap()));
+        let mut player =
+            spec.randomizer(if stream.is_empty() { seed } else { seed.stream(stream) });
         assert_eq!(player.by_ref().take(40).collect::<Vec<_>>().join(","), draws);
         assert_eq!(serde_json::to_string(&player.save()).unwrap(), save);
         let (resumed, changes) = spec.resume(&serde_json::from_str(save).unwrap()).unwrap();
-        assert_eq!((resumed.take(40).collect::<Vec<_>>().join(",").as_str(), changes), (more, vec![]));
+        assert_eq!(
+            (resumed.take(40).collect::<Vec<_>>().join(",").as_str(), changes),
+            (more, vec![])
+        );
     }
 }
 
@@ -30,17 +35,24 @@ fn drop_and_level() -> [String; 6] {
     spec.set_input(&mut player, "luck", 7).unwrap();
     spec.set_excluded(&mut player, "helm", true).unwrap();
     let rolls = |player: &mut fairdraw_spec::Player| {
-        (0..9).map(|_| format!("{:?}", Vec::from_iter(player.roll("boss").unwrap()))).collect::<String>()
+        (0..9)
+            .map(|_| format!("{:?}", Vec::from_iter(player.roll("boss").unwrap())))
+            .collect::<String>()
     };
     let mut game = Spawner::new(spec.level(spec.tree()).unwrap(), 1);
     game.start();
     let events = |game: &mut Spawner<_>| {
         let mut events = String::new();
-        game.advance(Duration::from_millis(4321), |event| events += &format!("{:?}", event.parts()));
+        game.advance(Duration::from_millis(4321), |event| {
+            events += &format!("{:?}", event.parts())
+        });
         events
     };
     let (first_rolls, first_events) = (rolls(&mut player), events(&mut game));
-    let saves = [serde_json::to_string(&player.save()).unwrap(), serde_json::to_string(&game.save()).unwrap()];
+    let saves = [
+        serde_json::to_string(&player.save()).unwrap(),
+        serde_json::to_string(&game.save()).unwrap(),
+    ];
     let (mut player, _) = spec.resume(&serde_json::from_str(&saves[0]).unwrap()).unwrap();
     game.restart();
     game.load(&serde_json::from_str(&saves[1]).unwrap()).unwrap();

@@ -46,7 +46,7 @@ export function blocks(stage: HTMLElement, newPlayer: () => Randomizer, signal: 
     droughtBars.replaceChildren(meter(names.map((name, shape) => [name, droughts[shape]! / 25, String(droughts[shape])])));
     playing &&= !well.over;
     toggle.textContent = well.over ? "Play again" : playing ? "Pause" : dealt > 1 ? "Resume" : "Start";
-    status.textContent = `${well.over ? "Game over · " : ""}${well.lines} lines · ${dealt} pieces`;
+    status.textContent = `${well.over ? "Game over · " : ""}${well.lines} lines · ${dealt} ${dealt === 1 ? "piece" : "pieces"}`;
   };
   toggle.onclick = () => {
     if (well.over) {

@@ -1,0 +1,119 @@
+"""Exact answers beside scipy and GGanalysis. Reads our timings, as JSON lines, on standard input."""
+
+import json
+import math
+import sys
+import timeit
+from collections.abc import Callable, Hashable, Iterator
+
+import GGanalysis
+import numpy as np
+from scipy import optimize, sparse
+from scipy.sparse.linalg import spsolve
+
+#: From a state: each draw's chance, whether it is the I, and the next state.
+Moves = Callable[..., Iterator[tuple[float, bool, Hashable]]]
+
+
+def nes(last: int) -> Iterator[tuple[float, bool, Hashable]]:
+    spawn_id = (2, 7, 8, 10, 11, 14, 18)[last]
+    for piece in range(7):
+        rerolled = sum((roll + spawn_id) % 7 == piece for roll in range(8))
+        yield (piece != last) / 8 + rerolled / 32, piece == 6, piece
+
+
+def tgm2(history: tuple[int, ...]) -> Iterator[tuple[float, bool, Hashable]]:
+    seen = len(set(history)) / 7
+    for piece in range(7):
+        chance = seen**5 if piece in history else (1 - seen**6) / (1 - seen)
+        yield chance / 7, piece == 0, (*history[1:], piece)
+
+
+def bag(full: tuple[int, ...]) -> Moves:
+    def moves(left: tuple[int, ...]) -> Iterator[tuple[float, bool, Hashable]]:
+        total = sum(left)
+        for piece, count in enumerate(left):
+            if count:
+                fewer = (*left[:piece], count - 1, *left[piece + 1 :])
+                yield count / total, piece == 0, fewer if total > 1 else full
+
+    return moves
+
+
+def droughts(moves: Moves, start: Hashable, dense: bool) -> list[float]:
+    """The mean drought of I, and its chance of passing 20."""
+    states, numbers, edges = [start], {start: 0}, []
+    for source, state in enumerate(states):
+        for chance, hit, after in moves(state):
+            if numbers.setdefault(after, len(states)) == len(states):
+                states.append(after)
+            edges.append((chance, hit, numbers[after], source))
+    chance, hit, target, source = np.array(edges).T
+    size, places = len(states), (target.astype(int), source.astype(int))
+    hits, misses = (sparse.csr_array((chance * w, places), (size, size)) for w in (hit, 1 - hit))
+    if dense:
+        shares = GGanalysis.calc_stationary_distribution((hits + misses).toarray()).ravel()
+    elif size > 2000 and len(edges) == 7 * size:
+        # A chain that mixes fast is iterated, as elimination would fill it in.
+        shares, step = np.full(size, 1 / size), hits + misses
+        for _ in range(150):
+            shares = step @ shares
+    else:
+        balance = (sparse.eye_array(size) - hits - misses).tocsc()
+        rest = spsolve(balance[1:, 1:], -balance[1:, [0]].toarray().ravel(), "NATURAL")
+        shares = np.append(1, rest) / (1 + rest.sum())
+    open_droughts = hits @ shares
+    rate = open_droughts.sum()
+    for _ in range(21):
+        open_droughts = misses @ open_droughts
+    return [1 / rate - 1, open_droughts.sum() / rate]
+
+
+def featured() -> list[float]:
+    curve = [0] + [min(1, 0.006 + 0.06 * max(0, n - 73)) for n in range(1, 91)]
+    waits = GGanalysis.DualPityModel(curve, [0, 0.5, 1])(item_num=7)
+    return [waits.exp, float(np.sum(waits.dist[701:]))]
+
+
+def prd() -> list[float]:
+    tries = np.arange(1, 8000)
+
+    def excess(step: float) -> float:
+        return 1 + np.cumprod(np.clip(1 - step * tries, 0, 1)).sum() - 1000
+
+    return [optimize.brentq(excess, 1e-6, 1e-5, xtol=1e-20)]
+
+
+PEERS: dict[str, dict[str, Callable[[], list[float]]]] = {
+    "nes": {"scipy": lambda: droughts(nes, 0, False), "GGanalysis": lambda: droughts(nes, 0, True)},
+    "tgm2": {
+        "scipy": lambda: droughts(tgm2, (6, 4, 4, 6), False),
+        "GGanalysis": lambda: droughts(tgm2, (6, 4, 4, 6), True),
+    },
+    "merged-105": {"scipy": lambda: droughts(bag((15, 90)), (15, 90), False)},
+    "bag-42": {"scipy": lambda: droughts(bag((6,) * 7), (6,) * 7, False)},
+    "bag-105": {},
+    "featured": {"GGanalysis": featured},
+    "prd": {"scipy": prd},
+}
+
+
+def best(solve: Callable[[], list[float]], expected: list[float]) -> float:
+    """The least time of several runs, having checked that the peer agrees with us."""
+    once = timeit.timeit(lambda: np.testing.assert_allclose(solve(), expected, 1e-6), number=1)
+    return min(timeit.repeat(solve, number=1, repeat=9)) if once < 2 else once
+
+
+def main() -> None:
+    print("\n| Exact answers | fairdraw, ms | Fastest peer, ms | Ratio |\n|---|--:|---|--:|")
+    ratios = []
+    for ours in [json.loads(line) for line in sys.stdin]:
+        times = [(best(solve, ours["values"]), peer) for peer, solve in PEERS[ours["job"]].items()]
+        seconds, peer = min(times, default=(math.nan, "268 million states: not run"))
+        ratios += [seconds / ours["seconds"]] * bool(times)
+        versus = f"{peer} {seconds * 1e3:.2f} | {ratios[-1]:.1f}" if times else f"{peer} | "
+        print(f"| {ours['job']} | {ours['seconds'] * 1e3:.3f} | {versus} |")
+    print(f"| geometric mean | | | {math.prod(ratios) ** (1 / len(ratios)):.0f} |")
+
+
+main()

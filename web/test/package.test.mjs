@@ -1,0 +1,100 @@
+// The packed package, installed in an empty folder.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { browse, fairdraw } from "./browser.mjs";
+
+const folder = mkdtempSync(join(tmpdir(), "fairdraw-"));
+after(() => rmSync(folder, { recursive: true }));
+const npm = (cwd, ...words) => execFileSync("npm", [...words, "--silent"], { cwd, encoding: "utf8" }).trim();
+npm(folder, "install", "--offline", `./${npm(".", "pack", "--pack-destination", folder)}`);
+const installed = (name, source) => {
+  writeFileSync(join(folder, name), source);
+  return import(pathToFileURL(join(folder, name)));
+};
+const { full, small } = await installed("both.mjs", 'export * as full from "fairdraw"; export * as small from "fairdraw/draw";');
+
+const read = (path) => readFileSync(`../${path}`, "utf8");
+const rows = (name) => read(`corpus/${name}`).trim().split("\n").slice(1).map((line) => line.split("\t"));
+
+/** What a build makes of the pinned rows. It runs in Node and in the page. */
+function replay({ load }, pinned) {
+  return pinned.map(([source, seed, stream, , save]) => {
+    const spec = load(source);
+    const [player, other] = [spec.randomizer(BigInt(seed), stream || undefined), spec.randomizer(0)];
+    const draws = [player.draw(), ...player.draw(39)].join();
+    other.load(JSON.parse(JSON.stringify(JSON.parse(save))));
+    return [source, seed, stream, draws, player.save(), other.draw(40).join()];
+  });
+}
+
+test("both builds give the pinned draws and saves, in Node", () => {
+  for (const build of [full, small]) assert.deepEqual(replay(build, rows("pinned.tsv")), rows("pinned.tsv"));
+  assert.deepEqual(small.load("tgm3").randomizer(7).draw(500), fairdraw("draw", "tgm3", "-n", "500", "--seed", "7").trim().split("\n"));
+});
+
+test("and in Chromium", async (t) => {
+  writeFileSync(join(folder, "index.html"), "<!doctype html><title>test</title>");
+  const { browser, origin, close } = await browse(folder);
+  t.after(close);
+  const page = await browser.newPage();
+  await page.goto(origin);
+  for (const entry of ["index", "draw"]) {
+    const script = `import("/node_modules/fairdraw/dist/${entry}.js").then((build) => (${replay})(build, ${JSON.stringify(rows("pinned.tsv"))}))`;
+    assert.deepEqual(await page.evaluate(script), rows("pinned.tsv"));
+  }
+});
+
+test("every answer of the corpus is exact", () => {
+  for (const [name, question, expected] of rows("answers.tsv")) {
+    const { value, method } = full.load(name.includes(".") ? read(`specs/${name}`) : name).ask(question);
+    const wanted = expected === "inf" ? Infinity : Number(expected);
+    assert.ok(method === "exact" && (value === wanted || Math.abs(value - wanted) <= 1e-8 * wanted), `${name} ${question} ${value}`);
+  }
+});
+
+test("drops, counters, levels and audits work", () => {
+  const boss = full.load(read("specs/boss.toml")).randomizer(1);
+  ["junk", "sword"].forEach((item) => boss.setExcluded(item));
+  boss.setInput("level", 30);
+  assert.deepEqual(boss.roll("boss")[0], { item: "legendary", quantity: 1 });
+  const banner = full.load(read("specs/banner.toml"));
+  const player = banner.randomizer(1);
+  player.setCounter("5", 89);
+  assert.deepEqual([player.counter("5"), player.odds().get("featured"), banner.ask("max(wait(5))", { state: player.save() }).value], [89, 0.5, 1]);
+
+  const game = full.load(read("specs/whack.toml")).spawner(1);
+  game.start();
+  while (game.level.status === "playing") {
+    for (const event of game.advance(250)) {
+      assert.equal(game.slots[event.slot], event.item);
+      game.hit(event.slot);
+    }
+    game.load(game.save());
+  }
+  assert.equal(game.level.score, 11750);
+
+  const pieces = full.load("gameboy").randomizer(1).draw(2000);
+  assert.equal(full.load("uniform").audit(pieces).data.verdict, "inconsistent");
+  assert.equal(full.identify(pieces.join("")).data.candidates[0].name, "gameboy");
+});
+
+test("bad input throws, with its place", () => {
+  assert.throws(() => full.load("kind = 'bag'\nitmes = 1"), { name: "FairdrawError", line: 2, column: 1 });
+  assert.throws(() => small.load("nes").randomizer(-1), /a seed is a whole number/);
+  const player = small.load("nes").randomizer(1);
+  player.free();
+  player.free();
+  assert.throws(() => player.draw(), /is null/);
+});
+
+test("the examples in the manual run", async () => {
+  const blocks = [...read("docs/javascript.md").matchAll(/```js\n(.*?)```/gs)];
+  assert.ok(blocks.length > 0);
+  for (const [place, block] of blocks.entries()) await installed(`example-${place}.mjs`, block[1]);
+});
