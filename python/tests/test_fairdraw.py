@@ -20,7 +20,7 @@ def rows(name):
 
 def test_pinned_sequences_and_saves():
     for spec, seed, stream, draws, save, more in rows("pinned.tsv"):
-        spec = fairdraw.parse(spec)
+        spec = fairdraw.parse(spec) if spec.startswith("{") else fairdraw.load(spec)
         player, other = spec.randomizer(int(seed), stream or None), spec.randomizer(0)
         assert ",".join([player.draw(), *player.draw(39)]) == draws
         assert player.save() == save

@@ -34,7 +34,15 @@ export class Native {
   static async load(url: URL): Promise<Native> {
     const read = () => (globalThis as unknown as Node).process.getBuiltinModule("fs").readFileSync(url);
     const bytes = url.protocol === "file:" ? read() : await (await fetch(url)).arrayBuffer();
-    return new Native((await WebAssembly.instantiate(bytes)).instance.exports as Exports);
+    const module = await WebAssembly.compile(bytes);
+    // The workbook reader links in wasm-bindgen, whose imports reading a workbook never calls.
+    const imports: Record<string, WebAssembly.ModuleImports> = {};
+    for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+      (imports[from] ??= {})[name] = () => {
+        throw new Error(`${name} is not available`);
+      };
+    }
+    return new Native((await WebAssembly.instantiate(module, imports)).exports as Exports);
   }
 
   /** Calls `fd_name`, and returns a copy of what it wrote to each `Out`. */

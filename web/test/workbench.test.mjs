@@ -16,6 +16,7 @@ const example = (name) => readFileSync(`../specs/${name}.toml`, "utf8");
 async function open(t, keys, url = `${origin}/#${new URLSearchParams(keys)}`) {
   const context = await browser.newContext();
   const [page, faults] = [await context.newPage(), []];
+  page.setDefaultTimeout(15_000);
   context.on("request", (request) => request.url().startsWith(url.split("/").slice(0, 3).join("/")) || faults.push(request.url()));
   page.on("pageerror", (error) => faults.push(error));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
@@ -44,7 +45,7 @@ test("sliders change the text and the charts, and the URL keeps the design", asy
   const page = await open(t, { spec: example("banner") });
   const curve = () => page.locator("#analysis polyline").first().getAttribute("points");
   const before = await curve();
-  await page.getByRole("slider", { name: "tiers.0.certain" }).fill("50");
+  await page.getByRole("slider", { name: "tiers.0.certain", exact: true }).fill("50");
   await sees(page, "[data-table=waits] tr", /^5.*50$/);
   assert.notEqual(await curve(), before);
   await page.waitForURL(/certain\+%3D\+50/);

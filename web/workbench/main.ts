@@ -127,7 +127,7 @@ function openTab(name: string): void {
 function open(next: Design): void {
   design = next;
   editor.value = design.text;
-  find("#gallery").value = design.name;
+  find("#gallery").value = examples.some(({ name }) => name === design.name) ? design.name : "";
   void refresh({ newSliders: true, knob: undefined });
   openTab(design.tab);
 }

@@ -3,7 +3,7 @@
 //! ```
 //! use fairdraw::{Bag, Randomizer};
 //!
-//! #[derive(Debug)]
+//! #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 //! enum Enemy { Grunt, Archer, Mage }
 //!
 //! let bag = Bag::new([(Enemy::Grunt, 5), (Enemy::Archer, 3), (Enemy::Mage, 2)])?;

@@ -70,7 +70,9 @@ impl<T> Step for Table<T> {
     }
 
     fn start(&self) -> TableState {
-        with_rule!(self, |rule, wrap| wrap(rule.start()))
+        #[expect(clippy::unit_arg, reason = "weighted tables have no state")]
+        let start = with_rule!(self, |rule, wrap| wrap(rule.start()));
+        start
     }
 
     /// The two commonest kinds are stepped in line, and the rest by a call, which keeps this small.

@@ -52,6 +52,18 @@ impl Chart {
         if self.logarithmic { chance.max(LOWEST).log10() } else { chance }
     }
 
+    /// The points as levels. A line ends where it meets the foot of a log scale.
+    fn line(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
+        let above = points.iter().take_while(|p| !self.logarithmic || p[1] > LOWEST).count();
+        let mut line: Vec<_> = points[..above].iter().map(|&[x, y]| [x, self.level(y)]).collect();
+        if let (Some(&[from, high]), Some(&[to, chance])) = (line.last(), points.get(above)) {
+            let foot = LOWEST.log10();
+            let share = if chance > 0.0 { (high - foot) / (high - chance.log10()) } else { 1.0 };
+            line.push([from + share * (to - from), foot]);
+        }
+        line
+    }
+
     pub(super) fn write(&self, out: &mut String) {
         let span = |of: &dyn Fn(&[f64; 2]) -> f64| {
             let values = || self.series.iter().flat_map(|series| &series.points).map(of);
@@ -109,17 +121,8 @@ impl Chart {
             }
         };
         for (place, series) in self.series.iter().enumerate() {
-            // A line ends where it reaches the foot of a log scale.
-            let above = series
-                .points
-                .iter()
-                .take_while(|point| !self.logarithmic || point[1] > LOWEST)
-                .count();
-            let points = series
-                .points
-                .iter()
-                .take(above + 1)
-                .map(|point| format!("{:.1},{:.1} ", x(point[0]), y(self.level(point[1]))));
+            let points = self.line(&series.points);
+            let points = points.iter().map(|&[at, level]| format!("{:.1},{:.1} ", x(at), y(level)));
             let (points, name) = (points.collect::<String>(), escaped(&series.name));
             _ = write!(
                 out,

@@ -36,7 +36,7 @@ impl Document {
                 Block::Summary(_, good) => {
                     good.map_or("summary", |good| if good { "summary good" } else { "summary bad" })
                 }
-                Block::Table(table) if table.columns.len() > 5 => "wide",
+                Block::Table(table) if table.columns.len() > 4 => "wide",
                 Block::Strip(_) => "wide",
                 _ => "",
             };
@@ -107,7 +107,7 @@ fn cell(cell: &Cell) -> String {
     let text = escaped(&cell.text);
     match cell.look {
         Look::Plain if cell.is_number => format!("<td class=\"n\">{text}</td>"),
-        Look::Plain => format!("<td>{text}</td>"),
+        Look::Plain => format!("<td><p>{text}</p></td>"),
         Look::Heat(heat) => {
             let tone = if heat > 0.0 { "more" } else { "less" };
             format!(

@@ -69,7 +69,7 @@ impl<R: Rng> Dice for Played<R> {
     fn below(&mut self, n: u64) -> u64 {
         match n {
             ..=0x400 => self.below_from::<16>(n),
-            ..=0x400_0000 => self.below_from::<32>(n),
+            0x401..=0x400_0000 => self.below_from::<32>(n),
             _ => self.below_from_word(n),
         }
     }
