@@ -14,7 +14,7 @@ fn analyze_opens_with_what_a_player_will_notice() {
     }
     assert_has(
         &shell("fairdraw analyze nes").out,
-        "The loop J > T > Z > J is favoured. - The odds depend on the last 1 draw",
+        "The loop J > T > Z > J is favoured. - The odds depend on the last draw",
     );
     for name in ["7-bag", "105-bag", "specs/spaced-bag.toml", "nes-cartridge"] {
         assert_has(&shell(&format!("fairdraw analyze {name}")).out, "No short history is enough");

@@ -247,3 +247,9 @@ fn a_level_is_balanced() {
         assert_eq!((scores.len(), scores.iter().sum::<i64>()), (45, 11_750));
     }
 }
+
+#[test]
+fn a_chance_with_its_percent_sign_forgotten_is_not_proved() {
+    let text = "kind = 'weighted'\nitems = { a = 7, b = 3 }\npromises = ['rate(b) <= 5']";
+    assert_has(&Spec::parse(text).unwrap_err().to_string(), "is a % missing?");
+}

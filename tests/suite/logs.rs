@@ -30,6 +30,9 @@ fn every_format_gives_the_same_log() {
         ("now,next\nO,J\nJ,T\nT,T\nT,Z\nZ,I", "--column 2"),
         ("mode,piece\nA,I\nB,O\nC,Z\nA,T\nA,T\nA,J", "--where 'mode=A|C' --reverse"),
         ("time,piece\n2024-01-04,I\n2024-01-03,Z\n2024-01-02,T\n2024-01-02,T\n2024-01-01,J", ""),
+        ("day,piece\n02/01/2024,I\n01/31/2024,Z\n01/30/2024,T\n01/30/2024,T\n12/31/2023,J", ""),
+        ("day,piece\n01.02.2024,I\n31.01.2024,Z\n30.01.2024,T\n30.01.2024,T\n31.12.2023,J", ""),
+        ("day,piece\n05/01/2024,J\n04/02/2024,T\n03/03/2024,T\n02/04/2024,Z\n01/05/2024,I", ""),
         ("[\"J\", \"T\", \"T\", \"Z\", \"I\"]", ""),
         (
             r#"{"tags": ["x"], "data": {"list": [{"p": {"id": "J"}}, {"p": {"id": "T"}}, {"p": {"id": "T"}}, {"p": {"id": "Z"}}, {"p": {"id": "I"}}]}}"#,
@@ -71,5 +74,12 @@ fn no_row_is_dropped_in_silence() {
         let ran = audit(text, options);
         assert_eq!(ran.status, 2, "{text}");
         assert_has(&ran.err, expected);
+    }
+}
+
+#[test]
+fn a_tally_is_not_taken_for_a_log() {
+    for text in ["piece,count,note\nI,1,\nJ,20,\nT,300,", "I,100\nJ,899\nT,0"] {
+        assert_has(&audit(text, "").err, "this is a tally");
     }
 }

@@ -10,6 +10,9 @@ fn sheets_are_read_as_people_save_them() {
         "item,weight\nsword,1\njunk,3\n",
         "\u{feff}Loot for level 2\r\n\r\nItem Name;Drop Chance (%)\r\n sword ;25,0\r\n;\r\njunk;75\r\nTotal;100",
         "sep=|\nNAME|Probability\nsword|0.25\njunk|0.75",
+        "item,weight\nsword,1\ngem,1\nSubtotal rare,2\nDim Sum,2\nTOTAL WEIGHT,4",
+        "rarity,item,weight,chance\nrare,sword,1,25%\ncommon,junk,3,75%",
+        "item,weight,odds (1 in)\nsword,1,4\njunk,3,1.33",
         "sword\t1 in 4\njunk\trest",
         "notes,WEIGHTS,id,item\nshiny,\"1,000.5\",1,sword\n# not ready\n,\"3,001.5\",2,junk",
         "table,item,weight\nchest,gear,1\n,junk,3\ngear,sword,5",
@@ -34,6 +37,9 @@ fn an_unclear_sheet_is_refused_with_its_row() {
             "row 3: no row has the table \"gaer\" as its item; did you mean \"gear\"?",
         ),
         ("item,old weight,new weight\na,1,2\n", "could be the column meant"),
+        ("item,weight (kg),chance\na,3.5,10%\nb,0.1,90%\n", "row 2: \"a\" has a greater weight"),
+        ("monster,item,weight\nrat,a,1\n,b,1\nbat,c,1\n,a,1\n", "row 5: \"a\" is listed for both"),
+        ("item,weight\na,1\nb,1\nTotal common,2\n", "row 4: \"Total common\" may be a total"),
         ("a,b,c\n1,2,3\n", "expected a column headed \"item\""),
     ] {
         assert_has(&load(text).unwrap_err(), expected);

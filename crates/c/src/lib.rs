@@ -3,8 +3,6 @@
 //! Pointers arrive as optional references, so a null one is an error rather than a crash. The
 //! caller vouches that any other pointer is valid, and that arrays are as long as stated.
 
-#![expect(clippy::missing_safety_doc, reason = "one rule, stated above and in the header")]
-
 mod boundary;
 mod randomizer;
 mod spawner;

@@ -69,10 +69,9 @@ impl<T> Step for Table<T> {
         with_rule!(self, |rule, _| rule.items())
     }
 
+    #[expect(clippy::unit_arg, reason = "weighted tables have no state")]
     fn start(&self) -> TableState {
-        #[expect(clippy::unit_arg, reason = "weighted tables have no state")]
-        let start = with_rule!(self, |rule, wrap| wrap(rule.start()));
-        start
+        with_rule!(self, |rule, wrap| wrap(rule.start()))
     }
 
     /// The two commonest kinds are stepped in line, and the rest by a call, which keeps this small.

@@ -218,7 +218,7 @@ parts! {
     }
 
     /// A weight, a chance in quotes ("25%", "1/52", "rest"), or a weight that depends on inputs.
-    #[serde(untagged, expecting = r#"expected a weight, a chance such as "25%", or { weight = ..., when = ... }"#)]
+    #[serde(untagged, expecting = r#"expected a weight, a chance such as "25%", or { weight = ..., when = ... }; the spec's own keys, such as promises, go above its first [heading]"#)]
     pub enum Amount {
         Plain(Term),
         Gated(Gated),

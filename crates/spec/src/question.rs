@@ -201,6 +201,9 @@ impl Names {
                 Form::Word(word) if word == "inf" => f64::INFINITY,
                 _ => number(right)?.to_f64(),
             };
+            if question.is_chance() && target > 1.0 {
+                return Err(right.fault("a chance is at most 1, or 100%; is a % missing?"));
+            }
             Ok(Claim { drop, asked, question, comparison, target })
         })
     }

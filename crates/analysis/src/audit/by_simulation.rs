@@ -106,10 +106,12 @@ fn simulate(
             let mut run = vec![0; length + if *slips > 0 { length / 2 + 16 } else { 0 }];
             game.fill(&mut run);
             let mut slip = || *slips > 0 && dice.chance(*slips, 2_000_000_000);
-            let typed: Vec<Option<u32>> = run
-                .iter()
-                .filter_map(|mark| (!slip()).then(|| (!slip()).then_some(mark - 1)))
-                .collect();
+            let mut typed: Vec<Option<u32>> = Vec::new();
+            for mark in &run {
+                if !slip() {
+                    typed.push((!slip()).then_some(mark - 1));
+                }
+            }
             let run: Vec<u32> = typed
                 .iter()
                 .take(length)

@@ -269,7 +269,7 @@ impl Audit {
                         and_list(first)
                     ),
                     format!(
-                        "{single}If a few draws may have been written down wrongly, say how many with --slips."
+                        "{single}If the newest draw comes first, add --reverse. If a few draws may have been written down wrongly, say how many with --slips."
                     ),
                 ]
             }

@@ -101,9 +101,7 @@ impl Distribution for Renewal {
             self.convolved(value as i64).map(|split| reached(split.below + split.at, split.above))
         };
         let quick = self.moments(false)?.0 < 5000.0;
-        quick
-            .then(|| least_where(1 << 53, holds))
-            .unwrap_or(Err(TooBig))
+        if quick { least_where(1 << 53, holds) } else { Err(TooBig) }
             .or_else(|_| self.layered()?.quantile(reached))
     }
 }

@@ -1,5 +1,6 @@
 //! Finding the header and the column of draws.
 
+use super::dates::runs_backwards;
 use super::rows::Rows;
 use super::{LogOptions, Vocabulary};
 use crate::Error;
@@ -123,6 +124,9 @@ impl Plan {
                 .collect(),
         };
         let (column, known) = pick(&candidates, &body, titles, vocabulary, strict)?;
+        if plan.by.is_none() {
+            refuse_tally(&body, column, titles)?;
+        }
         Ok(Self {
             column: Some(column),
             knows_values: known,
@@ -132,10 +136,12 @@ impl Plan {
     }
 
     pub fn notes(&self, rows: &Rows, options: &LogOptions) -> Vec<String> {
-        let guessed = options.column.is_none() && rows.sample[self.first_row].1.len() > 1;
+        let header =
+            rows.sample[..self.first_row].iter().rfind(|(_, record)| !is_comment(record, None));
+        // A lone column's header is named too, since it may have been meant as a draw.
+        let guessed = options.column.is_none()
+            && (header.is_some() || rows.sample[self.first_row].1.len() > 1);
         let title = |column: usize| {
-            let header =
-                rows.sample[..self.first_row].iter().rfind(|(_, record)| !is_comment(record, None));
             let sheet =
                 if rows.name.is_empty() { String::new() } else { format!(" of {:?}", rows.name) };
             let name = header.map_or((column + 1).to_string(), |(_, header)| {
@@ -295,7 +301,8 @@ fn pick(
             names(candidates)
         ),
         _ => format!(
-            "the columns {} could each hold the draws; pick one with --column",
+            "the columns {} could each hold the draws; pick one with --column, or if they all do, \
+             put each draw on a line of its own",
             names(&fits)
         ),
     };
@@ -313,16 +320,24 @@ fn looks_drawn(cells: &[&str]) -> bool {
     stretches >= 2 * distinct && 3 * counts_up.count() < 2 * stretches && !cells.contains(&"")
 }
 
-/// Whether a column of dates such as 2024-05-17 nearly always goes down.
-fn runs_backwards(body: &[&Record]) -> bool {
-    let is_date = |text: &str| {
-        matches!(text.as_bytes(), [b'1' | b'2', _, _, _, b'-' | b'/', _, _, b'-' | b'/', ..])
+/// Refuses a row for each item with how often it came, which would pass for a log of a few draws.
+fn refuse_tally(body: &[&Record], column: usize, titles: Option<&Record>) -> Result<(), Error> {
+    const COUNTS: [&str; 7] = ["count", "times", "total", "tally", "frequency", "observed", "seen"];
+    let holds_counts = |other: usize| {
+        let title = titles.map_or("", |titles| cell(titles, other)).to_lowercase();
+        let counts: Option<Vec<u64>> =
+            body.iter().map(|row| cell(row, other).replace([',', ' '], "").parse().ok()).collect();
+        counts.is_some_and(|counts| {
+            let is_named = COUNTS.iter().any(|word| title.contains(word));
+            counts.iter().any(|&count| count > 1)
+                && (is_named || (body[0].len() == 2 && !counts.is_sorted()))
+        })
     };
-    let Some(column) = body[0].iter().position(|text| is_date(text.trim())) else { return false };
-    let steps = |order| {
-        body.windows(2)
-            .filter(|pair| cell(pair[0], column).cmp(cell(pair[1], column)) == order)
-            .count()
-    };
-    steps(std::cmp::Ordering::Greater) > 1 + 9 * steps(std::cmp::Ordering::Less)
+    let items: HashSet<&str> = body.iter().map(|row| cell(row, column)).collect();
+    if items.len() == body.len() && (0..body[0].len()).any(|c| c != column && holds_counts(c)) {
+        return Err(Error::new(
+            "this is a tally of how often each item came, but a log lists every draw, in order",
+        ));
+    }
+    Ok(())
 }

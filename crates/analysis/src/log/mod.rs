@@ -1,6 +1,7 @@
 //! Recorded draws, read as people have them.
 
 mod column;
+mod dates;
 mod json;
 mod rows;
 mod vocabulary;
@@ -270,7 +271,7 @@ impl Log {
 fn name_of<'a>(text: &'a str, vocabulary: Option<&'a Vocabulary>) -> Result<&'a str, String> {
     match vocabulary {
         _ if text.is_empty() => {
-            Err("the draw is missing; delete the row if nothing was drawn".into())
+            Err("the draw is missing; write what came, such as \"nothing\" for a miss, and delete the row only if there was no draw".into())
         }
         Some(vocabulary) => vocabulary.name(text).ok_or_else(|| vocabulary.complaint(text)),
         None => Ok(text),

@@ -287,7 +287,7 @@ impl Model {
 
     fn painter(&self, options: &PictureOptions, simulating: bool) -> Result<Painter<'_>, Error> {
         let focus = self.focus(&options.items)?;
-        let cells = |order: usize| (focus.len() + 1).checked_pow(order.max(2).min(64) as u32 + 1);
+        let cells = |order: usize| (focus.len() + 1).checked_pow(order.clamp(2, 64) as u32 + 1);
         let fits = |order: &usize| cells(*order).is_some_and(|cells| cells <= MAX_CELLS);
         if options.order == 0 || !fits(&options.order) {
             let most = (1..).take_while(fits).last().unwrap_or(1);

@@ -158,7 +158,7 @@ fn memory(memory: Dependence) -> Option<String> {
     Some(match memory {
         Dependence::Draws(0) => "The odds never change: each draw is independent.".into(),
         Dependence::Draws(1) => {
-            "The odds depend on the last 1 draw, and on nothing before it.".into()
+            "The odds depend on the last draw, and on nothing before it.".into()
         }
         Dependence::Draws(n) => format!(
             "The odds depend on the last {} draws, and on nothing before them.",

@@ -24,6 +24,8 @@ pub struct Columns {
     pub item: usize,
     pub amount: usize,
     pub table: Option<usize>,
+    /// A column of chances beside the weights.
+    pub other_chances: Option<usize>,
     pub holds_chances: bool,
     pub says_percent: bool,
 }
@@ -41,6 +43,7 @@ impl Columns {
     pub fn by_header(rows: &[(u64, Record)]) -> Option<Result<Self, Error>> {
         rows.iter().take(TITLE_ROWS).enumerate().find_map(|(place, (row, record))| {
             let mut headers: Vec<Vec<String>> = record.iter().map(words).collect();
+            let chances = claim(&mut headers.clone(), &AMOUNT[1..2]).map(|(_, columns)| columns[0]);
             let (group, amounts) = claim(&mut headers, &AMOUNT)?;
             let tables = claim(&mut headers, &TABLE).map_or(Vec::new(), |(_, columns)| columns);
             let rest: Vec<usize> = (0..headers.len()).filter(|&c| !headers[c].is_empty()).collect();
@@ -70,6 +73,7 @@ impl Columns {
                 item: items[0],
                 amount: amounts[0],
                 table: tables.first().copied(),
+                other_chances: chances.filter(|chances| group == 0 && *chances != amounts[0]),
                 holds_chances: group == 1,
                 says_percent: words(&record[amounts[0]])
                     .iter()
@@ -96,6 +100,7 @@ impl Columns {
             item,
             amount,
             table: None,
+            other_chances: None,
             holds_chances: false,
             says_percent: false,
         })

@@ -1,6 +1,7 @@
 //! A sheet of items and amounts, turned into TOML.
 
 mod columns;
+mod doubts;
 mod numbers;
 
 use crate::grid::{Record, Sheet, TextRows, decoded, is_workbook, workbook};
@@ -11,6 +12,9 @@ use fairdraw::MAIN;
 use indexmap::IndexMap;
 use numbers::{Amount, Notation};
 use std::collections::{BTreeSet, HashMap, HashSet};
+
+const TOTALS: [&str; 7] =
+    ["total", "totals", "sum", "grand total", "sub total", "total weight", "total chance"];
 
 /// One row of a sheet.
 struct Entry {
@@ -84,11 +88,17 @@ fn read_rows(rows: &[(u64, Record)], separator: Option<u8>) -> Result<Vec<Entry>
             ));
         }
         let amount = notation.read(&text).map_err(|problem| at_row(*row, problem))?;
-        let says_total = |text: &str| {
-            matches!(text.to_lowercase().trim_end_matches(':'), "total" | "sum" | "grand total")
-        };
-        if (item.is_empty() || says_total(&item)) && is_total(&entries, &amount) {
-            continue;
+        let lower = item.to_lowercase();
+        let words = || lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        let says_total = item.is_empty()
+            || lower.starts_with("subtotal")
+            || TOTALS.contains(&words().collect::<Vec<_>>().join(" ").as_str());
+        if (says_total || words().any(|word| word == "total")) && is_total(&entries, &amount) {
+            if says_total {
+                continue;
+            }
+            let problem = "may be a total; if so start it with #, and if not, move it to the top";
+            return Err(at_row(*row, format!("{item:?} {problem}")));
         }
         if item.is_empty() {
             return Err(at_row(*row, format!("the amount {text} has no item")));
@@ -97,6 +107,7 @@ fn read_rows(rows: &[(u64, Record)], separator: Option<u8>) -> Result<Vec<Entry>
     }
     match_case(&mut entries);
     fill_down(&mut entries);
+    doubts::check(rows, &columns, &entries, separator)?;
     if columns.holds_chances {
         numbers::into_chances(&mut entries, columns.says_percent)?;
     }
@@ -158,7 +169,8 @@ fn lines(entries: Vec<Entry>) -> Result<Vec<(u64, String)>, Error> {
             return Err(at_row(
                 row,
                 format!(
-                    "no row has the table {name:?} as its item; {}",
+                    "no row has the table {name:?} as its item; {} (a table that stands alone \
+                     needs a sheet of its own)",
                     advice(name, items.iter().chain([&top]).collect::<BTreeSet<_>>())
                 ),
             ));
