@@ -41,7 +41,7 @@ pub struct Model {
     chains: Cache<(View, bool), Exact<Arc<Chain>>>,
     pub(crate) exact: crate::exact::Caches,
     pub(crate) samples:
-        Cache<fairdraw_spec::question::Quantity, Option<Arc<crate::sampled::Samples>>>,
+        Cache<(fairdraw_spec::question::Quantity, usize), Option<Arc<crate::sampled::Samples>>>,
     pub(crate) audits: crate::audit::Caches,
     merges: Cache<View, Option<Arc<Merged>>>,
 }

@@ -81,10 +81,15 @@ impl Painter<'_> {
         let drought = |statistic| self.figure(&Probe::Drought(place, statistic));
         let streak = |statistic| self.figure(&Probe::Streak(place, statistic));
         let wait = |statistic| {
-            let question = Question::Of(statistic, Quantity::Wait(set.clone(), 1));
+            let quantity = Quantity::Wait(set.clone(), 1);
+            let question = Question::Of(statistic, quantity.clone());
             let can_simulate = !self.simulating && rate.value().is_some_and(|rate| rate > 1e-4);
             let otherwise = |TooBig| {
-                if can_simulate { self.model.estimate(&question) } else { Answer::UNKNOWN }
+                if can_simulate {
+                    self.model.rough_estimate(statistic, &quantity)
+                } else {
+                    Answer::UNKNOWN
+                }
             };
             self.solve(&question).map_or_else(otherwise, Answer::exact)
         };

@@ -6,7 +6,7 @@ use crate::source::{Game, Sampler};
 use crate::{Answer, Model};
 use fairdraw::dice::Played;
 use fairdraw::{Dice, Seed};
-use fairdraw_spec::question::{Quantity, Question};
+use fairdraw_spec::question::{Quantity, Question, Statistic};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -37,6 +37,20 @@ fn rolls<'a>(game: &'a mut dyn Game, chunk: usize) -> impl Iterator<Item = u32> 
 }
 
 impl Model {
+    /// From a tenth of the games, for a report that shows many such figures.
+    pub(crate) fn rough_estimate(&self, statistic: Statistic, quantity: &Quantity) -> Answer {
+        self.sampled_figure(statistic, quantity, BATCH_ROLLS / 10)
+    }
+
+    fn sampled_figure(&self, statistic: Statistic, quantity: &Quantity, rolls: usize) -> Answer {
+        if Samples::cannot_show(statistic) {
+            return Answer::UNKNOWN;
+        }
+        let sample = || self.sample(quantity, rolls).map(Arc::new);
+        let samples = self.samples.get((quantity.clone(), rolls), sample);
+        samples.map_or(Answer::UNKNOWN, |samples| samples.figure(statistic))
+    }
+
     pub(crate) fn estimate(&self, question: &Question) -> Answer {
         match question {
             Question::Rate(set, after) => {
@@ -49,11 +63,8 @@ impl Model {
             Question::Repeat => {
                 self.share_of_windows(&self.identity(), 2, |pair| Some(pair[0] == pair[1]))
             }
-            Question::Of(statistic, _) if Samples::cannot_show(*statistic) => Answer::UNKNOWN,
             Question::Of(statistic, quantity) => {
-                let samples =
-                    self.samples.get(quantity.clone(), || self.sample(quantity).map(Arc::new));
-                samples.map_or(Answer::UNKNOWN, |samples| samples.figure(*statistic))
+                self.sampled_figure(*statistic, quantity, BATCH_ROLLS)
             }
         }
     }
@@ -79,7 +90,7 @@ impl Model {
         share(&batches(batch).collect::<Vec<_>>())
     }
 
-    fn sample(&self, quantity: &Quantity) -> Option<Samples> {
+    fn sample(&self, quantity: &Quantity, batch_rolls: usize) -> Option<Samples> {
         let meter = Meter::new(self, quantity).ok()?;
         let sampler = self.sampler(&meter.view);
         if meter.is_long_run() {
@@ -91,7 +102,7 @@ impl Model {
         // The number of games is fixed beforehand, since stopping at a budget would favour short ones.
         let (_, pilot) = short_games(&meter, &sampler, Seed::from(0), 4, 16)?;
         let (games, chunk) =
-            ((4 * BATCH_ROLLS / pilot).clamp(1, MAX_BATCH_GAMES), (pilot / 16).clamp(4, CHUNK));
+            ((4 * batch_rolls / pilot).clamp(1, MAX_BATCH_GAMES), (pilot / 16).clamp(4, CHUNK));
         let batch =
             |seed| short_games(&meter, &sampler, seed, games, chunk).map(|(values, _)| values);
         batches(batch).collect::<Option<_>>().map(Samples)
