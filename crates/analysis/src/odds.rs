@@ -157,7 +157,7 @@ pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Err
 }
 
 fn guarantees<'a>(rows: impl Iterator<Item = &'a ItemOdds>, unit: &str) -> Vec<String> {
-    use crate::report::words::{and_list, number};
+    use crate::report::words::{and_list, named, number};
     let mut by_wait = std::collections::BTreeMap::<u64, Vec<&String>>::new();
     for row in rows {
         let wait = row.worst_wait.value.filter(|wait| wait.is_finite());
@@ -170,7 +170,7 @@ fn guarantees<'a>(rows: impl Iterator<Item = &'a ItemOdds>, unit: &str) -> Vec<S
         } else {
             format!("at least once in any {} {unit}s", number(wait as f64))
         };
-        format!("{} {comes} {often}.", and_list(items))
+        format!("{} {comes} {often}.", and_list(items.iter().map(|item| named(item))))
     };
     by_wait.into_iter().map(sentence).collect()
 }

@@ -3,7 +3,7 @@
 use super::memory::Dependence;
 use super::transitions::Loop;
 use super::{Detail, Figure, ItemRate, Picture};
-use crate::report::words::{and_list, number, one_in, percent, plural};
+use crate::report::words::{and_list, named, number, one_in, percent, plural};
 
 /// A rate this far from its share, relatively, is worth a sentence.
 const NOTICEABLE: f64 = 0.01;
@@ -84,7 +84,7 @@ fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
         let tied: Vec<&ItemRate> =
             items.iter().filter(|item| size(item) >= worst * (1.0 - 1e-6)).collect();
         let (names, verb) = (
-            and_list(tied.iter().map(|item| &item.item)),
+            and_list(tied.iter().map(|item| named(&item.item))),
             if tied.len() == 1 { "comes" } else { "come" },
         );
         let (rate, share) = (percent(tied[0].rate.value()?), percent(tied[0].share?));
@@ -108,7 +108,7 @@ fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
 
 fn drought(Detail { item, drought, .. }: &Detail, unit: &str) -> Option<String> {
     let mean = plural(drought.mean.value()?, &format!("other {unit}"));
-    let opening = format!("Between one {item} and the next lie {mean} on average");
+    let opening = format!("Between one {} and the next lie {mean} on average", named(item));
     if let Some(max) = drought.max.answer.value.filter(|max| max.is_finite()) {
         return Some(format!("{opening}, and never more than {}.", number(max)));
     }

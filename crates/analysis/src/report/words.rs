@@ -71,6 +71,11 @@ pub fn plural(count: f64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// A name for a sentence, quoted where it would pass for a number.
+pub fn named(name: &str) -> String {
+    if name.parse::<i64>().is_ok() { format!("\"{name}\"") } else { name.into() }
+}
+
 /// "A, B and C", cut short if there are many.
 pub fn and_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
