@@ -36,6 +36,21 @@ static class Program
         }
     }
 
+    static void LongRunsMatchFill(string[] row)
+    {
+        using (var spec = new Spec(row[0]))
+        using (var singly = new Randomizer(spec, 1))
+        using (var inBulk = new Randomizer(spec, 1))
+        {
+            foreach (int count in new[] { 64, 65, 128, 129, 1, 300 })
+            {
+                var items = new int[count];
+                inBulk.Fill(items);
+                Expect(items.All(item => item == singly.Draw()) && singly.Save() == inBulk.Save(), row[0]);
+            }
+        }
+    }
+
     static void Loot()
     {
         var player = new Randomizer(new Spec(File.ReadAllText("specs/boss.toml")), 1);
@@ -102,7 +117,11 @@ static class Program
     static void Main(string[] arguments)
     {
         if (arguments.Contains("bench")) { Bench(); return; }
-        foreach (string line in File.ReadLines("corpus/pinned.tsv").Skip(1)) Pinned(line.Split('\t'));
+        foreach (string line in File.ReadLines("corpus/pinned.tsv").Skip(1))
+        {
+            Pinned(line.Split('\t'));
+            LongRunsMatchFill(line.Split('\t'));
+        }
         Loot();
         Level();
         NoGarbage();

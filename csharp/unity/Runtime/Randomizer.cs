@@ -24,6 +24,12 @@ namespace Fairdraw
         // Counting a safe handle's references would cost more than the draw. Zero once disposed.
         IntPtr pointer;
 
+        // A native call costs more than a draw, so a long run of draws is served from a peek.
+        // A peek copies the state, which is only cheap while there are few items.
+        const int ReadAhead = 64, MostItemsToReadAhead = 64;
+        readonly int[] ahead;
+        int peeked, served, drawsInARow;
+
         /// <summary>The items' names. Draws are positions in this list.</summary>
         public IReadOnlyList<string> Items { get; }
 
@@ -32,6 +38,7 @@ namespace Fairdraw
             Check(fd_randomizer_new(spec.Handle, seed, Utf8(stream), out pointer));
             handle = new Handle(pointer, fd_randomizer_free);
             Items = spec.Items;
+            if (Items.Count <= MostItemsToReadAhead) ahead = new int[ReadAhead];
         }
 
         /// <summary>A shuffled bag of the numbers from 0 to count - 1.</summary>
@@ -41,76 +48,93 @@ namespace Fairdraw
                 return new Randomizer(spec, seed, stream);
         }
 
-        public int Draw()
+        public int Draw() => served < peeked ? ahead[served++] : DrawNatively();
+
+        int DrawNatively()
         {
             if (pointer == IntPtr.Zero) throw new ObjectDisposedException(nameof(Randomizer));
+            if (ahead != null && (peeked > 0 || ++drawsInARow > ReadAhead))
+            {
+                Check(fd_peek(Settled(), ahead, Length(ahead)));
+                peeked = ReadAhead;
+                return ahead[served++];
+            }
             Check(fd_draw(pointer, out int item));
             GC.KeepAlive(handle);
             return item;
         }
 
+        /// <summary>The native randomizer, once it has made the draws that were served ahead.</summary>
+        Handle Settled()
+        {
+            if (served > 0) Check(fd_fill(handle, ahead, (UIntPtr)served));
+            peeked = served = drawsInARow = 0;
+            return handle;
+        }
+
         public string DrawName() => Items[Draw()];
 
         /// <summary>Draws into every place.</summary>
-        public void Fill(int[] items) => Check(fd_fill(handle, items, Length(items)));
+        public void Fill(int[] items) => Check(fd_fill(Settled(), items, Length(items)));
 
         /// <summary>Writes the next draws without making them.</summary>
-        public void Peek(int[] items) => Check(fd_peek(handle, items, Length(items)));
+        public void Peek(int[] items) => Check(fd_peek(Settled(), items, Length(items)));
 
         /// <summary>Each item's exact chance on the next draw.</summary>
         public double[] Odds()
         {
             var odds = new double[Items.Count];
-            Check(fd_odds(handle, odds, Length(odds)));
+            Check(fd_odds(Settled(), odds, Length(odds)));
             return odds;
         }
 
         public Roll[] Roll(string drop)
         {
             byte[] name = Utf8(drop);
-            Check(fd_drop_size(handle, name, out UIntPtr size));
+            Check(fd_drop_size(Settled(), name, out UIntPtr size));
             var rolls = new Roll[(int)size];
-            Check(fd_roll(handle, name, rolls, size, out UIntPtr count));
+            Check(fd_roll(Settled(), name, rolls, size, out UIntPtr count));
             Array.Resize(ref rolls, (int)count);
             return rolls;
         }
 
         /// <summary>Goes back to a full bag and no history. The generator rolls on.</summary>
-        public void Reset() => Check(fd_reset(handle));
+        public void Reset() => Check(fd_reset(Settled()));
 
         /// <summary>Sets an input. Counts carry over.</summary>
-        public void SetInput(string name, long value) => Check(fd_set_input(handle, Utf8(name), value));
+        public void SetInput(string name, long value) => Check(fd_set_input(Settled(), Utf8(name), value));
 
         /// <summary>Makes an item count as 0, or count again.</summary>
-        public void SetExcluded(string name, bool excluded = true) => Check(fd_set_excluded(handle, Utf8(name), excluded));
+        public void SetExcluded(string name, bool excluded = true) => Check(fd_set_excluded(Settled(), Utf8(name), excluded));
 
         /// <summary>A counter, such as a pity tier's misses.</summary>
         public long Counter(string name, string table = "main")
         {
-            Check(fd_counter(handle, Utf8(table), Utf8(name), out long value));
+            Check(fd_counter(Settled(), Utf8(table), Utf8(name), out long value));
             return value;
         }
 
         public void SetCounter(string name, long value, string table = "main") =>
-            Check(fd_set_counter(handle, Utf8(table), Utf8(name), value));
+            Check(fd_set_counter(Settled(), Utf8(table), Utf8(name), value));
 
         /// <summary>The whole state, as JSON.</summary>
         public string Save()
         {
-            Check(fd_save(handle, out IntPtr save));
+            Check(fd_save(Settled(), out IntPtr save));
             return Take(save);
         }
 
         /// <summary>Goes on from a save, and lists what no longer applies after an edit of the spec.</summary>
         public string[] Load(string save)
         {
-            Check(fd_load(handle, Utf8(save), out IntPtr changes));
+            Check(fd_load(Settled(), Utf8(save), out IntPtr changes));
             return TakeLines(changes);
         }
 
         public void Dispose()
         {
             pointer = IntPtr.Zero;
+            peeked = served = 0;
             handle.Dispose();
         }
     }
