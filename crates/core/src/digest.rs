@@ -41,7 +41,8 @@ impl Digest {
     }
 
     pub fn wide(&self) -> u128 {
-        self.0.finish128().as_u128()
+        // Unlike `as_u128`, this is the same on big-endian machines.
+        self.0.finish128().into()
     }
 
     pub fn short(&self) -> u64 {
