@@ -68,13 +68,23 @@ fn row(name: &str, cell: impl Fn(usize, bool) -> String) {
     println!("| {name} | {} |", cells.collect::<Vec<_>>().join(" | "));
 }
 
-pub fn run(logs: u64) {
-    let heading = |title: &str| {
-        println!(
-            "\n| {title} | One run: 50 | 1,000 | 20,000 | Many runs: 50 | 1,000 | 20,000 |\n|---{}|",
-            "|--:".repeat(6)
-        )
-    };
+fn heading(title: &str) {
+    println!(
+        "\n| {title} | One run: 50 | 1,000 | 20,000 | Many runs: 50 | 1,000 | 20,000 |\n|---{}|",
+        "|--:".repeat(6)
+    );
+}
+
+/// Prints one part, or else all three.
+pub fn run(logs: u64, part: Option<&str>) {
+    for (name, print) in [("alarms", alarms as fn(u64)), ("power", power), ("fits", fits)] {
+        if part.is_none_or(|part| part == name) {
+            print(logs);
+        }
+    }
+}
+
+fn alarms(logs: u64) {
     heading("False alarms");
     for (kind, name) in
         KINDS.into_iter().chain([("reduced chains", "63-bag"), ("simulated logs", "tgm3")])
@@ -86,7 +96,9 @@ pub fn run(logs: u64) {
             share(logs, |n| rejected(&model, &log(&spec, draws, many, n)))
         });
     }
+}
 
+fn power(logs: u64) {
     println!("\n| Power | Caught |\n|---|--:|");
     for (source, claimed, draws) in RIVALS {
         let (spec, model) = (spec(source), Model::of_spec(&spec(claimed)).unwrap());
@@ -95,7 +107,9 @@ pub fn run(logs: u64) {
             share(logs, |n| rejected(&model, &log(&spec, draws, false, n)))
         );
     }
+}
 
+fn fits(logs: u64) {
     heading("Intervals that hold the truth");
     for (name, path, truth) in FITS {
         let (spec, setting) = (spec(name), Setting::default());

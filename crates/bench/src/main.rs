@@ -1,4 +1,4 @@
-//! `cargo run --release -p fairdraw-bench -- [draws | games | exact | calibrate [LOGS]]`
+//! `cargo run --release -p fairdraw-bench -- [draws | games | exact | calibrate [LOGS [PART]]]`
 
 mod calibrate;
 mod draws;
@@ -15,7 +15,8 @@ fn main() {
         Some("games") => games::run(),
         Some("exact") => exact::run(),
         Some("calibrate") => {
-            calibrate::run(arguments.get(1).and_then(|logs| logs.parse().ok()).unwrap_or(2000))
+            let logs = arguments.get(1).and_then(|logs| logs.parse().ok()).unwrap_or(2000);
+            calibrate::run(logs, arguments.get(2).map(String::as_str));
         }
         _ => {
             draws::run();
