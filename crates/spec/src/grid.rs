@@ -149,3 +149,9 @@ pub(crate) fn percent(fraction: f64) -> String {
     let exact = fraction.to_string().parse::<Ratio>().unwrap_or_default();
     format!("{}%", (&exact * &Ratio::from(100)).to_f64())
 }
+
+/// A cell without the space around it. A row that is too short has empty ones.
+#[inline]
+pub fn cell(record: &Record, column: usize) -> &str {
+    record.get(column).unwrap_or("").trim()
+}

@@ -4,7 +4,7 @@ use super::dates::runs_backwards;
 use super::rows::Rows;
 use super::{LogOptions, Vocabulary};
 use crate::Error;
-use fairdraw_spec::grid::Record;
+use fairdraw_spec::grid::{Record, cell};
 use fairdraw_spec::text::advice;
 use std::collections::HashSet;
 
@@ -23,11 +23,6 @@ pub struct Plan {
     pub knows_values: bool,
     /// Whether the dates run backwards.
     pub newest_first: bool,
-}
-
-#[inline]
-pub fn cell(record: &Record, column: usize) -> &str {
-    record.get(column).unwrap_or("").trim()
 }
 
 fn filled(record: &Record) -> usize {

@@ -1,7 +1,6 @@
 //! Noticing a log that lists its newest draw first.
 
-use super::column::cell;
-use fairdraw_spec::grid::Record;
+use fairdraw_spec::grid::{Record, cell};
 use std::cmp::Ordering;
 
 /// The places of the year, the month and the day among a date's numbers.

@@ -9,7 +9,7 @@ mod vocabulary;
 use crate::Error;
 use crate::report::words::and_list;
 use column::Plan;
-use fairdraw_spec::grid::Record;
+use fairdraw_spec::grid::{Record, cell};
 use fairdraw_spec::question::Names;
 use fairdraw_spec::text::advice;
 use indexmap::IndexMap;
@@ -198,7 +198,7 @@ impl Log {
             if !plan.keeps(record, vocabulary) {
                 return Ok(());
             }
-            let run = match plan.by.map(|by| column::cell(record, by)) {
+            let run = match plan.by.map(|by| cell(record, by)) {
                 Some("") => {
                     return Err(Error::new(format!(
                         "row {row}: the column that tells runs apart is empty"

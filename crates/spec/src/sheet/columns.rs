@@ -1,6 +1,6 @@
 use super::numbers::looks_like_amount;
 use crate::Error;
-use crate::grid::Record;
+use crate::grid::{self, Record};
 
 /// How far down the header may be.
 const TITLE_ROWS: usize = 50;
@@ -108,7 +108,7 @@ impl Columns {
 
     /// An empty row, or a note.
     pub fn is_aside(&self, record: &Record) -> bool {
-        let cell = |column: usize| record.get(column).unwrap_or("").trim();
+        let cell = |column| grid::cell(record, column);
         let is_note = cell(0).starts_with('#')
             && (!looks_like_amount(cell(self.amount)) || cell(0).starts_with("# "));
         is_note || (cell(self.item).is_empty() && cell(self.amount).is_empty())

@@ -4,7 +4,7 @@ use super::columns::Columns;
 use super::numbers::{Notation, looks_like_amount};
 use super::{Entry, at_row};
 use crate::Error;
-use crate::grid::Record;
+use crate::grid::{Record, cell};
 use std::collections::HashMap;
 
 type Row<'a> = (&'a Entry, &'a Record);
@@ -21,10 +21,6 @@ pub fn check(
         one_list(&rows, column)?;
     }
     columns.other_chances.map_or(Ok(()), |column| chances_agree(&rows, column, separator))
-}
-
-fn cell(record: &Record, column: usize) -> &str {
-    record.get(column).unwrap_or("").trim()
 }
 
 /// An item under two labels, such as two monsters, shows several lists in one sheet.

@@ -4,7 +4,7 @@ mod columns;
 mod doubts;
 mod numbers;
 
-use crate::grid::{Record, Sheet, TextRows, decoded, is_workbook, workbook};
+use crate::grid::{self, Record, Sheet, TextRows, decoded, is_workbook, workbook};
 use crate::text::{advice, toml_key};
 use crate::{Error, Spec};
 use columns::Columns;
@@ -73,8 +73,7 @@ fn entries(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Entry>, Error> {
 
 fn read_rows(rows: &[(u64, Record)], separator: Option<u8>) -> Result<Vec<Entry>, Error> {
     let columns = Columns::find(rows)?;
-    let cell =
-        |record: &'_ Record, column: usize| record.get(column).unwrap_or("").trim().to_owned();
+    let cell = |record: &Record, column| grid::cell(record, column).to_owned();
     let body = || rows[columns.first_row..].iter().filter(|(_, record)| !columns.is_aside(record));
     let notation = Notation::of(body().map(|(_, record)| cell(record, columns.amount)), separator);
     let mut entries: Vec<Entry> = Vec::new();
