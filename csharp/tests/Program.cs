@@ -36,6 +36,37 @@ static class Program
         }
     }
 
+    static void PinnedLong(string[] row)
+    {
+        uint hash = 2166136261;
+        Action<long> add = value => hash = unchecked((hash ^ (uint)value) * 16777619);
+        using (var spec = new Spec(row[1]))
+        using (var player = new Randomizer(spec, ulong.Parse(row[2])))
+        {
+            foreach (string[] step in row[3].Split(';').Select(step => step.Split(' ')))
+            {
+                switch (step[0])
+                {
+                    case "draw":
+                        for (int left = int.Parse(step[1]); left > 0; left--) add(player.Draw());
+                        break;
+                    case "roll":
+                        foreach (Roll roll in Enumerable.Range(0, int.Parse(step[2])).SelectMany(_ => player.Roll(step[1])))
+                        {
+                            add(roll.Item);
+                            add(roll.Quantity);
+                        }
+                        break;
+                    case "set": player.SetInput(step[1], long.Parse(step[2])); break;
+                    case "exclude": player.SetExcluded(step[1]); break;
+                    case "allow": player.SetExcluded(step[1], false); break;
+                    default: player.Load(player.Save()); break;
+                }
+            }
+        }
+        Expect(hash == uint.Parse(row[4]), row[0]);
+    }
+
     static void LongRunsMatchFill(string[] row)
     {
         using (var spec = new Spec(row[0]))
@@ -122,6 +153,7 @@ static class Program
             Pinned(line.Split('\t'));
             LongRunsMatchFill(line.Split('\t'));
         }
+        foreach (string line in File.ReadLines("corpus/pinned-long.tsv").Skip(1)) PinnedLong(line.Split('\t'));
         Loot();
         Level();
         NoGarbage();

@@ -28,6 +28,33 @@ def test_pinned_sequences_and_saves():
         assert ",".join(spec.items[place] for place in other.indices(40)) == more
 
 
+def values_of(spec, player, step):
+    match step.split():
+        case ["draw", count]:
+            yield from player.indices(int(count)).tolist()
+        case ["roll", drop, count]:
+            places = {item: place for place, item in enumerate(spec.items)}
+            for _ in range(int(count)):
+                for item, quantity in player.roll(drop):
+                    yield from (places[item], quantity)
+        case ["set", name, value]:
+            player.set_input(name, int(value))
+        case ["exclude" | "allow" as verb, item]:
+            player.set_excluded(item, verb == "exclude")
+        case _:
+            player.load(player.save())
+
+
+def test_a_million_draws_are_as_pinned():
+    for covers, spec, seed, steps, pinned in rows("pinned-long.tsv"):
+        spec = fairdraw.parse(spec) if spec.startswith("{") else fairdraw.load(spec)
+        player, found = spec.randomizer(int(seed)), 2166136261
+        for step in steps.split(";"):
+            for value in values_of(spec, player, step):
+                found = (found ^ value) * 16777619 & 0xFFFFFFFF
+        assert found == int(pinned), covers
+
+
 def test_exact_answers():
     for spec, question, expected in rows("answers.tsv"):
         answer = fairdraw.load(f"specs/{spec}" if "." in spec else spec).ask(question)

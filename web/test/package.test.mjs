@@ -38,7 +38,28 @@ test("both builds give the pinned draws and saves, in Node", () => {
   assert.deepEqual(small.load("tgm3").randomizer(7).draw(500), fairdraw("draw", "tgm3", "-n", "500", "--seed", "7").trim().split("\n"));
 });
 
-test("and in Chromium", async (t) => {
+test("both builds give a million draws as pinned", () => {
+  for (const [covers, source, seed, steps, pinned] of rows("pinned-long.tsv")) {
+    for (const { load } of [full, small]) {
+      const player = load(source).randomizer(Number(seed));
+      let hash = 2166136261;
+      const add = (value) => (hash = Math.imul(hash ^ value, 16777619) >>> 0);
+      const roll = (drop) => player.roll(drop).flatMap(({ item, quantity }) => [player.items.indexOf(item), quantity]);
+      const verbs = {
+        draw: (count) => player.indices(Number(count)).forEach(add),
+        roll: (drop, count) => Array.from({ length: Number(count) }, () => roll(drop)).flat().forEach(add),
+        set: (input, value) => player.setInput(input, Number(value)),
+        exclude: (item) => player.setExcluded(item),
+        allow: (item) => player.setExcluded(item, false),
+        reload: () => player.load(player.save()),
+      };
+      for (const [verb, ...words] of steps.split(";").map((step) => step.split(" "))) verbs[verb](...words);
+      assert.equal(hash, Number(pinned), covers);
+    }
+  }
+});
+
+test("both builds give the pinned draws and saves, in Chromium", async (t) => {
   writeFileSync(join(folder, "index.html"), "<!doctype html><title>test</title>");
   const { browser, origin, close } = await browse(folder);
   t.after(close);
