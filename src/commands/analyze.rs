@@ -1,8 +1,8 @@
-use crate::arguments::{PictureArgs, SettingArgs, share};
-use fairdraw_analysis::{Balance, Model, Skill, sweep};
 use crate::Outcome;
+use crate::arguments::{PictureArgs, SettingArgs, share};
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::{Balance, Model, Skill, sweep};
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -38,16 +38,23 @@ pub struct Analyze {
 impl Analyze {
     pub fn run(self) -> Outcome {
         let spec = Spec::load(&self.spec)?;
-        let (player, drop) = (self.setting.player(&spec, self.state.as_ref())?, self.setting.drop.as_deref());
+        let (player, drop) =
+            (self.setting.player(&spec, self.state.as_ref())?, self.setting.drop.as_deref());
         if let Some(input) = &self.sweep {
-            self.output.show(&watch("analysing", |_| sweep(&spec, &player, drop, input, &self.picture.items))?)?;
+            self.output.show(&watch("analysing", |_| {
+                sweep(&spec, &player, drop, input, &self.picture.items)
+            })?)?;
             return Ok(true);
         }
         let usual = Skill::TYPICAL[1];
-        let given = Skill { reaction_ms: self.reaction.unwrap_or(usual.reaction_ms), accuracy: self.accuracy.unwrap_or(usual.accuracy) };
+        let given = Skill {
+            reaction_ms: self.reaction.unwrap_or(usual.reaction_ms),
+            accuracy: self.accuracy.unwrap_or(usual.accuracy),
+        };
         let has_skill = self.reaction.is_some() || self.accuracy.is_some();
         let picture = watch("analysing", |_| {
-            let mut picture = Model::of_player(spec.name(), &player, drop)?.analyze(&self.picture.options(&self.output))?;
+            let mut picture = Model::of_player(spec.name(), &player, drop)?
+                .analyze(&self.picture.options(&self.output))?;
             if spec.has_spawner() || has_skill {
                 let skills = if has_skill { &[given][..] } else { &Skill::TYPICAL };
                 picture.level = Some(Balance::of(&spec.level(player.rule())?, skills)?);

@@ -1,5 +1,5 @@
-use crate::arguments::SettingArgs;
 use crate::Outcome;
+use crate::arguments::SettingArgs;
 use crate::output::Output;
 use crate::progress::watch;
 use fairdraw_spec::Spec;
@@ -35,7 +35,8 @@ impl Ask {
     pub fn run(self) -> Outcome {
         let model = self.setting.model(&Spec::load(&self.spec)?, self.state.as_ref())?;
         let answers = watch("working", |_| model.ask_all(&self.questions))?;
-        self.output.show_or(&answers, || answers.iter().map(|asked| asked.line() + "\n").collect())?;
+        self.output
+            .show_or(&answers, || answers.iter().map(|asked| asked.line() + "\n").collect())?;
         Ok(true)
     }
 }

@@ -1,9 +1,9 @@
-use crate::arguments::{LogArgs, SettingArgs};
-use fairdraw_analysis::Verdict;
-use fairdraw_analysis::log::Expect;
 use crate::Outcome;
+use crate::arguments::{LogArgs, SettingArgs};
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::Verdict;
+use fairdraw_analysis::log::Expect;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -29,8 +29,11 @@ pub struct Audit {
 impl Audit {
     pub fn run(self) -> Outcome {
         let model = self.setting.model(&Spec::load(&self.spec)?, None)?;
-        let log = watch("reading", |progress| self.reading.read(&self.log, Expect::Only(model.names()), progress))?;
-        let audit = watch("auditing", |progress| model.audit(&log, self.reading.options(), progress))?;
+        let log = watch("reading", |progress| {
+            self.reading.read(&self.log, Expect::Only(model.names()), progress)
+        })?;
+        let audit =
+            watch("auditing", |progress| model.audit(&log, self.reading.options(), progress))?;
         self.output.show(&audit)?;
         Ok(audit.verdict == Verdict::Consistent)
     }

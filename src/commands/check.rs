@@ -1,8 +1,8 @@
-use crate::arguments::SettingArgs;
-use fairdraw_analysis::check;
 use crate::Outcome;
+use crate::arguments::SettingArgs;
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::check;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -25,7 +25,10 @@ impl Check {
         let specs: Vec<Spec> = self.specs.iter().map(Spec::load).collect::<Result<_, _>>()?;
         let (setting, drop) = (self.setting.setting(), self.setting.drop.as_deref());
         let checks = watch("checking", |progress| {
-            specs.iter().map(|spec| check(spec, &setting, drop, progress)).collect::<Result<Vec<_>, _>>()
+            specs
+                .iter()
+                .map(|spec| check(spec, &setting, drop, progress))
+                .collect::<Result<Vec<_>, _>>()
         })?;
         self.output.show(&checks)?;
         Ok(checks.iter().all(|check| check.holds))

@@ -1,8 +1,8 @@
-use crate::arguments::{PictureArgs, SettingArgs};
-use fairdraw_analysis::compare;
 use crate::Outcome;
+use crate::arguments::{PictureArgs, SettingArgs};
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::compare;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -28,7 +28,9 @@ impl Compare {
         let specs: Vec<Spec> = self.specs.iter().map(Spec::load).collect::<Result<_, _>>()?;
         let (setting, options) = (self.setting.setting(), self.picture.options(&self.output));
         let specs: Vec<&Spec> = specs.iter().collect();
-        self.output.show(&watch("comparing", |_| compare(&specs, &setting, self.setting.drop.as_deref(), &options))?)?;
+        self.output.show(&watch("comparing", |_| {
+            compare(&specs, &setting, self.setting.drop.as_deref(), &options)
+        })?)?;
         Ok(true)
     }
 }

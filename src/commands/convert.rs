@@ -19,9 +19,18 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let is_spec = self.file.extension().is_some_and(|ending| ending == "toml" || ending == "json");
-        let spec = if is_spec { Spec::load(&self.file) } else { Spec::load_sheet(&self.file, self.sheet.as_deref()) }?;
-        output::print(&if self.json { format!("{:#}\n", spec.json()) } else { spec.text().into() })?;
+        let is_spec =
+            self.file.extension().is_some_and(|ending| ending == "toml" || ending == "json");
+        let spec = if is_spec {
+            Spec::load(&self.file)
+        } else {
+            Spec::load_sheet(&self.file, self.sheet.as_deref())
+        }?;
+        output::print(&if self.json {
+            format!("{:#}\n", spec.json())
+        } else {
+            spec.text().into()
+        })?;
         Ok(true)
     }
 }

@@ -27,7 +27,11 @@ impl Counters {
     pub fn run(self) -> Outcome {
         let spec = Spec::load(&self.spec)?;
         let is_new = !self.set.is_empty() && !self.state.exists();
-        let mut player = if is_new { spec.randomizer(self.seed.seed()?) } else { files::resume(&spec, &self.state)? };
+        let mut player = if is_new {
+            spec.randomizer(self.seed.seed()?)
+        } else {
+            files::resume(&spec, &self.state)?
+        };
         let mut by_table = BTreeMap::<&str, Vec<(&str, i64)>>::new();
         for (path, value) in &self.set {
             let nested = path.split_once('.').filter(|_| player.counter(MAIN, path).is_none());

@@ -39,7 +39,8 @@ impl Draw {
         let spec = Spec::load(&self.spec)?;
         let saved = self.state.as_ref().filter(|path| path.exists());
         let mut player = self.setting.player(&spec, saved)?;
-        let drop = chosen_drop(&player, self.setting.drop.as_deref())?.map(|n| player.rule().drops()[n].name.clone());
+        let drop = chosen_drop(&player, self.setting.drop.as_deref())?
+            .map(|n| player.rule().drops()[n].name.clone());
         if saved.is_none() {
             player = player.sibling(self.seed.seed()?);
         }
@@ -49,20 +50,37 @@ impl Draw {
             self.write(&mut ahead, drop.as_deref(), &mut io::sink())?;
             files::save(&ahead, path)?;
         }
-        self.write(&mut player, drop.as_deref(), &mut BufWriter::with_capacity(1 << 16, io::stdout().lock()))?;
+        self.write(
+            &mut player,
+            drop.as_deref(),
+            &mut BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+        )?;
         Ok(true)
     }
 
-    fn write(&self, player: &mut Player, drop: Option<&str>, out: &mut impl Write) -> io::Result<()> {
+    fn write(
+        &self,
+        player: &mut Player,
+        drop: Option<&str>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         let field = |text: &str| match inert(text) {
             text if text.contains([',', '"']) => format!("\"{}\"", text.replace('"', "\"\"")),
             text => text,
         };
         let line = |text: &str| if self.csv { field(text) } else { printable(text).into() };
-        let name = |item: &String| if self.json { serde_json::Value::from(&item[..]).to_string() } else { line(item) };
+        let name = |item: &String| {
+            if self.json { serde_json::Value::from(&item[..]).to_string() } else { line(item) }
+        };
         let names: Vec<String> = player.items().iter().map(name).collect();
         let (between, end) = if self.json { (",", "") } else { ("", "\n") };
-        out.write_all(if self.json { b"[" } else if self.csv { b"item\n" } else { b"" })?;
+        out.write_all(if self.json {
+            b"["
+        } else if self.csv {
+            b"item\n"
+        } else {
+            b""
+        })?;
         for number in 0..self.n {
             out.write_all(if number > 0 { between } else { "" }.as_bytes())?;
             match drop.and_then(|drop| Some(player.roll(drop)?.collect::<Vec<_>>())) {
@@ -72,8 +90,12 @@ impl Draw {
                     write!(out, "{}", serde_json::Value::from_iter(rolls.iter().map(roll)))?;
                 }
                 Some(rolls) => {
-                    let roll = |&(item, n): &(&String, u64)| if n == 1 { item.clone() } else { format!("{item} x{n}") };
-                    out.write_all(line(&rolls.iter().map(roll).collect::<Vec<_>>().join(", ")).as_bytes())?;
+                    let roll = |&(item, n): &(&String, u64)| {
+                        if n == 1 { item.clone() } else { format!("{item} x{n}") }
+                    };
+                    out.write_all(
+                        line(&rolls.iter().map(roll).collect::<Vec<_>>().join(", ")).as_bytes(),
+                    )?;
                 }
             }
             out.write_all(end.as_bytes())?;

@@ -1,9 +1,9 @@
-use crate::arguments::{LogArgs, SettingArgs};
-use fairdraw_analysis::log::Expect;
-use fairdraw_analysis::{expected_names, fit, fit_numbers};
 use crate::Outcome;
+use crate::arguments::{LogArgs, SettingArgs};
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::log::Expect;
+use fairdraw_analysis::{expected_names, fit, fit_numbers};
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -32,9 +32,11 @@ pub struct Fit {
 impl Fit {
     pub fn run(self) -> Outcome {
         let (spec, pieces) = (self.spec.as_ref().map(Spec::load).transpose()?, expected_names(&[]));
-        let expect = spec.as_ref().map_or(Expect::Perhaps(&pieces), |spec| Expect::Only(spec.names()));
+        let expect =
+            spec.as_ref().map_or(Expect::Perhaps(&pieces), |spec| Expect::Only(spec.names()));
         let log = watch("reading", |progress| self.reading.read(&self.log, expect, progress))?;
-        let (setting, options) = ((&self.setting.setting(), self.setting.drop.as_deref()), self.reading.options());
+        let (setting, options) =
+            ((&self.setting.setting(), self.setting.drop.as_deref()), self.reading.options());
         let fitted = watch("fitting", |progress| match &spec {
             Some(spec) => fit_numbers(spec, &self.vary, &log, setting, options, progress),
             None => fit(&log, options, progress),

@@ -1,9 +1,9 @@
-use crate::arguments::{LogArgs, SettingArgs};
-use fairdraw_analysis::log::Expect;
-use fairdraw_analysis::{expected_names, identify};
 use crate::Outcome;
+use crate::arguments::{LogArgs, SettingArgs};
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::log::Expect;
+use fairdraw_analysis::{expected_names, identify};
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -33,7 +33,8 @@ impl Identify {
         let names = expected_names(&models);
         let expect = if models.is_empty() { Expect::Perhaps(&names) } else { Expect::Only(&names) };
         let log = watch("reading", |progress| self.reading.read(&self.log, expect, progress))?;
-        let found = watch("weighing", |progress| identify(&log, models, self.reading.options(), progress))?;
+        let found =
+            watch("weighing", |progress| identify(&log, models, self.reading.options(), progress))?;
         self.output.show(&found)?;
         Ok(found.fits)
     }

@@ -1,8 +1,8 @@
-use crate::arguments::SettingArgs;
-use fairdraw_analysis::odds;
 use crate::Outcome;
+use crate::arguments::SettingArgs;
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::odds;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -24,7 +24,9 @@ impl Odds {
     pub fn run(self) -> Outcome {
         let spec = Spec::load(&self.spec)?;
         let player = self.setting.player(&spec, None)?;
-        self.output.show(&watch("working", |_| odds(spec.name(), &player, self.setting.drop.as_deref()))?)?;
+        self.output.show(&watch("working", |_| {
+            odds(spec.name(), &player, self.setting.drop.as_deref())
+        })?)?;
         Ok(true)
     }
 }

@@ -18,7 +18,10 @@ impl Presets {
         let entry = |preset: &Preset| serde_json::json!({ "name": preset.name, "about": preset.about, "spec": Spec::preset(preset.name).ok().map(|spec| spec.text().to_owned()) });
         output::print(&match self.json {
             true => format!("{:#}\n", serde_json::Value::from_iter(Preset::ALL.iter().map(entry))),
-            false => Preset::ALL.iter().map(|preset| format!("{:15}{}\n", preset.name, preset.about)).collect(),
+            false => Preset::ALL
+                .iter()
+                .map(|preset| format!("{:15}{}\n", preset.name, preset.about))
+                .collect(),
         })?;
         Ok(true)
     }

@@ -4,9 +4,7 @@ use crate::{Outcome, output};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairdraw schema > fairdraw.schema.json")]
-pub struct Schema {
-
-}
+pub struct Schema {}
 
 impl Schema {
     pub fn run(self) -> Outcome {

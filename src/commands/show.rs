@@ -16,7 +16,11 @@ pub struct Show {
 impl Show {
     pub fn run(self) -> Outcome {
         let spec = Spec::preset(&self.preset)?;
-        output::print(&if self.json { format!("{:#}\n", spec.json()) } else { spec.text().into() })?;
+        output::print(&if self.json {
+            format!("{:#}\n", spec.json())
+        } else {
+            spec.text().into()
+        })?;
         Ok(true)
     }
 }

@@ -1,5 +1,5 @@
-use crate::arguments::{PictureArgs, SeedArgs, SettingArgs, count};
 use crate::Outcome;
+use crate::arguments::{PictureArgs, SeedArgs, SettingArgs, count};
 use crate::output::Output;
 use crate::progress::watch;
 use fairdraw_spec::Spec;
@@ -29,7 +29,9 @@ impl Simulate {
     pub fn run(self) -> Outcome {
         let model = self.setting.model(&Spec::load(&self.spec)?, None)?;
         let (seed, options) = (self.seed.seed()?, self.picture.options(&self.output));
-        self.output.show(&watch("simulating", |progress| model.simulate(self.n, seed, &options, progress))?)?;
+        self.output.show(&watch("simulating", |progress| {
+            model.simulate(self.n, seed, &options, progress)
+        })?)?;
         Ok(true)
     }
 }

@@ -1,7 +1,7 @@
-use crate::arguments::{SeedArgs, SettingArgs};
-use fairdraw_analysis::Timeline;
 use crate::Outcome;
+use crate::arguments::{SeedArgs, SettingArgs};
 use crate::output::Output;
+use fairdraw_analysis::Timeline;
 
 use fairdraw_spec::Spec;
 use std::path::PathBuf;

@@ -1,9 +1,9 @@
+use crate::Outcome;
 use crate::arguments::SettingArgs;
 use crate::files;
-use fairdraw_analysis::tune;
-use crate::Outcome;
 use crate::output::Output;
 use crate::progress::watch;
+use fairdraw_analysis::tune;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -34,10 +34,14 @@ impl Tune {
     pub fn run(self) -> Outcome {
         let spec = Spec::load(&self.spec)?;
         if self.write && (fairdraw_spec::grid::is_sheet(spec.name()) || !self.spec.is_file()) {
-            return Err("--write needs a TOML or JSON file; send the output to a new one instead".into());
+            return Err(
+                "--write needs a TOML or JSON file; send the output to a new one instead".into()
+            );
         }
         let (setting, drop) = (self.setting.setting(), self.setting.drop.as_deref());
-        let tuning = watch("tuning", |progress| tune(&spec, &self.vary, &self.goals, &setting, drop, progress))?;
+        let tuning = watch("tuning", |progress| {
+            tune(&spec, &self.vary, &self.goals, &setting, drop, progress)
+        })?;
         let in_place = self.write && tuning.met;
         if in_place {
             files::replace(&self.spec, &tuning.spec)?;

@@ -59,13 +59,19 @@ fn play(game: &mut Game, screen: &mut Screen) -> std::io::Result<()> {
         game.advance(now - std::mem::replace(&mut clock, now), |_| ());
 
         let slot = match input {
-            Some(Event::Mouse(mouse)) if matches!(mouse.kind, MouseEventKind::Down(_)) => view.slot_at(mouse.column, mouse.row),
+            Some(Event::Mouse(mouse)) if matches!(mouse.kind, MouseEventKind::Down(_)) => {
+                view.slot_at(mouse.column, mouse.row)
+            }
             Some(Event::Key(key @ KeyEvent { code, modifiers, .. })) if key.is_press() => {
                 let slot = code.as_char().and_then(|key| view.slot_for(key));
                 match (code, slot) {
                     (KeyCode::Char('c'), _) if modifiers.contains(KeyModifiers::CONTROL) => break,
                     (KeyCode::Esc, _) | (KeyCode::Char('q'), None) => break,
-                    (KeyCode::Char(' '), _) | (KeyCode::Char('p'), None) if game.status() == Status::Playing => game.pause(),
+                    (KeyCode::Char(' '), _) | (KeyCode::Char('p'), None)
+                        if game.status() == Status::Playing =>
+                    {
+                        game.pause()
+                    }
                     (KeyCode::Char(' '), _) | (KeyCode::Char('p'), None) => game.start(),
                     (KeyCode::Enter, _) | (KeyCode::Char('r'), None) => {
                         game.restart();

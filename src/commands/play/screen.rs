@@ -18,7 +18,13 @@ impl Screen {
             signal_hook::flag::register(signal, screen.interrupted.clone())?;
         }
         terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide, event::EnableMouseCapture)?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            DisableLineWrap,
+            cursor::Hide,
+            event::EnableMouseCapture
+        )?;
         Ok(screen)
     }
 
@@ -37,7 +43,12 @@ impl Screen {
         }
         let mut frame = Vec::new();
         for (line, row) in lines.iter().zip(0..) {
-            queue!(frame, cursor::MoveTo(0, row), style::Print(line), Clear(ClearType::UntilNewLine))?;
+            queue!(
+                frame,
+                cursor::MoveTo(0, row),
+                style::Print(line),
+                Clear(ClearType::UntilNewLine)
+            )?;
         }
         queue!(frame, Clear(ClearType::FromCursorDown))?;
         self.shown = lines;
@@ -48,7 +59,13 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        _ = execute!(io::stdout(), event::DisableMouseCapture, cursor::Show, EnableLineWrap, LeaveAlternateScreen);
+        _ = execute!(
+            io::stdout(),
+            event::DisableMouseCapture,
+            cursor::Show,
+            EnableLineWrap,
+            LeaveAlternateScreen
+        );
         _ = terminal::disable_raw_mode();
     }
 }

@@ -25,7 +25,12 @@ impl View {
         let (slots, [rows, columns]) = (game.level().slots(), game.level().grid());
         let columns = if rows == 1 { columns.min(KEYS[0].len()) } else { columns };
         let room = usize::from(height).saturating_sub(2 * MARGIN) / slots.div_ceil(columns);
-        Self { slots, columns, width: (usize::from(width) / columns).min(13), height: if room >= 4 { 4 } else { room.min(1) } }
+        Self {
+            slots,
+            columns,
+            width: (usize::from(width) / columns).min(13),
+            height: if room >= 4 { 4 } else { room.min(1) },
+        }
     }
 
     pub fn fits(&self) -> bool {
@@ -37,18 +42,26 @@ impl View {
     }
 
     pub fn slot_at(&self, x: u16, y: u16) -> Option<usize> {
-        self.slot(usize::from(y).checked_sub(MARGIN)?.checked_div(self.height)?, usize::from(x).checked_div(self.width)?)
+        self.slot(
+            usize::from(y).checked_sub(MARGIN)?.checked_div(self.height)?,
+            usize::from(x).checked_div(self.width)?,
+        )
     }
 
     pub fn slot_for(&self, key: char) -> Option<usize> {
-        KEYS.iter().enumerate().find_map(|(row, keys)| self.slot(row, keys.find(key.to_ascii_lowercase())?))
+        KEYS.iter()
+            .enumerate()
+            .find_map(|(row, keys)| self.slot(row, keys.find(key.to_ascii_lowercase())?))
     }
 
     /// One line of one slot.
     fn cell(&self, game: &Game, slot: usize, line: usize) -> String {
-        let (inner, level, item) = (self.width - 2, game.level(), game.slots()[slot].map(|object| object.item));
-        let key = KEYS.get(slot / self.columns).and_then(|keys| keys.chars().nth(slot % self.columns));
-        let name = item.map_or(String::new(), |item| printable(&level.table().items()[item]).into());
+        let (inner, level, item) =
+            (self.width - 2, game.level(), game.slots()[slot].map(|object| object.item));
+        let key =
+            KEYS.get(slot / self.columns).and_then(|keys| keys.chars().nth(slot % self.columns));
+        let name =
+            item.map_or(String::new(), |item| printable(&level.table().items()[item]).into());
         let points = item.map_or(String::new(), |item| format!("{:+}", level.scores()[item]));
         let padded = |text: &str| text.unicode_pad(inner, Alignment::Center, true).into_owned();
         let text = match (self.height, line) {
@@ -67,12 +80,28 @@ impl View {
 
     pub fn lines(&self, game: &Game, last_hit: Option<i64>) -> Vec<String> {
         if !self.fits() {
-            return vec!["Paused: too small.".into(), "Enlarge the window,".into(), "or Esc to quit.".into()];
+            return vec![
+                "Paused: too small.".into(),
+                "Enlarge the window,".into(),
+                "or Esc to quit.".into(),
+            ];
         }
         let hit = last_hit.map_or(String::new(), |points| format!(" ({points:+})"));
-        let mut lines = vec![format!("Score {}{hit}   To come {}", game.score(), game.remaining()).bold().to_string(), String::new()];
-        for (row, line) in (0..self.slots.div_ceil(self.columns)).flat_map(|row| (0..self.height).map(move |line| (row, line))) {
-            lines.push((0..self.columns).filter_map(|column| self.slot(row, column)).map(|slot| self.cell(game, slot, line)).collect());
+        let mut lines = vec![
+            format!("Score {}{hit}   To come {}", game.score(), game.remaining())
+                .bold()
+                .to_string(),
+            String::new(),
+        ];
+        for (row, line) in (0..self.slots.div_ceil(self.columns))
+            .flat_map(|row| (0..self.height).map(move |line| (row, line)))
+        {
+            lines.push(
+                (0..self.columns)
+                    .filter_map(|column| self.slot(row, column))
+                    .map(|slot| self.cell(game, slot, line))
+                    .collect(),
+            );
         }
         let prompt = match game.status() {
             Status::Ready => "Ready. Space starts, Esc quits. Hit a slot with its key or a click.",
