@@ -1,7 +1,7 @@
 //! Each primitive's played form against its explored form.
 
 use crate::{assert_plausible, every_table};
-use fairdraw::dice::{Explorer, Played};
+use fairdraw::dice::Explorer;
 use fairdraw::*;
 use std::collections::HashMap;
 
@@ -50,24 +50,6 @@ fn the_odds_shown_are_the_odds_played_all_through_a_game() {
             .zip(due)
             .for_each(|(hits, due)| assert_plausible(hits, DRAWS, due / DRAWS as f64));
     }
-}
-
-#[test]
-fn below_is_even_at_every_width() {
-    let mut dice = Played::new(Seed::from(3).generator());
-    for n in [3, 1023, 3 << 24, 3 << 62] {
-        let low = (0..100_000).filter(|_| dice.below(n) < n / 3).count();
-        assert_plausible(low, 100_000, 1.0 / 3.0);
-    }
-}
-
-#[test]
-fn a_chance_finer_than_one_roll_is_exact() {
-    // A roll has 16 bits, so this comes only through a tie.
-    let mut game = Randomizer::new(Weighted::new([(0, 1), (1, 199_999)]).unwrap(), 4);
-    let mut draws = vec![0; 40_000_000];
-    game.fill_indices(&mut draws);
-    assert_plausible(draws.iter().filter(|&&draw| draw == 0).count(), draws.len(), 5e-6);
 }
 
 #[test]

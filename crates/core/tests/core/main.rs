@@ -1,3 +1,4 @@
+mod chosen_words;
 mod costs;
 mod dice;
 mod drawing;
