@@ -1,5 +1,6 @@
 //! A hash that is the same on every platform and in every release, for seeds and saves.
 
+use crate::Setting;
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use core::fmt::Display;
@@ -38,6 +39,11 @@ impl Digest {
             Self::bytes(digest, name.as_bytes()).number(n.cast_unsigned())
         };
         numbers.iter().fold(self, pair)
+    }
+
+    pub fn setting(&mut self, setting: &Setting) -> &mut Self {
+        self.named_numbers(&setting.inputs).number(setting.excluded.len() as u64);
+        setting.excluded.iter().fold(self, |digest, name| digest.bytes(name.as_bytes()))
     }
 
     pub fn wide(&self) -> u128 {

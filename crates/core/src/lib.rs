@@ -22,6 +22,7 @@
 
 extern crate alloc;
 
+pub mod chance;
 pub mod dice;
 mod digest;
 mod error;
@@ -32,6 +33,7 @@ mod ratio;
 pub mod reduce;
 mod save;
 mod seed;
+mod setting;
 pub mod spawner;
 mod step;
 mod table;
@@ -43,8 +45,9 @@ pub use mechanisms::*;
 pub use rand_core;
 pub use randomizer::Randomizer;
 pub use ratio::Ratio;
-pub use save::{Save, Saveable, SavedTable, Setting};
+pub use save::{Change, ChangeKind, Renames, Save, Saveable};
 pub use seed::{Generator, Seed};
+pub use setting::Setting;
 pub use step::Step;
 pub use table::{Table, TableState};
-pub use tree::{DropRule, Link, LinkedDrop, MAIN, Node, Parts, Tree};
+pub use tree::{DropRule, Link, LinkedDrop, MAIN, Node, Parts, Tree, Variants};

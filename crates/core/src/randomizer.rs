@@ -1,5 +1,7 @@
 use crate::dice::Played;
+use crate::save::Carried;
 use crate::{Generator, Seed, Step};
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use rand_core::Rng;
@@ -24,6 +26,16 @@ pub struct Randomizer<S: Step, R = Generator> {
     pub(crate) rule: Arc<S>,
     pub(crate) state: S::State,
     pub(crate) dice: Played<R>,
+    pub(crate) carried: Option<Box<Carried>>,
+}
+
+impl<S: Step, R> Randomizer<S, R> {
+    #[inline(always)]
+    pub(crate) fn note_draw(&mut self) {
+        if let Some(carried) = &mut self.carried {
+            carried.is_behind = true;
+        }
+    }
 }
 
 impl<S: Step> Randomizer<S> {
@@ -41,7 +53,7 @@ impl<S: Step> Randomizer<S> {
 impl<S: Step, R: Rng> Randomizer<S, R> {
     /// Plays `rule` on the game's own generator.
     pub fn with_generator(rule: Arc<S>, generator: R) -> Self {
-        Self { state: rule.start(), rule, dice: Played::new(generator) }
+        Self { state: rule.start(), rule, dice: Played::new(generator), carried: None }
     }
 
     /// Another player of the same rule, from its start.
@@ -59,6 +71,7 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
     /// The next item's position in [`items`](Self::items).
     #[inline]
     pub fn draw_index(&mut self) -> usize {
+        self.note_draw();
         self.rule.step(&mut self.state, &mut self.dice)
     }
 
@@ -67,12 +80,18 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
     where
         S::Item: Clone,
     {
+        if !out.is_empty() {
+            self.note_draw();
+        }
         let items = self.rule.items();
         self.rule.fill(&mut self.state, &mut self.dice, out, |index| items[index].clone());
     }
 
     /// Draws positions in [`items`](Self::items) into every place of `out`.
     pub fn fill_indices(&mut self, out: &mut [u32]) {
+        if !out.is_empty() {
+            self.note_draw();
+        }
         self.rule.fill(&mut self.state, &mut self.dice, out, |index| index as u32);
     }
 
@@ -93,6 +112,9 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
     /// Goes back to the rule's start: a full bag, no history. The dice roll on, so the draws differ.
     pub fn reset(&mut self) {
         self.state = self.rule.start();
+        if let Some(carried) = &mut self.carried {
+            carried.forget_tables();
+        }
     }
 
     /// Everything that can be drawn.
@@ -113,7 +135,12 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
 
 impl<S: Step, R: Clone> Clone for Randomizer<S, R> {
     fn clone(&self) -> Self {
-        Self { rule: self.rule.clone(), state: self.state.clone(), dice: self.dice.clone() }
+        Self {
+            rule: self.rule.clone(),
+            state: self.state.clone(),
+            dice: self.dice.clone(),
+            carried: self.carried.clone(),
+        }
     }
 }
 

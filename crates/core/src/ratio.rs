@@ -1,4 +1,5 @@
 use crate::Error;
+use crate::chance::FAINTEST;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
@@ -115,10 +116,19 @@ pub(crate) fn without_common_factor(mut numbers: Vec<UBig>) -> Vec<UBig> {
     numbers
 }
 
-/// `part / whole` as a float, however large the two are.
+/// `part / whole` as a float, however large the two are. It is 0 only if `part` is.
 pub(crate) fn share(part: &UBig, whole: &UBig) -> f64 {
-    let excess = whole.bit_len().saturating_sub(1020);
-    (part >> excess).to_f64().value() / (whole >> excess).to_f64().value()
+    let leading = |number: &UBig| {
+        let excess = number.bit_len().saturating_sub(128);
+        ((number >> excess).to_f64().value(), excess as i32)
+    };
+    let (top, top_shift) = leading(part);
+    let (bottom, bottom_shift) = leading(whole);
+    if top == 0.0 {
+        0.0
+    } else {
+        libm::scalbn(top / bottom, top_shift - bottom_shift).max(FAINTEST)
+    }
 }
 
 fn parse_decimal(text: &str) -> Option<RBig> {

@@ -16,12 +16,23 @@ pub struct Marks {
     pub combine: fn(u32, u32) -> u32,
     /// The drop whose rolls are made, if not plain draws.
     pub drop: Option<usize>,
+    /// Whether entries that come to the same mark may be treated as one.
+    pub lump: bool,
+    /// Whether states rarer than 1e-320 may be left out.
+    pub cut_tails: bool,
 }
 
 impl Marks {
     /// Marks that combine as sets of bits.
     pub fn new(of: Vec<u32>) -> Self {
-        Self { of, combine: |a, b| a | b, drop: None }
+        Self { of, combine: |a, b| a | b, drop: None, lump: true, cut_tails: true }
+    }
+
+    /// What a table's entries lead to, as its merge should see them.
+    pub(crate) fn entries(&self, outcomes: impl Iterator<Item = Outcome>) -> Vec<Outcome> {
+        let apart =
+            |(outcome, entry)| Outcome { entry: if self.lump { 0 } else { entry }, ..outcome };
+        outcomes.zip(0..).map(apart).collect()
     }
 }
 
@@ -30,6 +41,12 @@ impl Marks {
 pub struct Hints {
     /// The shares as typed, against which bias is measured. Equal shares if absent.
     pub shares: Option<Vec<f64>>,
+    /// The chances before any pity or rerolls, if those are not the shares.
+    pub base: Option<Vec<f64>>,
+    /// Whether it keeps coming. Those that do not never come at all.
+    pub comes: Option<Vec<bool>>,
+    /// The draws after which where the rule started no longer shows.
+    pub settling: Option<f64>,
     /// The long-run rates.
     pub rates: Option<Vec<f64>>,
     /// Items with the same number can swap names without changing any answer.
@@ -61,12 +78,20 @@ pub enum Memory {
 }
 
 /// Where an entry of a merged table leads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Outcome {
     /// The mark that it adds.
     pub mark: u32,
     /// The table drawn from next, if the draw goes on.
     pub table: Option<usize>,
+    /// Keeps it apart from other entries, where they are not to be lumped.
+    pub(crate) entry: u32,
+}
+
+impl Outcome {
+    pub(crate) fn new(mark: u32, table: Option<usize>) -> Self {
+        Self { mark, table, entry: 0 }
+    }
 }
 
 /// A rule cut down to what bears on some [`Marks`]. It draws marks.
@@ -84,10 +109,23 @@ pub struct Merged {
 
 impl Merged {
     pub(crate) fn single<M: Merge>(rule: &M, state: &M::State, marks: &Marks) -> Option<Self> {
-        let outcomes: Vec<_> = marks.of.iter().map(|&mark| Outcome { mark, table: None }).collect();
+        let outcomes = marks.entries(marks.of.iter().map(|&mark| Outcome::new(mark, None)));
         let (table, state) = rule.merge(state, &outcomes);
-        let rolls = vec![(Outcome { mark: 0, table: Some(0) }, 1)];
-        Some(Self { tables: vec![table], start: vec![state], rolls, combine: marks.combine })
+        Some(Self::new(vec![table], vec![state], vec![(Outcome::new(0, Some(0)), 1)], marks))
+    }
+
+    pub(crate) fn new(
+        mut tables: Vec<Table<Outcome>>,
+        start: Vec<TableState>,
+        rolls: Vec<(Outcome, u64)>,
+        marks: &Marks,
+    ) -> Self {
+        for table in tables.iter_mut().zip(&start).filter(|_| marks.cut_tails) {
+            if let (Table::Prd(prd), &TableState::Prd(misses)) = table {
+                prd.cut_tail(misses);
+            }
+        }
+        Self { tables, start, rolls, combine: marks.combine }
     }
 
     /// Whether states rarer than 1e-320 were left out, so that worst cases cannot be read from it.
@@ -98,7 +136,7 @@ impl Merged {
     /// Makes one roll, and returns its mark.
     #[inline]
     pub fn roll(&self, from: Outcome, states: &mut [TableState], dice: &mut impl Dice) -> u32 {
-        let Outcome { mut mark, mut table } = from;
+        let Outcome { mut mark, mut table, .. } = from;
         while let Some(number) = table {
             let rule = &self.tables[number];
             let outcome = rule.items()[rule.step(&mut states[number], dice)];

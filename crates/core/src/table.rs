@@ -1,8 +1,9 @@
 use crate::digest::Digest;
 use crate::presets::Console;
 use crate::reduce::{Hints, Marks, Merge, Merged, Outcome};
-use crate::save::{Persist, SavedTable};
+use crate::save::{Change, Persist, SavedTable};
 use crate::{Bag, Dice, Error, History, Markov, Pity, Prd, Rules, Step, Weighted};
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Display;
@@ -131,7 +132,24 @@ impl<T: Display> Persist for Table<T> {
         with_state!(self, state, |rule, state| rule.save(state, saved));
     }
 
-    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<TableState, Error> {
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<TableState, Error> {
         with_rule!(self, |rule, wrap| rule.load(saved, changes).map(wrap))
+    }
+
+    fn progress(&self) -> BTreeMap<String, i64> {
+        with_rule!(self, |rule, _| rule.progress())
+    }
+
+    fn furthest(&self) -> BTreeMap<String, i64> {
+        with_rule!(self, |rule, _| rule.furthest())
+    }
+
+    fn still_carried(
+        &self,
+        state: &TableState,
+        now: &SavedTable,
+        carried: BTreeMap<String, i64>,
+    ) -> BTreeMap<String, i64> {
+        with_state!(self, state, |rule, state| rule.still_carried(state, now, carried))
     }
 }

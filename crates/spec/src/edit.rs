@@ -3,6 +3,7 @@
 use crate::document::{Content, Node};
 use crate::text::advice;
 use crate::{Error, Spec};
+use Key::{Name, Place};
 use fairdraw::Ratio;
 use serde::Serialize;
 use serde_json::Value;
@@ -53,7 +54,7 @@ impl Spec {
     /// Every number that can be varied, in the file's order.
     pub fn knobs(&self) -> Vec<Knob> {
         let mut knobs = Vec::new();
-        gather(&self.source.root, &mut Vec::new(), false, &mut knobs);
+        gather(&self.source.root, &self.source.root, &mut Vec::new(), &mut knobs);
         knobs
     }
 
@@ -113,27 +114,18 @@ impl Spec {
     }
 }
 
-fn gather(node: &Node, path: &mut Vec<String>, in_bag: bool, knobs: &mut Vec<Knob>) {
-    let children: Vec<(String, &Node)> = match &node.content {
-        Content::List(nodes) => (0..).map(|place: usize| place.to_string()).zip(nodes).collect(),
-        Content::Map(entries) => entries.iter().map(|(key, node)| (key.clone(), node)).collect(),
-        Content::Scalar(value) => {
-            let (span, needs_rest) = (node.span.clone(), None);
-            let knob = |(value, unit)| Knob { path: path.join("."), value, unit, span, needs_rest };
-            return knobs.extend(reading(value, path, in_bag).map(knob));
-        }
+fn gather<'a>(root: &Node, node: &'a Node, path: &mut Vec<Key<'a>>, knobs: &mut Vec<Knob>) {
+    let children: Vec<(Key, &Node)> = match &node.content {
+        Content::List(nodes) => (0..).map(Key::Place).zip(nodes).collect(),
+        Content::Map(entries) => entries.iter().map(|(key, node)| (Key::Name(key), node)).collect(),
+        Content::Scalar(value) => return knobs.extend(knob(root, path, value, node.span.clone())),
     };
-    let kind = node.child("kind").and_then(|kind| kind.value().as_str().map(|kind| kind == "bag"));
-    let lists_names = |key: &str, child: &Node| {
-        matches!(child.content, Content::List(_))
-            && matches!(key, "items" | "start" | "first" | "after" | "reset_by")
-    };
-    let (first, is_rest) = (knobs.len(), |node: &Node| node.value() == "rest");
-    let needs_rest =
-        path.last().is_some_and(|key| key == "items") && !children.iter().any(|(_, n)| is_rest(n));
-    for (key, child) in children.into_iter().filter(|(key, child)| !lists_names(key, child)) {
+    let first = knobs.len();
+    let needs_rest = matches!(split(path).1, [Name("items")] | [Name("rows"), _, Name("items")])
+        && !children.iter().any(|(_, child)| child.value() == "rest");
+    for (key, child) in children {
         path.push(key);
-        gather(child, path, kind.unwrap_or(in_bag), knobs);
+        gather(root, child, path, knobs);
         path.pop();
     }
     for knob in knobs[first..].iter_mut().filter(|knob| needs_rest && knob.unit == Unit::Chance) {
@@ -141,20 +133,60 @@ fn gather(node: &Node, path: &mut Vec<String>, in_bag: bool, knobs: &mut Vec<Kno
     }
 }
 
-fn reading(value: &Value, path: &[String], in_bag: bool) -> Option<(f64, Unit)> {
-    let (key, above) = path.split_last()?;
-    let is_amount = above.last().is_some_and(|parent| parent == "items");
-    let unit = match key.as_str() {
-        _ if is_amount && value.is_string() => Unit::Chance,
-        _ if is_amount && !in_bag => Unit::Weight,
-        _ if is_amount => Unit::Whole,
-        "chance" | "step" => Unit::Chance,
-        "weight" => Unit::Weight,
-        "item" | "otherwise" | "hit" | "miss" | "blank" | "fallback" => return None,
-        _ if value.is_number() => Unit::Whole,
-        _ => return None,
+/// One step of a path.
+#[derive(Clone, Copy)]
+enum Key<'a> {
+    Name(&'a str),
+    Place(usize),
+}
+
+/// The named table that a path leads into, if any, and the rest of the path.
+fn split<'a, 'b>(path: &'b [Key<'a>]) -> (Option<&'a str>, &'b [Key<'a>]) {
+    match path {
+        [Name("tables"), Name(table), rest @ ..] => (Some(table), rest),
+        _ => (None, path),
+    }
+}
+
+fn knob(root: &Node, path: &[Key], value: &Value, span: Range<usize>) -> Option<Knob> {
+    let unit = unit(root, path, value)?;
+    let value = value.as_f64().or_else(|| Some(value.as_str()?.parse::<Ratio>().ok()?.to_f64()))?;
+    let text = |key: &Key| match *key {
+        Name(name) => name.into(),
+        Place(place) => place.to_string(),
     };
-    let number =
-        value.as_f64().or_else(|| Some(value.as_str()?.parse::<Ratio>().ok()?.to_f64()))?;
-    Some((number, unit))
+    let path = path.iter().map(text).collect::<Vec<String>>().join(".");
+    Some(Knob { path, value, unit, span, needs_rest: None })
+}
+
+/// What kind of number belongs at a path. Names that users chose never decide it.
+fn unit(root: &Node, path: &[Key], value: &Value) -> Option<Unit> {
+    let (table, path) = split(path);
+    let table = table.map_or(Some(root), |name| root.child("tables")?.child(name))?;
+    let is_bag = || table.child("kind").is_some_and(|kind| kind.value() == "bag");
+    let path = match path {
+        [Name("rows"), _, within @ ..] => within,
+        _ => path,
+    };
+    Some(match path {
+        [Name("items"), Name(_)] if value.is_string() => Unit::Chance,
+        [Name("items"), Name(_)] if is_bag() => Unit::Whole,
+        [Name("items"), Name(_)] | [Name("items"), Name(_), Name("weight")] => Unit::Weight,
+        [Name("chance")]
+        | [Name("tiers" | "outcomes"), _, Name("chance")]
+        | [Name("tiers"), _, Name("ramp"), Name("step")] => Unit::Chance,
+        [Name("spawner"), Name("blank")] | [Name("drops"), _, Name("rolls"), _, Name("item")] => {
+            return None;
+        }
+        [Name("copies" | "refill_at" | "gap" | "window" | "rolls")]
+        | [Name("tiers"), _, Name("certain")]
+        | [Name("tiers"), _, Name("ramp"), Name("from")]
+        | [Name("outcomes"), _, Name("set"), _]
+        | [Name("counters" | "inputs" | "drops" | "spawner"), ..]
+            if value.is_number() =>
+        {
+            Unit::Whole
+        }
+        _ => return None,
+    })
 }

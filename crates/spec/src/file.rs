@@ -40,6 +40,18 @@ parts! {
         pub drops: BTreeMap<String, DropSpec>,
         /// Makes this spec a whack-a-mole level.
         pub spawner: Option<SpawnerSpec>,
+        /// More about items, tables, counters and inputs, by name.
+        #[serde(default)]
+        pub catalog: BTreeMap<String, CatalogEntry>,
+        /// Names whose saved progress may stop counting.
+        #[serde(default)]
+        pub retired: Vec<Name>,
+    }
+
+    pub struct CatalogEntry {
+        /// Its former names, the latest first, so that saves follow a rename.
+        #[serde(default)]
+        pub was: Vec<Name>,
     }
 
     /// A table: its rule, and that rule's keys.
@@ -173,11 +185,24 @@ parts! {
     }
 
     pub struct DropSpec {
-        /// Tables or items, and how many times each is rolled.
-        pub rolls: BTreeMap<String, u64>,
+        /// Tables or items, and how many times each is rolled. "main" is the top table.
+        pub rolls: BTreeMap<String, Roll>,
         /// How many of an item come each time: a number, or [least, most].
         #[serde(default)]
         pub quantities: BTreeMap<String, OneOrTwo>,
+    }
+
+    #[serde(untagged, expecting = "expected a whole number, 0 or more, or { times = ..., item = ... }")]
+    pub enum Roll {
+        Times(u64),
+        Keys(RollKeys),
+    }
+
+    pub struct RollKeys {
+        /// 1 if left out.
+        pub times: Option<u64>,
+        /// The item or table that it gives, if not the one that it is named after.
+        pub item: Option<Name>,
     }
 
     pub struct SpawnerSpec {
@@ -284,6 +309,23 @@ impl Name {
     }
 }
 
+impl Roll {
+    pub fn times(&self) -> u64 {
+        match self {
+            Self::Times(times) => *times,
+            Self::Keys(keys) => keys.times.unwrap_or(1),
+        }
+    }
+
+    /// What it gives, if that is spelled out.
+    pub fn item(&self) -> Option<String> {
+        match self {
+            Self::Times(_) => None,
+            Self::Keys(keys) => keys.item.as_ref().map(Name::text),
+        }
+    }
+}
+
 impl Term {
     pub fn text(&self) -> String {
         match self {
@@ -301,7 +343,8 @@ pub struct File {
     pub extras: Extras,
 }
 
-const EXTRAS: [&str; 6] = ["$schema", "tables", "promises", "inputs", "drops", "spawner"];
+const EXTRAS: [&str; 8] =
+    ["$schema", "tables", "promises", "inputs", "drops", "spawner", "catalog", "retired"];
 const KINDS: [&str; 7] = ["weighted", "bag", "history", "markov", "pity", "prd", "rules"];
 
 impl File {

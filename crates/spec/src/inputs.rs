@@ -2,20 +2,16 @@
 //! costs the same as without them.
 
 use crate::text::advice;
-use crate::{Error, Input, Player, Spec, build};
-use fairdraw::{Save, Seed, Setting, Tree};
+use crate::{Error, Input, Player, Spec};
+use fairdraw::{Change, Save, Seed, Setting, Tree};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, PoisonError};
-
-/// How many entries, over all settings, are kept built.
-const MAX_CACHED_ENTRIES: usize = 1_000_000;
-const MAX_CACHED_SETTINGS: usize = 20_000;
+use std::sync::Arc;
 
 impl Spec {
     /// The inputs, by name.
     pub fn inputs(&self) -> &BTreeMap<String, Input> {
-        &self.file.extras.inputs
+        &self.file().extras.inputs
     }
 
     /// One input.
@@ -44,7 +40,9 @@ impl Spec {
     /// # Ok::<(), fairdraw_spec::Error>(())
     /// ```
     pub fn set_input(&self, player: &mut Player, name: &str, value: i64) -> Result<(), Error> {
-        self.change(player, |setting| _ = setting.inputs.insert(name.into(), value))
+        self.change(player, |setting| _ = setting.inputs.insert(name.into(), value))?;
+        player.supersede(name);
+        Ok(())
     }
 
     /// Makes an item or a table count as 0 for one player, or count again. A refusal changes nothing.
@@ -54,19 +52,20 @@ impl Spec {
         name: &str,
         excluded: bool,
     ) -> Result<(), Error> {
-        self.names.find(name)?;
+        self.names().find(name)?;
         self.change(player, |setting| match excluded {
             true => _ = setting.excluded.insert(name.into()),
             false => _ = setting.excluded.remove(name),
-        })
+        })?;
+        player.supersede(name);
+        Ok(())
     }
 
     /// Sets several inputs and exclusions at once, and leaves the others as they are.
     pub fn add_setting(&self, player: &mut Player, more: &Setting) -> Result<(), Error> {
-        self.change(player, |setting| {
-            setting.inputs.extend(more.inputs.clone());
-            setting.excluded.extend(more.excluded.clone());
-        })
+        self.change(player, |setting| setting.extend(more))?;
+        more.inputs.keys().chain(&more.excluded).for_each(|name| player.supersede(name));
+        Ok(())
     }
 
     fn change(&self, player: &mut Player, edit: impl FnOnce(&mut Setting)) -> Result<(), Error> {
@@ -81,29 +80,16 @@ impl Spec {
         if setting == self.tree.setting() {
             return Ok(self.tree.clone());
         }
-        let variants = || self.variants.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(tree) = variants().get(setting) {
-            return Ok(tree.clone());
+        if let Some(tree) = self.variants.known(setting) {
+            return Ok(tree);
         }
-        let mut whole =
-            Setting { excluded: setting.excluded.clone(), ..self.tree.setting().clone() };
-        for (name, &value) in &setting.inputs {
-            self.check_input(name, value)?;
-            whole.inputs.insert(name.clone(), value);
-        }
-        setting.excluded.iter().try_for_each(|name| self.names.find(name).map(drop))?;
-        let tree =
-            Arc::new(build::tree(&self.file, &whole, Some(&self.tree)).map_err(|error| {
-                let message = format!("with {}: {}", describe(&whole), error.message);
-                self.source.locate(fairdraw::Error { message, ..error })
-            })?);
-        let mut variants = variants();
-        if variants.len() >= (MAX_CACHED_ENTRIES / self.names.all().len()).min(MAX_CACHED_SETTINGS)
-        {
-            variants.clear();
-        }
-        variants.insert(setting.clone(), tree.clone());
-        Ok(tree)
+        setting.inputs.iter().try_for_each(|(name, &value)| self.check_input(name, value))?;
+        setting.excluded.iter().try_for_each(|name| self.names().find(name).map(drop))?;
+        self.variants.build(setting).map_err(|error| {
+            let setting = describe(&self.variants.completed(setting));
+            let message = format!("with {setting}: {}", error.message);
+            self.source.locate(fairdraw::Error { message, ..error })
+        })
     }
 
     fn check_input(&self, name: &str, value: i64) -> Result<(), Error> {
@@ -146,33 +132,9 @@ impl Spec {
         settings
     }
 
-    /// A player from a save, inputs and exclusions included, and what no longer applies.
-    pub fn resume(&self, save: &Save) -> Result<(Player, Vec<String>), Error> {
-        let mut changes = Vec::new();
-        let tree = self.tree_for(save.setting()).or_else(|_| {
-            let mut kept = Setting::default();
-            for (name, &value) in &save.setting().inputs {
-                let allowed =
-                    self.inputs().get(name).map(|input| value.clamp(input.min, input.max));
-                kept.inputs.extend(allowed.map(|value| (name.clone(), value)));
-                changes.extend(match allowed {
-                    None => Some(format!("the input {name:?} is gone")),
-                    Some(now) => {
-                        (now != value).then(|| format!("{name} was {value} and is now {now}"))
-                    }
-                });
-            }
-            for name in &save.setting().excluded {
-                match self.names.get(name) {
-                    Some(_) => _ = kept.excluded.insert(name.clone()),
-                    None => changes.push(format!("the excluded {name:?} is gone")),
-                }
-            }
-            self.tree_for(&kept)
-        })?;
-        let (player, more) = Player::from_save(tree, save)?;
-        changes.extend(more);
-        Ok((player, changes))
+    /// A player from a save, inputs and exclusions included, and how the save did not fit.
+    pub fn resume(&self, save: &Save) -> Result<(Player, Vec<Change>), Error> {
+        Ok(Player::from_save(self.tree.clone(), save)?)
     }
 }
 

@@ -27,6 +27,7 @@ pub mod question;
 mod sheet;
 mod spec;
 pub mod text;
+mod variants;
 
 pub use edit::{Knob, Unit};
 pub use error::{Error, Place};

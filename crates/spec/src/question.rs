@@ -4,6 +4,7 @@ use crate::Error;
 use crate::expression::{Dialect, Expr, Fault, Form, Formula, parse};
 use crate::text::advice;
 use fairdraw::Ratio;
+use fairdraw::chance::{FAINTEST, NEARLY_SURE};
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
@@ -11,6 +12,8 @@ use std::fmt::{self, Display};
 const MAX_AFTER: usize = 30;
 /// Two values this close, relatively, are equal.
 pub const TIE: f64 = 1e-9;
+/// Below this, a figure is only known to be that small.
+pub const SMALLEST: f64 = 1e-300;
 
 /// What a question can name: items, and then tables.
 #[derive(Clone, Debug)]
@@ -116,17 +119,47 @@ const QUANTITIES: [(&str, &str); 7] = [
 ];
 
 impl Comparison {
-    /// Whether `value` stands so to `target`. Values within [`TIE`] are equal.
+    /// Whether `value` stands so to `target`, exactly.
     pub fn holds(self, value: f64, target: f64) -> bool {
-        let equal =
-            value == target || (value - target).abs() <= TIE * value.abs().min(target.abs());
         match self {
-            Self::Less => value < target && !equal,
-            Self::AtMost => value < target || equal,
-            Self::Equal => equal,
-            Self::AtLeast => value > target || equal,
-            Self::More => value > target && !equal,
+            Self::Less => value < target,
+            Self::AtMost => value <= target,
+            Self::Equal => value == target,
+            Self::AtLeast => value >= target,
+            Self::More => value > target,
         }
+    }
+}
+
+impl Claim {
+    /// Whether it holds, given its question's exact answer. `None` if the two numbers are closer
+    /// than the answer is known, and may yet differ in a way that counts.
+    pub fn holds(&self, value: f64) -> Option<bool> {
+        let target = self.target;
+        let (low, high) = (value.min(target), value.max(target));
+        let gap = high - low;
+        let is_tied = if self.question.is_whole() {
+            // Past here, a float or the quantile's own tie may be out by a whole number.
+            let is_quantile = matches!(self.question, Question::Of(Statistic::Quantile(..), _));
+            let trusted = if is_quantile { 1e8 } else { 2f64.powi(53) };
+            if value >= trusted && gap <= 4.0 * TIE * low {
+                return None;
+            }
+            false
+        } else if low == 0.0 || (self.question.is_chance() && high == 1.0) {
+            false
+        } else if high < SMALLEST && low > 0.0 {
+            return None;
+        } else if self.question.is_chance() {
+            // Near 100%, it is the chance of failing that has to agree.
+            if low >= 1.0 - 4.0 * f64::EPSILON {
+                return None;
+            }
+            gap <= TIE * low.min(1.0 - high) + f64::EPSILON * high
+        } else {
+            gap <= TIE * low.abs()
+        };
+        Some(self.comparison.holds(if is_tied { target } else { value }, target))
     }
 }
 
@@ -140,6 +173,11 @@ impl Question {
     /// Whether the answer is a chance.
     pub fn is_chance(&self) -> bool {
         matches!(self, Self::Rate(..) | Self::Repeat | Self::Of(Statistic::Chance(..), _))
+    }
+
+    /// Whether the answer is a whole number, if it is finite.
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Of(Statistic::Min | Statistic::Max | Statistic::Quantile(..), _))
     }
 }
 
@@ -199,7 +237,7 @@ impl Names {
             let (asked, question) = (text[left.span.clone()].into(), self.read_question(left)?);
             let target = match &right.form {
                 Form::Word(word) if word == "inf" => f64::INFINITY,
-                _ => number(right)?.to_f64(),
+                _ => rounded_inward(&number(right)?),
             };
             if question.is_chance() && target > 1.0 {
                 return Err(right.fault("a chance is at most 1, or 100%; is a % missing?"));
@@ -331,6 +369,12 @@ fn comparison(expr: &Expr) -> Option<(&Expr, Comparison, &Expr)> {
 
 fn number(expr: &Expr) -> Result<Ratio, Fault> {
     Formula::compile(expr, &[])?.value(&[]).map_err(|error| expr.fault(error.message))
+}
+
+/// The nearest float, except that only 0 gives 0, and nothing below 1 gives 1.
+fn rounded_inward(number: &Ratio) -> f64 {
+    let is_inside = *number > Ratio::ZERO && *number < Ratio::ONE;
+    if is_inside { number.to_f64().clamp(FAINTEST, NEARLY_SURE) } else { number.to_f64() }
 }
 
 fn count(expr: &Expr) -> Result<u64, Fault> {

@@ -1,14 +1,14 @@
 use crate::document::{Content, Node};
-use crate::file::File;
+use crate::file::{File, Roll};
 use crate::question::{Claim, Names};
+use crate::variants::Variants;
 use crate::{Error, build, inputs};
 use fairdraw::presets::Preset;
 use fairdraw::spawner::Level;
-use fairdraw::{Randomizer, Seed, Setting, Step, Tree};
-use std::collections::HashMap;
+use fairdraw::{Randomizer, Seed, Step, Tree};
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 /// The largest spec, in bytes.
 const MAX_BYTES: usize = 32 << 20;
@@ -20,10 +20,8 @@ pub type Player = Randomizer<Tree<String>>;
 #[derive(Debug)]
 pub struct Spec {
     pub(crate) source: Source,
-    pub(crate) file: File,
+    pub(crate) variants: Arc<Variants>,
     pub(crate) tree: Arc<Tree<String>>,
-    pub(crate) names: Names,
-    pub(crate) variants: Mutex<HashMap<Setting, Arc<Tree<String>>>>,
     promises: Vec<(String, Claim)>,
 }
 
@@ -65,9 +63,12 @@ impl Spec {
         let text = text.trim_start_matches('\u{feff}');
         let root = Node::parse(text).map_err(|error| error.in_file(name))?;
         let source = Source { name: name.into(), text: text.into(), root };
-        let (file, tree, names, promises) =
-            check(&source.root).map_err(|error| source.locate(error))?;
-        Ok(Self { source, file, tree, names, promises, variants: Mutex::default() })
+        let (variants, promises) = check(&source.root).map_err(|error| source.locate(error))?;
+        Ok(Self { source, tree: variants.base(), variants, promises })
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        &self.variants.file
     }
 
     /// A built-in randomizer.
@@ -132,36 +133,37 @@ impl Spec {
     /// The whack-a-mole level on one of this spec's trees, if it has a `[spawner]`.
     pub fn level(&self, tree: &Arc<Tree<String>>) -> Result<Arc<Level<Tree<String>>>, Error> {
         let missing = || Error::new("this spec has no [spawner] section").in_file(self.name());
-        let level = build::level(self.file.extras.spawner.as_ref().ok_or_else(missing)?, tree);
+        let level = build::level(self.file().extras.spawner.as_ref().ok_or_else(missing)?, tree);
         level.map(Arc::new).map_err(|error| self.source.locate(error.under("spawner")))
     }
 
     /// Refuses a plain draw from a spec that has only drops.
     #[inline]
     pub fn check_drawable(&self) -> Result<(), Error> {
-        if self.file.top.is_some() { Ok(()) } else { Err(only_drops()) }
+        if self.tree.has_top() { Ok(()) } else { Err(only_drops()) }
     }
 
     /// The most rolls in a drop.
     pub fn drop_size(&self, name: &str) -> Result<usize, Error> {
-        let drops = &self.file.extras.drops;
+        let drops = &self.file().extras.drops;
         let unknown = || {
             Error::new(format!(
                 "there is no drop {name:?}; {}",
                 crate::text::advice(name, drops.keys())
             ))
         };
-        Ok(drops.get(name).ok_or_else(unknown)?.rolls.values().sum::<u64>() as usize)
+        Ok(drops.get(name).ok_or_else(unknown)?.rolls.values().map(Roll::times).sum::<u64>()
+            as usize)
     }
 
     /// Whether there is a `[spawner]`.
     pub fn has_spawner(&self) -> bool {
-        self.file.extras.spawner.is_some()
+        self.file().extras.spawner.is_some()
     }
 
     /// The items and tables.
     pub fn names(&self) -> &Names {
-        &self.names
+        &self.variants.names
     }
 
     /// Each promise, as written and as read.
@@ -204,13 +206,13 @@ fn too_big() -> Error {
     Error::new(format!("a spec is at most {} MB", MAX_BYTES >> 20))
 }
 
-type Checked = (File, Arc<Tree<String>>, Names, Vec<(String, Claim)>);
+type Checked = (Arc<Variants>, Vec<(String, Claim)>);
 
 fn check(root: &Node) -> Result<Checked, fairdraw::Error> {
     let file = File::read(root.value())?;
-    let tree = Arc::new(build::tree(&file, &inputs::defaults(&file.extras.inputs)?, None)?);
+    let tree = build::tree(&file, &inputs::defaults(&file.extras.inputs)?, None)?;
     if let Some(spawner) = &file.extras.spawner {
-        build::level(spawner, &tree).map_err(|error| error.under("spawner"))?;
+        build::level(spawner, &Arc::new(tree.clone())).map_err(|error| error.under("spawner"))?;
     }
     let names = Names::new(tree.items(), tree.groups());
     let drops = &file.extras.drops;
@@ -226,5 +228,5 @@ fn check(root: &Node) -> Result<Checked, fairdraw::Error> {
     };
     let promises =
         file.extras.promises.iter().enumerate().map(promise).collect::<Result<_, _>>()?;
-    Ok((file, tree, names, promises))
+    Ok((Variants::new(file, names, tree), promises))
 }

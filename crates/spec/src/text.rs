@@ -37,6 +37,12 @@ pub fn advice<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) ->
     }
 }
 
+/// Whether two names differ only in letter case, and in one letter or one swap of neighbours.
+pub(crate) fn is_one_slip(a: &str, b: &str) -> bool {
+    let could_be = a.chars().count().abs_diff(b.chars().count()) <= 1 && a.len() <= 256;
+    could_be && strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase()) <= 1
+}
+
 /// A string in TOML.
 pub fn toml_string(text: &str) -> String {
     let mut quoted = String::from('"');

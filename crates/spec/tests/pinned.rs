@@ -28,8 +28,9 @@ fn draws_and_saves_are_as_pinned() {
     }
 }
 
-/// A drop, and a level: what the first makes, the save, and what follows it.
-fn drop_and_level() -> [String; 6] {
+/// What a drop and a level make, and the save after that, for one format of saves. Then what they
+/// make after the pinned save is loaded.
+fn drop_and_level(pinned: &[&str]) -> [String; 6] {
     let spec = Spec::parse(include_str!("../../../corpus/format-1.toml")).unwrap();
     let mut player = spec.randomizer(1);
     spec.set_input(&mut player, "luck", 7).unwrap();
@@ -49,18 +50,27 @@ fn drop_and_level() -> [String; 6] {
         events
     };
     let (first_rolls, first_events) = (rolls(&mut player), events(&mut game));
-    let saves = [
-        serde_json::to_string(&player.save()).unwrap(),
-        serde_json::to_string(&game.save()).unwrap(),
-    ];
-    let (mut player, _) = spec.resume(&serde_json::from_str(&saves[0]).unwrap()).unwrap();
+    let player_save = serde_json::to_string(&player.save()).unwrap();
+    let game_save = serde_json::to_string(&game.save()).unwrap();
+
+    let (mut player, changes) = spec.resume(&serde_json::from_str(pinned[1]).unwrap()).unwrap();
     game.restart();
-    game.load(&serde_json::from_str(&saves[1]).unwrap()).unwrap();
-    let [player_save, game_save] = saves;
+    assert_eq!(changes, []);
+    assert_eq!(game.load(&serde_json::from_str(pinned[4]).unwrap()), Ok(vec![]));
     [first_rolls, player_save, rolls(&mut player), first_events, game_save, events(&mut game)]
 }
 
 #[test]
-fn drops_and_levels_are_as_pinned() {
-    assert_eq!(drop_and_level().join("\n") + "\n", include_str!("../../../corpus/format-1.txt"));
+fn drops_and_levels_go_on_from_saves_of_format_1() {
+    let pinned: Vec<&str> = include_str!("../../../corpus/format-1.txt").lines().collect();
+    let found = drop_and_level(&pinned);
+    for line in [0, 2, 3, 5] {
+        assert_eq!(found[line], pinned[line]);
+    }
+}
+
+#[test]
+fn drops_and_levels_are_saved_as_pinned() {
+    let pinned: Vec<&str> = include_str!("../../../corpus/format-2.txt").lines().collect();
+    assert_eq!(drop_and_level(&pinned)[..], pinned[..]);
 }

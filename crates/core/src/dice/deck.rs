@@ -12,7 +12,8 @@ use rand_core::Rng;
 pub const MAX_SLOTS: usize = 256;
 /// The swaps that one word gives. 256^7 is 2^56, so rejection is rare.
 const BATCH: usize = 7;
-const UNSETTLED: usize = MAX_SLOTS;
+/// The `ready` of a deck in which nothing is shuffled yet.
+pub const UNSETTLED: u32 = MAX_SLOTS as u32;
 
 /// By the slots left: the product of a batch's sizes, and the low halves to reject.
 static BATCHES: [(u64, u64); MAX_SLOTS + 1] = {
@@ -31,33 +32,24 @@ static BATCHES: [(u64, u64); MAX_SLOTS + 1] = {
 pub struct Deck<T> {
     /// The things left come first. What lies beyond them means nothing.
     slots: Box<[T]>,
-    /// The slots from here up are already shuffled, and are handed out from the top.
-    ready: usize,
 }
 
 impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
-    /// `order` is the things left, and the last `settled` of them are already shuffled.
-    pub fn new(stock: &Stock, order: &[u32], settled: usize) -> Self {
+    /// `order` is the things left.
+    pub fn new(stock: &Stock, order: &[u32]) -> Self {
         let slots =
             (0..stock.full.len()).map(|slot| T::from(order.get(slot).copied().unwrap_or(0) as u8));
-        Self {
-            slots: slots.collect(),
-            ready: if settled == 0 { UNSETTLED } else { order.len() - settled },
-        }
+        Self { slots: slots.collect() }
     }
 
-    /// The arguments of `new`.
-    pub fn order(&self, left: usize) -> (Vec<u32>, usize) {
-        (
-            self.slots[..left].iter().map(|&entry| entry.into()).collect(),
-            left.saturating_sub(self.ready),
-        )
+    /// The things left.
+    pub fn order(&self, left: usize) -> Vec<u32> {
+        self.slots[..left].iter().map(|&entry| entry.into()).collect()
     }
 
     #[inline(always)]
     pub fn refill(&mut self, stock: &Stock) {
         self.slots.iter_mut().zip(&stock.full).for_each(|(slot, &entry)| *slot = entry.into());
-        self.ready = UNSETTLED;
     }
 
     /// Takes one `entry` out of a full deck.
@@ -66,25 +58,23 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
         self.slots[slot] = self.slots[self.slots.len() - 1];
     }
 
-    /// The next thing, if it has been shuffled already.
+    /// The last of the things left.
     #[inline(always)]
-    pub fn top(&self, left: usize) -> Option<usize> {
-        (left > self.ready).then(|| self.slots[left - 1].into() as usize)
+    pub fn top(&self, left: usize) -> usize {
+        self.slots[left - 1].into() as usize
     }
 
-    /// Shuffles one batch into place, and returns the next thing.
+    /// Shuffles one batch into place at the top, and returns where it begins.
     #[inline]
-    pub fn shuffle(&mut self, stock: &Stock, left: usize, generator: &mut impl Rng) -> usize {
+    pub fn shuffle(&mut self, stock: &Stock, left: usize, generator: &mut impl Rng) -> u32 {
         let mut dealt = [T::from(0); BATCH];
         let dealt = &mut dealt[..BATCH.min(left - stock.refill_at as usize)];
         deal(&mut self.slots[..left], generator, dealt, |entry| entry);
-        self.ready = left - dealt.len();
-        self.slots[self.ready..left]
-            .iter_mut()
-            .rev()
-            .zip(&*dealt)
-            .for_each(|(slot, &entry)| *slot = entry);
-        dealt[0].into() as usize
+        let ready = left - dealt.len();
+        for (slot, &entry) in self.slots[ready..left].iter_mut().rev().zip(&*dealt) {
+            *slot = entry;
+        }
+        ready as u32
     }
 
     /// Deals as many whole batches as fit in `out`. Returns the things left, and the places filled.
@@ -98,7 +88,6 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
         convert: impl Fn(usize) -> O,
     ) -> (usize, usize) {
         let (all, floor, mut rest) = (out.len(), stock.refill_at as usize, out);
-        self.ready = UNSETTLED;
         while let Some(batch) = rest.split_off_mut(..BATCH.min(left - floor)) {
             deal(&mut self.slots[..left], generator, batch, |entry| convert(entry.into() as usize));
             left -= batch.len();

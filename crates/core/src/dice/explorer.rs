@@ -1,4 +1,5 @@
 use super::{Dice, Played, Rerolls, Stock, Urn, Weights};
+use crate::chance::FAINTEST;
 use crate::{Generator, Seed};
 use alloc::vec::Vec;
 
@@ -65,9 +66,9 @@ impl Explorer {
         false
     }
 
-    /// The chance of the branch just run. Every branch is possible, even if this rounds to 0.
+    /// The chance of the branch just run. Every branch is possible, so this is never 0.
     pub fn branch_chance(&self) -> f64 {
-        self.forks.iter().map(|fork| self.options[fork.taken].1).product()
+        self.forks.iter().map(|fork| self.options[fork.taken].1).product::<f64>().max(FAINTEST)
     }
 
     /// Whether a step had too many branches to list. If so, those seen are not all.

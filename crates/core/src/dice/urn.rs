@@ -1,4 +1,4 @@
-use super::deck::{Deck, MAX_SLOTS};
+use super::deck::{Deck, MAX_SLOTS, UNSETTLED};
 use super::weights::check_amounts;
 use super::{Dice, Played};
 use crate::Error;
@@ -30,6 +30,10 @@ pub struct Stock {
 pub struct Urn {
     left: u64,
     layout: Layout,
+    /// In a deck, the slots from here up are already shuffled, and are handed out from the top.
+    ready: u32,
+    /// Whether it has been refilled since it was made. What a save carries for one bagful ends then.
+    pub(crate) refilled: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -102,25 +106,25 @@ impl Stock {
     pub(crate) fn urn_without(&self, taken: &[u64]) -> Urn {
         let left = self.counts().iter().zip(taken).map(|(count, taken)| count - taken);
         let layout = if !self.full.is_empty() {
-            self.deck(&laid_out(left.clone()).collect::<Vec<_>>(), 0)
+            self.deck(&laid_out(left.clone()).collect::<Vec<_>>())
         } else if self.total() <= 8 * self.entries as u64 {
             Layout::Slots(laid_out(left.clone()).chain(laid_out(taken.iter().copied())).collect())
         } else {
             return self.settled_without(taken);
         };
-        Urn { left: left.sum(), layout }
+        Urn::new(left.sum(), layout)
     }
 
-    fn deck(&self, order: &[u32], settled: usize) -> Layout {
+    fn deck(&self, order: &[u32]) -> Layout {
         match self.total() {
-            ..=TINY => Layout::Tiny(Deck::new(self, order, settled)),
-            _ => Layout::Small(Deck::new(self, order, settled)),
+            ..=TINY => Layout::Tiny(Deck::new(self, order)),
+            _ => Layout::Small(Deck::new(self, order)),
         }
     }
 
     pub(crate) fn settled_without(&self, taken: &[u64]) -> Urn {
         let taken = tree_of(taken);
-        Urn { left: self.total() - taken[1], layout: Layout::Taken(taken) }
+        Urn::new(self.total() - taken[1], Layout::Taken(taken))
     }
 }
 
@@ -135,6 +139,10 @@ fn tree_of(leaves: &[u64]) -> Box<[u64]> {
 }
 
 impl Urn {
+    fn new(left: u64, layout: Layout) -> Self {
+        Self { left, layout, ready: UNSETTLED, refilled: false }
+    }
+
     /// How many things are left.
     #[inline]
     pub fn left(&self) -> u64 {
@@ -147,6 +155,8 @@ impl Urn {
         self.left -= 1;
         if self.left == stock.refill_at {
             self.left = stock.total();
+            self.ready = UNSETTLED;
+            self.refilled = true;
             by_layout!(&mut self.layout,
                 deck => deck.refill(stock),
                 Layout::Slots(_) => {}
@@ -187,9 +197,9 @@ impl Urn {
     /// For a save: the things left, in order. A deck adds how many of them are already shuffled, and
     /// slots add the things taken. Empty if the contents say it all.
     pub(crate) fn order(&self) -> Vec<u32> {
-        let joined = |(order, settled): (Vec<u32>, usize)| [order, vec![settled as u32]].concat();
+        let shuffled = self.left.saturating_sub(self.ready.into()) as u32;
         by_layout!(&self.layout,
-            deck => joined(deck.order(self.left as usize)),
+            deck => [deck.order(self.left as usize), vec![shuffled]].concat(),
             Layout::Slots(slots) => slots.to_vec(),
             Layout::Taken(_) => Vec::new(),
         )
@@ -207,15 +217,18 @@ impl Urn {
             known
                 .split_at_checked(self.left as usize)
                 .zip(order.split_at_checked(self.left as usize))?;
-        let layout = match (self.layout, rest) {
-            _ if sorted(left) != known_left => return None,
-            (Layout::Slots(_), _) if sorted(rest) == known_rest => Layout::Slots(order.into()),
-            (Layout::Tiny(_) | Layout::Small(_), &[settled]) if settled as usize <= left.len() => {
-                stock.deck(left, settled as usize)
+        match (self.layout, rest) {
+            _ if sorted(left) != known_left => None,
+            (Layout::Slots(_), _) if sorted(rest) == known_rest => {
+                Some(Self::new(self.left, Layout::Slots(order.into())))
             }
-            _ => return None,
-        };
-        Some(Self { left: self.left, layout })
+            (Layout::Tiny(_) | Layout::Small(_), &[shuffled]) => {
+                let unshuffled = (left.len() as u32).checked_sub(shuffled)?;
+                let ready = if shuffled == 0 { UNSETTLED } else { unshuffled };
+                Some(Self { ready, ..Self::new(self.left, stock.deck(left)) })
+            }
+            _ => None,
+        }
     }
 
     /// Takes out one `entry`, from an urn that is settled or has not been drawn from.
@@ -234,7 +247,8 @@ impl Urn {
     /// The next thing, if no roll is needed for it.
     #[inline(always)]
     fn top(&self) -> Option<usize> {
-        by_layout!(&self.layout, deck => deck.top(self.left as usize), _ => None)
+        let is_shuffled = self.left > self.ready.into();
+        by_layout!(&self.layout, deck => is_shuffled.then(|| deck.top(self.left as usize)), _ => None)
     }
 
     #[inline(always)]
@@ -251,7 +265,12 @@ impl Urn {
     fn roll(&mut self, stock: &Stock, dice: &mut Played<impl Rng>) -> usize {
         let left = self.left as usize;
         let entry = by_layout!(&mut self.layout,
-            deck => deck.top(left).unwrap_or_else(|| deck.shuffle(stock, left, &mut dice.generator)),
+            deck => {
+                if left <= self.ready as usize {
+                    self.ready = deck.shuffle(stock, left, &mut dice.generator);
+                }
+                deck.top(left)
+            },
             Layout::Slots(slots) => {
                 slots.swap(dice.index(left), left - 1);
                 slots[left - 1] as usize
@@ -277,7 +296,10 @@ impl Urn {
                     deck => deck.deal_batches(stock, left, &mut dice.generator, out, &convert),
                     _ => (left, 0),
                 );
-                (self.left, out) = (left as u64, &mut out[done..]);
+                self.refilled |= left as u64 + done as u64 != self.left;
+                self.left = left as u64;
+                self.ready = UNSETTLED;
+                out = &mut out[done..];
             }
             let Some(place) = out.split_off_first_mut() else { return };
             *place = convert(self.play(stock, dice));

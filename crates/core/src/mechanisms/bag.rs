@@ -1,11 +1,12 @@
-use super::recent::{MAX_WINDOW, Recent};
+use super::recent::{MAX_WINDOW, Recent, laps_to_reorder};
 use super::{gap, may_be_first, nothing_comes_first};
 use crate::dice::{NONE, Stock, Urn, Weights};
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Twins, Worst};
 use crate::reduce::{class_totals, classes};
-use crate::save::{Persist, SavedTable};
+use crate::save::{Change, ChangeKind, Persist, SavedTable, entries_by_name};
 use crate::{Dice, Error, Step, Table, TableState};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
@@ -183,6 +184,22 @@ impl<T> Bag<T> {
         entry
     }
 
+    fn settling(&self, state: &BagState) -> f64 {
+        /// So few draws lie near the refills of a bag this big that no sample would show them.
+        const HUGE: u64 = 200_000;
+        let bagful = self.bagful() as f64;
+        match self.gap {
+            0 if self.bagful() > HUGE && state.urn.left() == self.stock.total() => 1.0,
+            0 => bagful,
+            gap => bagful * libm::ceil(laps_to_reorder(&shares(self.counts()), gap)),
+        }
+    }
+
+    /// Whether some draws must lie between two of the same.
+    pub fn has_gap(&self) -> bool {
+        self.gap > 0
+    }
+
     #[inline(always)]
     fn is_plain(&self, state: &BagState) -> bool {
         self.gap == 0 && !state.recent.fresh
@@ -236,6 +253,7 @@ impl<T> Step for Bag<T> {
     /// Twins take their names in the order of what is left of them.
     fn canonical(&self, state: &mut BagState) {
         state.urn.settle(&self.stock);
+        state.urn.refilled = false;
         let (Some(twins), false) = (&self.twins, state.recent.fresh) else { return };
         let (old, cooldowns) = (self.drawn(state), state.recent.cooldowns(self.items.len()));
         let (mut drawn, mut recent) = (old.clone(), vec![NONE; self.gap]);
@@ -284,11 +302,14 @@ impl<T> Step for Bag<T> {
             twins: Some(classes(counts.iter().zip((0..).map(head_start))).0),
             worst: (self.is_plain(state) && emptied)
                 .then(|| counts.iter().zip(&drawn).map(worst).collect()),
-            memory: Some(if varied && self.bagful() > 1 {
-                Memory::Long
-            } else {
-                Memory::Draws(self.gap.max(state.recent.fresh.into()))
+            // Without a gap, one bagful's order over and over never shows where bagfuls begin.
+            memory: (self.gap == 0).then(|| match varied && self.bagful() > 1 {
+                true => Memory::Long,
+                false => Memory::Draws(state.recent.fresh.into()),
             }),
+            comes: Some(counts.iter().map(|&count| count > 0).collect()),
+            settling: Some(self.settling(state)),
+            base: None,
             states: states.max(self.bagful() as f64),
         }
     }
@@ -341,15 +362,9 @@ impl<T: Display> Persist for Bag<T> {
         state.recent.save(&self.items, saved);
     }
 
-    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<BagState, Error> {
-        let mut drawn = saved.counts(&self.items, changes);
-        for ((drawn, &count), item) in drawn.iter_mut().zip(self.stock.counts()).zip(&self.items) {
-            if *drawn > count {
-                changes
-                    .push(format!("{drawn} of \"{item}\" were drawn, but the bag holds {count}"));
-                *drawn = count;
-            }
-        }
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<BagState, Error> {
+        let drawn = saved.counts(&self.items).into_iter().zip(self.stock.counts());
+        let drawn: Vec<u64> = drawn.map(|(drawn, &count)| drawn.min(count)).collect();
         let mut recent = Recent::load(self.gap, &self.items, saved, changes);
         recent.fresh &= self.first.is_some() && drawn.iter().all(|&count| count == 0);
         if recent.fresh {
@@ -358,13 +373,31 @@ impl<T: Display> Persist for Bag<T> {
         let mut state = self.state(&drawn, recent);
         let finished = state.urn.left() <= self.stock.refill_at;
         if finished || (self.gap > 0 && self.playable(&state).iter().all(|&count| count == 0)) {
-            changes.push("the bagful cannot go on, so a new one starts".into());
-            return Ok(self.state(&vec![0; drawn.len()], state.recent));
+            let text = "the bagful cannot go on, so a new one starts";
+            changes.push(Change::new(ChangeKind::Moved, text));
+            let mut state = self.state(&vec![0; drawn.len()], state.recent);
+            state.urn.refilled = true;
+            return Ok(state);
         }
         if !saved.layout.is_empty() {
             let wrong = || Error::at("layout", "this does not match the counters");
             state.urn = state.urn.in_order(&self.stock, &saved.layout).ok_or_else(wrong)?;
         }
         Ok(state)
+    }
+
+    /// What was drawn beyond what this bag holds stays drawn until the bagful ends.
+    fn still_carried(
+        &self,
+        state: &BagState,
+        _: &SavedTable,
+        mut carried: BTreeMap<String, i64>,
+    ) -> BTreeMap<String, i64> {
+        let entries = entries_by_name(&self.items);
+        carried.retain(|name, drawn| {
+            let held = entries.get(name).map_or(0, |&entry| self.counts()[entry as usize]);
+            !state.urn.refilled && *drawn > held.cast_signed()
+        });
+        carried
     }
 }

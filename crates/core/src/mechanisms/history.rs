@@ -1,13 +1,12 @@
 use super::no_repeats::rates_without_repeats;
-use super::recent::{MAX_WINDOW, Recent, push};
+use super::recent::{MAX_WINDOW, Recent, laps_to_reorder, push};
 use super::{may_be_first, nothing_comes_first, positions};
 use crate::dice::{NONE, Rerolls, Weights};
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Twins, classes};
-use crate::save::{Persist, SavedTable};
+use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
 use alloc::format;
-use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -216,7 +215,18 @@ impl<T> Step for History<T> {
         let possible = weights.possible().count();
         let sets = self.twins.as_ref().map_or(possible, |twins| twins.sets.len().min(possible));
         let singles = self.twins.as_ref().map_or(possible, |_| sets.saturating_sub(1));
+        let shares = weights.shares();
+        let comes = |(entry, &share): (usize, &f64)| share > 0.0 || self.fallback == Some(entry);
+        // A roll that stands whatever it is breaks the order, as often as all the rolls are avoided.
+        let mut heaviest = shares.clone();
+        heaviest.sort_by(|a, b| b.total_cmp(a));
+        let avoided: f64 = heaviest.iter().take(window).sum();
+        let until_broken =
+            rolls.map_or(f64::INFINITY, |rolls| libm::pow(avoided, -f64::from(rolls)));
+        let laps = laps_to_reorder(&shares, window).min(until_broken);
         Hints {
+            comes: Some(shares.iter().enumerate().map(comes).collect()),
+            settling: Some(10.0 * laps * (window + 1) as f64),
             shares: Some(weights.shares()),
             rates: (rolls.is_none() && self.fallback.is_none())
                 .then(|| rates_without_repeats(&weights.shares(), window))
@@ -268,7 +278,7 @@ impl<T: Display> Persist for History<T> {
         recent.save(&self.items, saved);
     }
 
-    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<Recent, Error> {
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<Recent, Error> {
         let mut recent = Recent::load(self.start.entries.len(), &self.items, saved, changes);
         recent.fresh &= self.first.is_some();
         Ok(recent)

@@ -2,11 +2,11 @@ use super::automaton::Automaton;
 use crate::dice::Weights;
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, classes};
-use crate::save::{Persist, SavedTable, entries_by_name};
+use crate::save::{Change, ChangeKind, Persist, SavedTable, entries_by_name};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -151,7 +151,7 @@ impl<T: Display> Persist for Markov<T> {
     }
 
     /// Takes the row that agrees with the most of the latest draws.
-    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<u32, Error> {
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<u32, Error> {
         let known = entries_by_name(&self.items);
         let past: Vec<_> = saved.recent.iter().map(|name| known.get(name.as_ref()?)).collect();
         let agreement = |&(row, _): &(&Vec<u32>, u32)| {
@@ -160,7 +160,8 @@ impl<T: Display> Persist for Markov<T> {
         let rows = self.automaton.keys.iter().zip(0..self.automaton.keys.len() as u32);
         let best = rows.rev().max_by_key(agreement).expect("the start is a row");
         if agreement(&best) < best.0.len() {
-            changes.push("no row follows the latest draws, so the closest one is used".into());
+            let text = "no row follows the latest draws, so the closest one is used";
+            changes.push(Change::new(ChangeKind::Moved, text));
         }
         Ok(best.1)
     }

@@ -11,7 +11,9 @@ const MAX_WORK: usize = 20_000_000;
 /// set, over the set's size. Nothing is subtracted, so the error is a few roundings for each item.
 pub(super) fn rates_without_repeats(shares: &[f64], window: usize) -> Option<Vec<f64>> {
     let size = window + 1;
-    if shares.len().saturating_mul(size) > MAX_WORK {
+    // Two shares this faint have a product that is lost.
+    let is_faint = shares.iter().any(|&share| share > 0.0 && share < 1e-140);
+    if is_faint || shares.len().saturating_mul(size) > MAX_WORK {
         return None;
     }
     // Row i holds e(k + 1) / e(k), where e(k) sums the products of k of the shares after i.

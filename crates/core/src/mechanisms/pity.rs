@@ -1,10 +1,10 @@
 use super::positions;
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome};
-use crate::save::{Persist, SavedTable};
+use crate::save::{Change, ChangeKind, Persist, SavedTable};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
 use alloc::boxed::Box;
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec;
@@ -153,6 +153,16 @@ fn check<T: Debug>(tier: &Tier<T>, is_new: bool) -> Result<(), Error> {
     if tier.certain == Some(0) { Err(Error::at("certain", TRIES)) } else { Ok(()) }
 }
 
+impl<T> Pity<T> {
+    /// The misses after which a tier is certain, unless it never is or a higher tier can put it off.
+    fn most_misses(&self, tier: usize) -> Option<u64> {
+        let curve = &self.curves[tier];
+        let plateau = curve.plateau(self.whole);
+        let can_be_put_off = (0..tier as u32).any(|higher| !curve.resets.contains(&higher));
+        (curve.chance(plateau, self.whole) >= self.whole && !can_be_put_off).then_some(plateau)
+    }
+}
+
 impl<T> Step for Pity<T> {
     type Item = T;
     /// For each tier, the misses since it last came.
@@ -195,7 +205,17 @@ impl<T> Step for Pity<T> {
         });
         let plateau = self.curves.iter().map(|curve| curve.plateau(self.whole)).max().unwrap_or(0);
         let memory = usize::try_from(plateau).map_or(Memory::Long, Memory::Draws);
-        Hints { shares: Some(shares.collect()), memory: Some(memory), ..Hints::default() }
+        // A count forgets its start once its prize has come a few times.
+        let cycle = |curve: &Curve| {
+            (curve.plateau(self.whole) as f64).min(self.whole as f64 / curve.base as f64)
+        };
+        let settling = 10.0 * self.curves.iter().map(cycle).fold(0.0, f64::max);
+        Hints {
+            shares: Some(shares.collect()),
+            memory: Some(memory),
+            settling: Some(settling),
+            ..Hints::default()
+        }
     }
 }
 
@@ -237,13 +257,25 @@ impl<T: Display> Persist for Pity<T> {
         saved.counters = names.zip(misses.iter().map(|misses| misses.cast_signed())).collect();
     }
 
-    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<Box<[u64]>, Error> {
-        let misses = saved.counts(&self.items[..self.curves.len()], changes);
-        for ((&misses, curve), item) in misses.iter().zip(&self.curves).zip(&self.items) {
-            if misses > curve.sure_misses {
-                changes.push(format!("\"{item}\" has {misses} misses, past its cap, so it is due"));
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<Box<[u64]>, Error> {
+        let misses = saved.counts(&self.items[..self.curves.len()]);
+        for (tier, &misses) in misses.iter().enumerate() {
+            if self.most_misses(tier).is_some_and(|most| misses > most) {
+                let text = format!("has {misses} misses, past its cap, so it is due");
+                changes.push(Change::of(&self.items[tier], ChangeKind::Due, text));
             }
         }
         Ok(misses.into())
+    }
+
+    fn progress(&self) -> BTreeMap<String, i64> {
+        let tiers = self.items.iter().zip(&self.curves);
+        let growing = tiers.filter(|(_, curve)| curve.plateau(self.whole) > 0);
+        growing.map(|(item, _)| (item.to_string(), 0)).collect()
+    }
+
+    fn furthest(&self) -> BTreeMap<String, i64> {
+        let misses = |curve: &Curve| curve.plateau(self.whole).clamp(1, 1 << 53).cast_signed();
+        self.items.iter().map(ToString::to_string).zip(self.curves.iter().map(misses)).collect()
     }
 }

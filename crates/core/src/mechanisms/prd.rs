@@ -1,7 +1,8 @@
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Worst};
-use crate::save::{Persist, SavedTable};
+use crate::save::{Change, ChangeKind, Persist, SavedTable};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec;
@@ -20,7 +21,7 @@ use core::fmt::{Debug, Display};
 /// # Ok::<(), fairdraw::Error>(())
 /// ```
 ///
-/// The rate is right to a relative 1e-12. A draw takes constant time.
+/// The rate of hits is right to a relative 1e-12. A draw takes constant time.
 #[derive(Clone, Debug)]
 pub struct Prd<T> {
     /// The hit, then the miss.
@@ -91,6 +92,23 @@ impl<T> Prd<T> {
         (self.step > 0).then(|| self.whole.div_ceil(self.step))
     }
 
+    /// The long-run rates of the hit and the miss.
+    fn rates(&self) -> Vec<f64> {
+        if self.rate <= 0.99 {
+            return vec![self.rate, 1.0 - self.rate];
+        }
+        // Here the rounding of C shows in the rate of misses, of which there is at most one a hit.
+        let misses = (self.whole - self.step) as f64 / self.whole as f64;
+        vec![1.0 / (1.0 + misses), misses / (1.0 + misses)]
+    }
+
+    /// The chance of k more misses is at most exp(-C k² / 2), which is below 1e-320 at the cut.
+    pub(crate) fn cut_tail(&mut self, misses: u64) {
+        if let Some(longest) = self.longest_wait().filter(|&tries| tries > 100_000) {
+            self.cut = misses + libm::sqrt(1480.0 * longest as f64) as u64;
+        }
+    }
+
     pub(crate) fn is_cut(&self) -> bool {
         self.cut != u64::MAX
     }
@@ -127,10 +145,14 @@ impl<T> Step for Prd<T> {
 
     fn hints(&self, misses: &u64) -> Hints {
         let worst = |n: u64| Worst { drought: n - 1, wait: n.saturating_sub(*misses).max(1) };
-        let (rates, longest) = (vec![self.rate, 1.0 - self.rate], self.longest_wait().unwrap_or(1));
+        let longest = self.longest_wait().unwrap_or(1);
+        let first_try = [self.step, self.whole - self.step];
         Hints {
-            shares: Some(rates.clone()),
-            rates: Some(rates),
+            shares: Some(vec![self.rate, 1.0 - self.rate]),
+            base: Some(first_try.map(|part| part as f64 / self.whole as f64).into()),
+            rates: Some(self.rates()),
+            comes: Some(first_try.map(|part| part > 0).into()),
+            settling: Some(if self.step > 0 { 10.0 / self.rate } else { 0.0 }),
             worst: Some(vec![self.longest_wait().map(worst), None]),
             memory: Some(usize::try_from(longest - 1).map_or(Memory::Long, Memory::Draws)),
             states: longest.min(self.cut) as f64,
@@ -140,11 +162,8 @@ impl<T> Step for Prd<T> {
 }
 
 impl<T> Merge for Prd<T> {
-    /// The chance of k more misses is at most exp(-C k² / 2), which is below 1e-320 at the cut.
     fn merge(&self, &misses: &u64, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        let (rate, step, whole) = (self.rate, self.step, self.whole);
-        let longest = self.longest_wait().filter(|&tries| tries > 100_000);
-        let cut = longest.map_or(u64::MAX, |m| misses + libm::sqrt(1480.0 * m as f64) as u64);
+        let Self { rate, step, whole, cut, .. } = *self;
         let merged = Prd { items: [outcomes[0], outcomes[1]], rate, step, whole, cut };
         (merged.into(), TableState::Prd(misses))
     }
@@ -164,11 +183,21 @@ impl<T: Display> Persist for Prd<T> {
         saved.counters.insert(self.items[0].to_string(), misses.cast_signed());
     }
 
-    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<u64, Error> {
-        let misses = saved.counts(&self.items[..1], changes)[0];
+    fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<u64, Error> {
+        let misses = saved.counts(&self.items[..1])[0];
         if self.longest_wait().is_some_and(|longest| misses >= longest) {
-            changes.push(format!("{misses} misses are past the longest wait, so a hit is due"));
+            let text = format!("has {misses} misses, past its longest wait, so it is due");
+            changes.push(Change::of(&self.items[0], ChangeKind::Due, text));
         }
         Ok(misses)
+    }
+
+    fn progress(&self) -> BTreeMap<String, i64> {
+        [(self.items[0].to_string(), 0)].into()
+    }
+
+    fn furthest(&self) -> BTreeMap<String, i64> {
+        let misses = self.longest_wait().map_or(1, |tries| tries - 1).clamp(1, 1 << 53);
+        [(self.items[0].to_string(), misses.cast_signed())].into()
     }
 }

@@ -1,8 +1,7 @@
 use crate::dice::NONE;
-use crate::save::{SavedTable, entries_by_name};
+use crate::save::{Change, ChangeKind, SavedTable, entries_by_name};
 use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
-use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -63,7 +62,7 @@ impl Recent {
         window: usize,
         items: &[impl Display],
         saved: &SavedTable,
-        changes: &mut Vec<String>,
+        changes: &mut Vec<Change>,
     ) -> Self {
         if saved.recent.is_empty() {
             return Self::new(window, &[], saved.fresh);
@@ -72,12 +71,27 @@ impl Recent {
         let entry = |name: &Option<String>| {
             let Some(name) = name else { return NONE };
             known.get(name).copied().unwrap_or_else(|| {
-                changes.push(format!("the recent draw {name:?} is no longer an item"));
+                let change = Change::of(name, ChangeKind::Removed, "is no longer an item");
+                changes.push(change.called("recent draw"));
                 NONE
             })
         };
         let past: Vec<u32> = saved.recent.iter().map(entry).collect();
         Self::new(window, &past, saved.fresh)
+    }
+}
+
+/// Avoiding the last `window` draws makes entries come round in an order. This is about how many
+/// laps it takes to forget that order: for ever, if there is no entry to spare.
+pub(super) fn laps_to_reorder(shares: &[f64], window: usize) -> f64 {
+    let mut shares = shares.to_vec();
+    shares.sort_by(|a, b| b.total_cmp(a));
+    match shares.get(window..) {
+        Some([last_in_lap, spare @ ..]) if *last_in_lap > 0.0 => {
+            let stiffness = 1.0 + (window + 1) as f64 * last_in_lap / spare.iter().sum::<f64>();
+            stiffness * stiffness
+        }
+        _ => f64::INFINITY,
     }
 }
 

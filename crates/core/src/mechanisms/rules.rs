@@ -1,8 +1,9 @@
 use super::automaton::Automaton;
 use crate::digest::Digest;
 use crate::reduce::{Marks, Merge, Merged, Outcome, classes};
-use crate::save::{Persist, SavedTable};
+use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
@@ -133,6 +134,11 @@ fn list(names: &[String], values: &[i64]) -> String {
 }
 
 impl<T> Rules<T> {
+    /// The counters' names.
+    pub fn counters(&self) -> &[String] {
+        &self.names
+    }
+
     /// Every combination of counter values that can be reached.
     pub fn reachable(&self) -> &[Vec<i64>] {
         &self.automaton.keys
@@ -186,20 +192,37 @@ impl<T: Display> Persist for Rules<T> {
         saved.counters = self.names.iter().map(ToString::to_string).zip(values).collect();
     }
 
-    /// Takes the reachable state whose counters differ least, in sum, from those saved.
-    fn load(&self, saved: &SavedTable, changes: &mut Vec<String>) -> Result<u32, Error> {
-        let found = saved.values(&self.names, changes).into_iter().zip(&self.reachable()[0]);
-        let wanted: Vec<i64> = found.map(|(value, &start)| value.unwrap_or(start)).collect();
+    /// Takes the reachable state whose counters differ least, in sum, from those saved. Counters that
+    /// the save lacks give way first.
+    fn load(&self, saved: &SavedTable, _: &mut Vec<Change>) -> Result<u32, Error> {
+        let found: Vec<Option<i64>> =
+            self.names.iter().map(|name| saved.counters.get(name).copied()).collect();
+        let start = &self.reachable()[0];
+        let wanted: Vec<i64> =
+            found.iter().zip(start).map(|(value, &start)| value.unwrap_or(start)).collect();
         if let Some(&state) = self.automaton.numbers.get(&wanted) {
             return Ok(state);
         }
         let distance = |&(values, _): &(&Vec<i64>, u32)| {
-            values.iter().zip(&wanted).map(|(a, &b)| u128::from(a.abs_diff(b))).sum::<u128>()
+            let mut saved_then_new = [0u128; 2];
+            for ((value, &wanted), found) in values.iter().zip(&wanted).zip(&found) {
+                saved_then_new[usize::from(found.is_none())] += u128::from(value.abs_diff(wanted));
+            }
+            saved_then_new
         };
         let nearest = self.reachable().iter().zip(0..).min_by_key(distance);
-        let (values, state) = nearest.expect("the start can be reached");
-        let (from, to) = (list(&self.names, &wanted), list(&self.names, values));
-        changes.push(format!("{from} cannot be reached, so it becomes {to}"));
-        Ok(state)
+        Ok(nearest.expect("the start can be reached").1)
+    }
+
+    fn progress(&self) -> BTreeMap<String, i64> {
+        self.names.iter().cloned().zip(self.reachable()[0].iter().copied()).collect()
+    }
+
+    fn furthest(&self) -> BTreeMap<String, i64> {
+        let furthest = |place: usize| {
+            let values = self.reachable().iter().map(|values| values[place]);
+            values.max_by_key(|value| value.unsigned_abs()).unwrap_or(0)
+        };
+        self.names.iter().cloned().zip((0..).map(furthest)).collect()
     }
 }

@@ -1,9 +1,8 @@
 use crate::dice::Weights;
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, class_totals, classes};
-use crate::save::{Persist, SavedTable};
+use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{Debug, Display};
 
@@ -59,6 +58,8 @@ impl<T> Step for Weighted<T> {
         Hints {
             shares: Some(self.weights.shares()),
             rates: Some(self.weights.shares()),
+            comes: Some(self.weights.exact.iter().map(|weight| !weight.is_zero()).collect()),
+            settling: Some(0.0),
             twins: Some(classes(&self.weights.exact).0),
             memory: Some(Memory::Draws(0)),
             ..Hints::default()
@@ -85,7 +86,7 @@ impl<T: Display> Persist for Weighted<T> {
 
     fn save(&self, _: &(), _: &mut SavedTable) {}
 
-    fn load(&self, _: &SavedTable, _: &mut Vec<String>) -> Result<(), Error> {
+    fn load(&self, _: &SavedTable, _: &mut Vec<Change>) -> Result<(), Error> {
         Ok(())
     }
 }

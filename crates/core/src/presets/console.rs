@@ -2,9 +2,9 @@ use super::tgm3::Pool;
 use super::{Piece, gameboy, nes, tgm3};
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome};
-use crate::save::{Persist, SavedTable, entries_by_name};
+use crate::save::{Change, Persist, SavedTable, entries_by_name};
 use crate::{Dice, Error, Step, Table, TableState};
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt::Display;
@@ -88,9 +88,11 @@ impl<T> Step for Console<T> {
     }
 
     fn hints(&self, _: &ConsoleState) -> Hints {
+        let hints =
+            Hints { comes: Some(vec![true; 7]), settling: Some(1000.0), ..Hints::default() };
         match self.game {
-            Game::Tgm3 => Hints { memory: Some(Memory::Long), states: 14e6, ..Hints::default() },
-            _ => Hints::default(),
+            Game::Tgm3 => Hints { memory: Some(Memory::Long), states: 14e6, ..hints },
+            _ => hints,
         }
     }
 }
@@ -127,7 +129,7 @@ impl<T: Display> Persist for Console<T> {
         };
     }
 
-    fn load(&self, saved: &SavedTable, _: &mut Vec<String>) -> Result<ConsoleState, Error> {
+    fn load(&self, saved: &SavedTable, _: &mut Vec<Change>) -> Result<ConsoleState, Error> {
         let mut state = ConsoleState { fresh: saved.fresh, ..self.start() };
         let known = entries_by_name(&self.items);
         let places = state.recent.iter_mut().rev().take(self.window());

@@ -1,4 +1,4 @@
-use super::Saveable;
+use super::{ChangeKind, Persist, Saveable, save_tables};
 use crate::{Error, Randomizer};
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -11,7 +11,7 @@ impl<S: Saveable, R> Randomizer<S, R> {
     /// A pity tier or a PRD counts the misses since its item last came, under that item's name.
     /// A bag counts how many of each item this bagful has given. Rules have their own counters.
     pub fn counters(&self) -> BTreeMap<String, BTreeMap<String, i64>> {
-        let tables = self.rule.save_tables(&self.state).into_iter();
+        let tables = save_tables(&*self.rule, &self.state).into_iter();
         tables.map(|(name, table)| (name, table.counters)).collect()
     }
 
@@ -38,20 +38,36 @@ impl<S: Saveable, R> Randomizer<S, R> {
 
     /// Sets several counters of one table together, for rules whose counters depend on each other.
     pub fn set_counters(&mut self, table: &str, values: &[(&str, i64)]) -> Result<(), Error> {
-        let mut tables = self.rule.save_tables(&self.state);
-        let no_table = || Error::new(format!("there is no table {table:?}"));
-        let saved = tables.get_mut(table).ok_or_else(no_table)?;
+        self.rule.check_names()?;
+        let tables = self.rule.tables();
+        let Some(place) = tables.iter().position(|known| known.name == table) else {
+            return Err(Error::new(format!("there is no table {table:?}")));
+        };
+        let mut states = S::split(&self.state).to_vec();
+        let mut saved = tables[place].save(&states[place]);
         for &(name, value) in values {
             let unknown = || Error::new(format!("table {table:?} has no counter {name:?}"));
             *saved.counters.get_mut(name).ok_or_else(unknown)? = value;
         }
         saved.layout.clear();
-        let state = self.rule.load_tables(&tables, &mut Vec::new())?;
-        if self.rule.save_tables(&state)[table].counters != tables[table].counters {
+
+        let mut changes = Vec::new();
+        states[place] = tables[place].rule.load(&saved, &mut changes)?;
+        let is_set = |name: &str| values.iter().any(|&(set, _)| set == name);
+        let past_cap = changes.iter().any(|change| {
+            change.kind == ChangeKind::Due && change.name.as_deref().is_some_and(is_set)
+        });
+        if past_cap || tables[place].save(&states[place]).counters != saved.counters {
             let values: Vec<String> = values.iter().map(|(n, v)| format!("{n:?} = {v}")).collect();
-            return Err(Error::new(format!("table {table:?} cannot have {}", values.join(", "))));
+            let cause =
+                if past_cap { ", since the prize comes for certain before then" } else { "" };
+            let values = values.join(", ");
+            return Err(Error::new(format!("table {table:?} cannot have {values}{cause}")));
         }
-        self.state = state;
+        // What is carried is superseded as by a draw, but must first learn of any refill.
+        self.carried = self.carried().boxed();
+        self.state = S::join(states);
+        self.note_draw();
         Ok(())
     }
 }

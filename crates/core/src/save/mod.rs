@@ -1,28 +1,43 @@
 //! Saving a randomizer, and loading it into the same rule or an edited one.
 
+mod carried;
+mod change;
 mod counters;
+mod fields;
 mod hex;
+mod loader;
+mod losses;
+mod pairing;
+mod progress;
+mod renames;
+mod saveable;
 mod tables;
 
-pub(crate) use hex::Hex;
+pub use change::{Change, ChangeKind};
+pub use renames::Renames;
+pub use saveable::Saveable;
 
-pub(crate) use tables::{
-    Persist, carry_over, entries_by_name, fingerprint, load_table, save_table,
-};
-pub use tables::{Saveable, SavedTable, Tables};
+pub(crate) use carried::Carried;
+pub(crate) use hex::Hex;
+pub(crate) use loader::Loader;
+pub(crate) use saveable::{NamedTable, Persist, check_distinct, entries_by_name, fingerprint};
+pub(crate) use tables::{SavedTable, Tables};
 
 use crate::dice::Played;
 use crate::digest::Digest;
-use crate::{Error, Generator, Randomizer};
-use alloc::collections::{BTreeMap, BTreeSet};
+use crate::{Error, Generator, Randomizer, Setting};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use fields::Fields;
 use rand_core::SeedableRng;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use saveable::save_tables;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-const FORMAT: u32 = 1;
+/// Format 2 adds `rules` and `carried`. A save that has neither is written in format 1.
+const LATEST_FORMAT: u32 = 2;
 
 /// The whole state of a [`Randomizer`], generator included, keyed by names. Store it with serde.
 ///
@@ -39,42 +54,59 @@ const FORMAT: u32 = 1;
 /// # Ok::<(), fairdraw::Error>(())
 /// ```
 ///
-/// Large numbers are held as text, so a save passes through JavaScript unharmed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Large numbers are held as text, so a save passes through JavaScript unharmed. If two items
+/// display alike, the save could not tell them apart, and serializing it fails.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Save {
     #[serde(deserialize_with = "known_format")]
     format: u32,
     /// The generator's state, its spare bits and their number.
     dice: Hex<41>,
-    #[serde(default, skip_serializing_if = "Setting::is_empty")]
+    #[serde(default)]
     setting: Setting,
     tables: Tables,
     checksum: Hex<8>,
+    #[serde(default)]
+    rules: Rules,
+    #[serde(default)]
+    carried: Carried,
+    /// Why it must not be stored.
+    #[serde(skip)]
+    fault: Option<Error>,
 }
 
-/// What the game has set: the inputs, and the items it has excluded.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// The fingerprints of what has no state of its own, so that an edit can be reported.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Setting {
-    /// The value of each input.
-    pub inputs: BTreeMap<String, i64>,
-    /// The items that count as 0.
-    pub excluded: BTreeSet<String>,
+struct Rules {
+    drops: BTreeMap<String, Hex<8>>,
+    level: Option<Hex<8>>,
 }
 
-impl Setting {
-    /// Whether there is no input and no exclusion.
-    pub fn is_empty(&self) -> bool {
-        self.inputs.is_empty() && self.excluded.is_empty()
+impl Serialize for Save {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(fault) = &self.fault {
+            return Err(ser::Error::custom(fault));
+        }
+        let mut fields = Fields::new(serializer, "Save", 7)?;
+        fields.add("format", &self.format)?;
+        fields.add("dice", &self.dice)?;
+        fields.add_unless_empty("setting", &self.setting)?;
+        fields.add("tables", &self.tables)?;
+        fields.add("checksum", &self.checksum)?;
+        fields.add_unless_empty("rules", &self.rules)?;
+        fields.add_unless_empty("carried", &self.carried)?;
+        fields.end()
     }
 }
 
 fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        FORMAT => Ok(FORMAT),
+        format @ 1..=LATEST_FORMAT => Ok(format),
         other => Err(de::Error::custom(format!(
-            "this save has format {other}, and this fairdraw reads format {FORMAT}; update fairdraw"
+            "this save has format {other}, and this fairdraw reads up to format {LATEST_FORMAT}; \
+             update fairdraw"
         ))),
     }
 }
@@ -85,18 +117,42 @@ impl Save {
         &self.setting
     }
 
+    /// The fingerprint of the level that it was made in, if it has one.
+    pub(crate) fn level(&self) -> Option<Hex<8>> {
+        self.rules.level
+    }
+
+    fn needs_format_2(&self) -> bool {
+        self.rules != Rules::default() || self.carried != Carried::default()
+    }
+
     /// Covers the meaning rather than the text, so that reformatting a save does no harm.
     pub(crate) fn digest(&self) -> Digest {
         let mut digest = Digest::default();
-        digest.number(self.format.into()).bytes(&self.dice.0);
-        digest.named_numbers(&self.setting.inputs).number(self.setting.excluded.len() as u64);
-        for name in &self.setting.excluded {
-            digest.bytes(name.as_bytes());
-        }
+        digest.number(self.format.into()).bytes(&self.dice.0).setting(&self.setting);
         for (name, table) in &self.tables {
             table.digest(digest.bytes(name.as_bytes()));
         }
+        if self.needs_format_2() {
+            digest.number(self.rules.drops.len() as u64);
+            for (name, fingerprint) in &self.rules.drops {
+                digest.text(name).bytes(&fingerprint.0);
+            }
+            digest.bytes(&self.rules.level.unwrap_or_default().0);
+            self.carried.digest(&mut digest);
+        }
         digest
+    }
+
+    /// How the drops of `rule` differ from those that the save was made under.
+    fn drop_changes(&self, rule: &impl Saveable) -> Vec<Change> {
+        let drops: BTreeMap<&str, u64> = rule.drop_fingerprints().into_iter().collect();
+        let change = |(name, &saved): (&String, &Hex<8>)| match drops.get(name.as_str()) {
+            Some(&now) if saved == now.into() => None,
+            Some(_) => Some(Change::of(name, ChangeKind::Edited, "has changed")),
+            None => Some(Change::of(name, ChangeKind::Removed, "is gone")),
+        };
+        self.rules.drops.iter().filter_map(change).map(|change| change.called("drop")).collect()
     }
 }
 
@@ -122,33 +178,72 @@ pub(crate) fn edited() -> Error {
 impl<S: Saveable> Randomizer<S> {
     /// The whole state.
     pub fn save(&self) -> Save {
+        self.save_in_level(None)
+    }
+
+    pub(crate) fn save_in_level(&self, level: Option<u64>) -> Save {
+        let drops = self.rule.drop_fingerprints().into_iter();
         let mut save = Save {
-            format: FORMAT,
+            format: 1,
             dice: dice_to_hex(&self.dice),
             setting: self.rule.setting(),
-            tables: self.rule.save_tables(&self.state),
+            tables: save_tables(&*self.rule, &self.state),
             checksum: Hex::default(),
+            rules: Rules {
+                drops: drops.map(|(name, fingerprint)| (name.into(), fingerprint.into())).collect(),
+                level: level.map(Hex::from),
+            },
+            carried: self.carried(),
+            fault: self.rule.check_names().err(),
         };
+        if save.needs_format_2() {
+            save.format = 2;
+        }
         save.checksum = save.digest().short().into();
         save
     }
 
-    /// Goes on from a save. If the rule is unchanged, so are the draws. If it was edited, what still
-    /// applies is kept, and the rest is described in the list returned. An error changes nothing.
-    pub fn load(&mut self, save: &Save) -> Result<Vec<String>, Error> {
+    /// Goes on from a save, inputs and exclusions included. If the rule is unchanged, so are the draws.
+    ///
+    /// If it was edited, the list says what that changed, and what no longer has a place is carried
+    /// along in later saves. A save whose progress may only have been renamed is refused; see
+    /// [`Renames`]. An error changes nothing.
+    pub fn load(&mut self, save: &Save) -> Result<Vec<Change>, Error> {
         let (loaded, changes) = Self::from_save(self.rule.clone(), save)?;
         *self = loaded;
         Ok(changes)
     }
 
     /// As [`load`](Self::load), with no randomizer to load into.
-    pub fn from_save(rule: Arc<S>, save: &Save) -> Result<(Self, Vec<String>), Error> {
+    pub fn from_save(rule: Arc<S>, save: &Save) -> Result<(Self, Vec<Change>), Error> {
+        Self::open(&rule, save, |wanted| rule.clone().nearest(wanted))
+    }
+
+    /// `rule_for` gives the form of `base` to play, given the setting that the save asks for.
+    pub(crate) fn open(
+        base: &S,
+        save: &Save,
+        rule_for: impl FnOnce(&Setting) -> Arc<S>,
+    ) -> Result<(Self, Vec<Change>), Error> {
         if save.checksum != save.digest().short().into() {
             return Err(edited());
         }
+        base.check_names()?;
         let dice = dice_from_hex(save.dice)?;
-        let mut changes = Vec::new();
-        let state = rule.load_tables(&save.tables, &mut changes)?;
-        Ok((Self { rule, state, dice }, changes))
+        let mut loader = Loader::new(base.renames(), save.carried.clone());
+
+        let before = carried::renamed(&save.setting, base, &mut loader.aliases);
+        let mut wanted = before.clone();
+        wanted.extend(&carried::renamed(&save.carried.setting, base, &mut loader.aliases));
+        let rule = rule_for(&wanted);
+        let setting = rule.setting();
+        loader.changes = carried::setting_changes(&before, &setting);
+        loader.carried.setting = carried::unmet(wanted, &setting);
+
+        let state = S::join(loader.load(&rule.tables(), save.tables.clone())?);
+        loader.check()?;
+        let (carried, mut changes) = loader.finish();
+        changes.extend(save.drop_changes(&*rule));
+        Ok((Self { rule, state, dice, carried: carried.boxed() }, changes))
     }
 }

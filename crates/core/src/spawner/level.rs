@@ -1,11 +1,13 @@
+use crate::digest::Digest;
 use crate::reduce::classes;
 use crate::{Error, Step};
 use alloc::collections::BTreeMap;
 use alloc::format;
+use alloc::string::ToString;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::Debug;
+use core::fmt::{Debug, Display};
 
 const MAX_SLOTS: u64 = 1_000_000;
 const MAX_LIFETIME: u64 = 1_000_000;
@@ -137,5 +139,22 @@ impl<S> Level<S> {
     pub(super) fn lifetime_of(&self, item: usize) -> (usize, u64) {
         let queue = self.queues[item] as usize;
         (queue, self.lifetimes[queue])
+    }
+}
+
+impl<S: Step<Item: Display>> Level<S> {
+    /// Of all but the table.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut digest = Digest::default();
+        digest.numbers(self.grid.map(|side| side as u64).into_iter());
+        digest.number(self.tick_ms).number(self.draws);
+        let mut items: Vec<_> =
+            self.table.items().iter().map(ToString::to_string).zip(0..).collect();
+        items.sort_unstable();
+        for (name, item) in items {
+            digest.text(name).number(self.scores[item].cast_unsigned());
+            digest.number(self.lifetime(item)).number((self.blank == Some(item)).into());
+        }
+        digest.short()
     }
 }

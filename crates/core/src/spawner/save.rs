@@ -1,11 +1,10 @@
 use super::board::Board;
 use super::{Object, Progress, Spawner};
 use crate::save::{Hex, dice_from_hex, dice_to_hex, edited, entries_by_name};
-use crate::{Error, Randomizer, Save, Saveable, Seed};
+use crate::{Change, ChangeKind, Error, Randomizer, Save, Saveable, Seed};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 /// The whole state of a [`Spawner`], mid-level. Store it with serde.
@@ -46,7 +45,7 @@ impl LevelSave {
     }
 }
 
-impl<S: Saveable<Item: Display>> Spawner<S> {
+impl<S: Saveable> Spawner<S> {
     /// The whole state.
     pub fn save(&self) -> LevelSave {
         let name = |item: usize| self.objects.items()[item].to_string();
@@ -56,7 +55,7 @@ impl<S: Saveable<Item: Display>> Spawner<S> {
         let mut board: Vec<_> = self.slots().iter().zip(0..).filter_map(saved).collect();
         board.sort_by_key(|object| object.leaves);
         let mut save = LevelSave {
-            objects: self.objects.save(),
+            objects: self.objects.save_in_level(Some(self.level.fingerprint())),
             seed: Hex(self.seed.0.to_be_bytes()),
             slot_dice: dice_to_hex(&self.slot_dice),
             progress: self.progress,
@@ -69,19 +68,31 @@ impl<S: Saveable<Item: Display>> Spawner<S> {
         save
     }
 
-    /// Goes on from a save, as [`Randomizer::load`] does.
-    pub fn load(&mut self, save: &LevelSave) -> Result<Vec<String>, Error> {
+    /// Goes on from a save, as [`Randomizer::load`] does, except that the level keeps its inputs.
+    pub fn load(&mut self, save: &LevelSave) -> Result<Vec<Change>, Error> {
         let Progress { tick, nanos_into_tick, .. } = save.progress;
         if save.checksum != save.checksum().into() || tick.max(nanos_into_tick) > 1 << 53 {
             return Err(edited());
         }
         let level = self.level.clone();
-        let (objects, mut changes) = Randomizer::from_save(level.table.clone(), &save.objects)?;
-
+        let (objects, mut changes) =
+            Randomizer::open(&*level.table, &save.objects, |_| level.table.clone())?;
+        if save.objects.level().is_some_and(|saved| saved != level.fingerprint().into()) {
+            changes.push(Change::new(
+                ChangeKind::Edited,
+                "the level's board, pace or scores have changed",
+            ));
+        }
         let slot_dice = dice_from_hex(save.slot_dice)?;
 
         let known = entries_by_name(objects.items());
-        let find = |name: &String| known.get(name).map(|&item| item as usize);
+        let find = |name: &String| {
+            let renamed = || {
+                let mut renames = level.table.renames().was.iter();
+                renames.find_map(|(now, former)| known.get(now).filter(|_| former.contains(name)))
+            };
+            known.get(name).or_else(renamed).map(|&item| item as usize)
+        };
         let mut board = Board::new(level.slots(), level.lifetimes.len());
         for SavedObject { slot, item: name, leaves } in &save.board {
             match (find(name), board.slots().get(*slot as usize)) {
@@ -90,13 +101,18 @@ impl<S: Saveable<Item: Display>> Spawner<S> {
                     let leaves = (tick + lifetime).min(*leaves);
                     board.put(*slot as usize, Object { item, leaves }, queue);
                 }
-                _ => changes.push(format!("{name:?} in slot {slot} no longer fits the level")),
+                _ => {
+                    let text = format!("in slot {slot} no longer fits the level");
+                    changes.push(Change::of(name, ChangeKind::Removed, text).losing(1));
+                }
             }
         }
         board.list_free(&save.free);
         let waiting = save.waiting.as_ref().and_then(find);
-        let lost = save.waiting.iter().filter(|_| waiting.is_none());
-        changes.extend(lost.map(|name| format!("the waiting {name:?} is no longer an item")));
+        if let (Some(name), None) = (&save.waiting, waiting) {
+            let text = "was waiting for a slot, and is no longer an item";
+            changes.push(Change::of(name, ChangeKind::Removed, text).losing(1));
+        }
 
         let (seed, progress) = (Seed(u128::from_be_bytes(save.seed.0)), save.progress);
         *self = Self { level, objects, slot_dice, board, waiting, seed, progress };

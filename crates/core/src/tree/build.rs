@@ -1,6 +1,6 @@
-use super::{DropRule, Link, MAIN, Node, Tree};
-use crate::save::fingerprint;
-use crate::{Error, Setting, Step, Table};
+use super::{Details, DropRule, Link, MAIN, Node, Tree};
+use crate::save::{check_distinct, fingerprint};
+use crate::{Error, Renames, Saveable, Setting, Step, Table};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -21,12 +21,20 @@ pub struct Parts<T> {
     pub order: Vec<T>,
     /// The inputs and exclusions that the tables were built for, to be kept in saves.
     pub setting: Setting,
+    /// What has become of the names that older saves hold.
+    pub renames: Renames,
 }
 
 impl<T> Default for Parts<T> {
     fn default() -> Self {
-        let (top, tables, drops, order, setting) = Default::default();
-        Self { top, tables, drops, order, setting }
+        Self {
+            top: None,
+            tables: Vec::new(),
+            drops: Vec::new(),
+            order: Vec::new(),
+            setting: Setting::default(),
+            renames: Renames::default(),
+        }
     }
 }
 
@@ -42,9 +50,27 @@ impl<T: Ord + Clone + Display> Tree<T> {
 
     /// As [`new`](Self::new), with drops and an order of items.
     pub fn from_parts(parts: Parts<T>) -> Result<Self, Error> {
-        let Parts { top, tables, drops, order, setting } = parts;
-        let rolled = drops.iter().flat_map(|drop| &drop.rolls).map(|(name, _)| name);
-        let entry_points: Vec<&T> = top.iter().flat_map(Table::items).chain(rolled).collect();
+        let tree = Self::link(parts)?;
+        tree.check_names()?;
+        if !tree.renames().was.is_empty() {
+            tree.tables()
+                .iter()
+                .try_for_each(|table| tree.renames().check_among(&table.names()))?;
+            tree.renames().check_among(&tree.setting().inputs.keys().cloned().collect())?;
+        }
+        Ok(tree)
+    }
+
+    fn link(parts: Parts<T>) -> Result<Self, Error> {
+        let Parts { top, tables, drops, order, setting, renames } = parts;
+        let rolled = || drops.iter().flat_map(|drop| &drop.rolls).map(|(name, _)| name);
+        let is_listed = |name: &T| {
+            let mut all = top.iter().chain(tables.iter().map(|(_, table)| table));
+            all.any(|table| table.items().contains(name))
+        };
+        let main = rolled().find(|name| name.to_string() == MAIN);
+        let main = main.filter(|name| top.is_some() && !is_listed(name));
+        let entry_points: Vec<&T> = top.iter().flat_map(Table::items).chain(rolled()).collect();
         let ranks = parents_first(&tables, &entry_points)?;
 
         let first_node = u32::from(top.is_some());
@@ -52,6 +78,7 @@ impl<T: Ord + Clone + Display> Tree<T> {
         let mut links: BTreeMap<&T, Option<Link>> = names
             .zip(&ranks)
             .map(|(name, rank)| (name, Some(Link::Table(first_node + rank))))
+            .chain(main.map(|name| (name, Some(Link::Table(0)))))
             .collect();
         let entries =
             || entry_points.iter().copied().chain(tables.iter().flat_map(|t| t.1.items()));
@@ -76,7 +103,7 @@ impl<T: Ord + Clone + Display> Tree<T> {
         let mut named: Vec<_> =
             ranks.into_iter().zip(tables.into_iter().zip(table_links)).collect();
         named.sort_by_key(|&(rank, _)| rank);
-        let groups = named.iter().map(|(_, ((name, _), _))| name.clone()).collect();
+        let groups: Vec<T> = named.iter().map(|(_, ((name, _), _))| name.clone()).collect();
         let top = top.zip(top_links).map(|(table, links)| (MAIN.into(), table, links));
         let rest =
             named.into_iter().map(|(_, ((name, table), links))| (name.to_string(), table, links));
@@ -87,7 +114,9 @@ impl<T: Ord + Clone + Display> Tree<T> {
             links,
         };
         let nodes = top.into_iter().chain(rest).map(node).collect();
-        Ok(Self { nodes, items, groups, root, drops, setting })
+        let names = check_distinct(items.iter().chain(&groups));
+        let details = Details { groups, drops, setting, renames, names }.into();
+        Ok(Self { nodes, items: items.into(), root, details, variants: None })
     }
 }
 
@@ -134,6 +163,6 @@ fn parents_first<T: Ord + Display>(
 
 impl<T: Ord + Clone + Display> From<Table<T>> for Tree<T> {
     fn from(table: Table<T>) -> Self {
-        Self::new(table, []).expect("one table has no cycle")
+        Self::link(Parts { top: Some(table), ..Parts::default() }).expect("one table has no cycle")
     }
 }

@@ -1,4 +1,5 @@
 use super::{Link, Tree};
+use crate::digest::Digest;
 use crate::{Dice, Error, Randomizer};
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -33,7 +34,8 @@ const MAX_QUANTITY: u64 = 1_000_000_000_000;
 pub struct DropRule<T> {
     /// What the game calls it.
     pub name: String,
-    /// Tables or items, and how many times each is rolled, in order.
+    /// Tables or items, and how many times each is rolled, in order. [`MAIN`](crate::MAIN) is the
+    /// top table, unless a table lists an item of that name.
     pub rolls: Vec<(T, u64)>,
     /// How many of an item come each time it is rolled, uniformly. One, for items not listed.
     pub quantities: Vec<(T, RangeInclusive<u64>)>,
@@ -48,6 +50,7 @@ pub struct LinkedDrop {
     pub rolls: Vec<(Link, u64)>,
     /// By position in the tree's items.
     pub quantities: BTreeMap<usize, RangeInclusive<u64>>,
+    pub(super) fingerprint: u64,
 }
 
 impl<T: Display> DropRule<T> {
@@ -73,14 +76,27 @@ impl<T: Display> DropRule<T> {
             name: self.name.clone(),
             rolls: rolled.filter_map(|(name, times)| Some((link(name)?, *times))).collect(),
             quantities: self.quantities.iter().map(quantity).collect::<Result<_, _>>()?,
+            fingerprint: self.fingerprint(),
         })
+    }
+
+    fn fingerprint(&self) -> u64 {
+        let mut digest = Digest::default();
+        digest.number(self.rolls.len() as u64);
+        for (name, times) in &self.rolls {
+            digest.text(name).number(*times);
+        }
+        for (name, range) in &self.quantities {
+            digest.text(name).number(*range.start()).number(*range.end());
+        }
+        digest.short()
     }
 }
 
 impl<T> Tree<T> {
     /// The drops.
     pub fn drops(&self) -> &[LinkedDrop] {
-        &self.drops
+        &self.details.drops
     }
 }
 
@@ -88,6 +104,7 @@ impl<T, R: Rng> Randomizer<Tree<T>, R> {
     /// Rolls a drop: each item with its quantity, one roll at a time as the iterator is read.
     /// `None` if no drop has this name.
     pub fn roll(&mut self, drop: &str) -> Option<impl Iterator<Item = (&T, u64)>> {
+        self.note_draw();
         let tree = &*self.rule;
         let rolls = roll(tree, drop, &mut self.state, &mut self.dice)?;
         Some(rolls.map(|(item, quantity)| (&tree.items[item], quantity)))
@@ -95,6 +112,7 @@ impl<T, R: Rng> Randomizer<Tree<T>, R> {
 
     /// As [`roll`](Self::roll), with each item's position in [`items`](Self::items).
     pub fn roll_indices(&mut self, drop: &str) -> Option<impl Iterator<Item = (usize, u64)>> {
+        self.note_draw();
         roll(&self.rule, drop, &mut self.state, &mut self.dice)
     }
 }
@@ -105,7 +123,7 @@ fn roll<T>(
     states: &mut [crate::TableState],
     dice: &mut impl Dice,
 ) -> Option<impl Iterator<Item = (usize, u64)>> {
-    let drop = tree.drops.iter().find(|drop| drop.name == name)?;
+    let drop = tree.drops().iter().find(|drop| drop.name == name)?;
     let links = drop.rolls.iter().flat_map(|&(link, times)| (0..times).map(move |_| link));
     Some(links.map(move |link| {
         let item = tree.follow(link, states, dice);

@@ -2,7 +2,7 @@
 
 use super::{Link, Node, Tree};
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, classes};
-use crate::{Step, Table, TableState};
+use crate::{Step, TableState};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -10,28 +10,28 @@ impl<T> Tree<T> {
     /// A table whose entries all come to the same mark is replaced by that mark.
     pub(super) fn merge(&self, states: &[TableState], marks: &Marks) -> Merged {
         let (mut tables, mut start) = (Vec::new(), Vec::new());
-        let mut known = vec![Outcome { mark: 0, table: None }; self.nodes.len()];
+        let mut known = vec![Outcome::new(0, None); self.nodes.len()];
         let outcome = |link: Link, known: &[Outcome]| match link {
-            Link::Item(item) => Outcome { mark: marks.of[item as usize], table: None },
+            Link::Item(item) => Outcome::new(marks.of[item as usize], None),
             Link::Table(node) => known[node as usize],
         };
         let first_group = usize::from(self.has_top());
         for (number, Node { table, links, .. }) in self.nodes.iter().enumerate().rev() {
             let own = number.checked_sub(first_group).map_or(0, |g| marks.of[self.items.len() + g]);
-            let outcomes: Vec<Outcome> = links.iter().map(|&link| outcome(link, &known)).collect();
+            let outcomes = marks.entries(links.iter().map(|&link| outcome(link, &known)));
             known[number] = if outcomes.iter().all(|&other| other == outcomes[0]) {
                 Outcome { mark: (marks.combine)(own, outcomes[0].mark), ..outcomes[0] }
             } else {
                 let (table, state) = table.merge(&states[number], &outcomes);
                 tables.push(table);
                 start.push(state);
-                Outcome { mark: own, table: Some(tables.len() - 1) }
+                Outcome::new(own, Some(tables.len() - 1))
             };
         }
         let single = [(self.root, 1)];
-        let rolls = marks.drop.map_or(&single[..], |drop| &self.drops[drop].rolls);
+        let rolls = marks.drop.map_or(&single[..], |drop| &self.drops()[drop].rolls);
         let rolls = rolls.iter().map(|&(link, times)| (outcome(link, &known), times)).collect();
-        Merged { tables, start, rolls, combine: marks.combine }
+        Merged::new(tables, start, rolls, marks)
     }
 
     pub(super) fn gather_hints(&self, states: &[TableState]) -> Hints {
@@ -39,8 +39,8 @@ impl<T> Tree<T> {
         let hints: Vec<Hints> = tables().map(|(table, state)| table.hints(state)).collect();
         let alone = self.nodes.len() == 1 && self.has_top();
         let typed = |number: usize| {
-            let table: &Table<T> = &self.nodes[number].table;
-            hints[number].shares.clone().unwrap_or_else(|| table.odds(&table.start()))
+            let entries = self.nodes[number].links.len();
+            hints[number].shares.clone().unwrap_or_else(|| vec![1.0 / entries as f64; entries])
         };
 
         // Items are twins if they are so in the one table that holds them.
@@ -53,7 +53,7 @@ impl<T> Tree<T> {
                 }
             }
         }
-        for &(link, _) in self.drops.iter().flat_map(|drop| &drop.rolls) {
+        for &(link, _) in self.drops().iter().flat_map(|drop| &drop.rolls) {
             if let Link::Item(item) = link {
                 homes[item as usize].push((usize::MAX, item));
             }
@@ -62,10 +62,8 @@ impl<T> Tree<T> {
             [home] => Ok(home),
             _ => Err(item),
         };
-        // A table can go unvisited for any number of draws, and still remember.
-        let memory = hints.iter().try_fold(Memory::Draws(0), |all, hints| {
-            Some(if hints.memory? == all { all } else { Memory::Long })
-        });
+        let forgets = hints.iter().all(|hints| hints.memory == Some(Memory::Draws(0)));
+        let memory = forgets.then_some(Memory::Draws(0));
         Hints {
             shares: (!alone || hints[0].shares.is_some()).then(|| self.item_flow(typed)),
             twins: Some(classes(homes.iter().enumerate().map(key)).0),

@@ -8,12 +8,15 @@ mod saves;
 pub use build::Parts;
 pub use drops::{DropRule, LinkedDrop};
 
+use crate::chance::both;
 use crate::reduce::{Hints, Marks, Merged};
-use crate::{Dice, Setting, Step, Table, TableState};
+use crate::{Dice, Error, Renames, Setting, Step, Table, TableState};
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::fmt::Debug;
 
 /// The name of the top table, in saves and counters.
 pub const MAIN: &str = "main";
@@ -36,13 +39,29 @@ pub const MAIN: &str = "main";
 #[derive(Clone, Debug)]
 pub struct Tree<T> {
     /// Each comes before all those that it draws from.
-    nodes: Vec<Node<T>>,
-    items: Vec<T>,
+    nodes: Arc<[Node<T>]>,
+    items: Arc<[T]>,
+    root: Link,
+    details: Arc<Details<T>>,
+    variants: Option<Arc<dyn Variants<T>>>,
+}
+
+/// What a plain draw has no need of.
+#[derive(Debug)]
+struct Details<T> {
     /// The names of the nodes, the top one left out.
     groups: Vec<T>,
-    root: Link,
     drops: Vec<LinkedDrop>,
     setting: Setting,
+    renames: Renames,
+    /// Whether the names differ as text.
+    names: Result<(), Error>,
+}
+
+/// Builds the same tables under other inputs and exclusions, so that a save can bring its own.
+pub trait Variants<T>: Debug + Send + Sync {
+    /// The tree for as much of `wanted` as can be had.
+    fn nearest(self: Arc<Self>, wanted: &Setting) -> Arc<Tree<T>>;
 }
 
 /// One table of a [`Tree`].
@@ -83,7 +102,7 @@ impl<T> Tree<T> {
 
     /// Whether there is a top table. Without one, a draw is the first roll of the first drop.
     pub fn has_top(&self) -> bool {
-        self.nodes.len() > self.groups.len()
+        self.nodes.len() > self.details.groups.len()
     }
 
     /// Where a draw begins.
@@ -93,7 +112,19 @@ impl<T> Tree<T> {
 
     /// The inputs and exclusions that this tree was built for.
     pub fn setting(&self) -> &Setting {
-        &self.setting
+        &self.details.setting
+    }
+
+    /// The same tree, sharing its tables, for which `variants` builds the other settings.
+    #[must_use]
+    pub fn with_variants(&self, variants: Arc<dyn Variants<T>>) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            items: self.items.clone(),
+            root: self.root,
+            details: self.details.clone(),
+            variants: Some(variants),
+        }
     }
 
     /// Follows one draw down from `from`, where `shares` gives the shares of a node's entries.
@@ -105,7 +136,7 @@ impl<T> Tree<T> {
             let visits = reached[self.items.len() + number];
             if visits > 0.0 {
                 for (&link, share) in node.links.iter().zip(shares(number)) {
-                    reached[self.place(link)] += visits * share;
+                    reached[self.place(link)] += both(visits, share);
                 }
             }
         }
@@ -180,7 +211,7 @@ impl<T> Step for Tree<T> {
     }
 
     fn groups(&self) -> &[T] {
-        &self.groups
+        &self.details.groups
     }
 
     fn canonical(&self, states: &mut Self::State) {

@@ -1,55 +1,82 @@
 use super::{Node, Tree};
-use crate::save::{Saveable, Tables, carry_over, load_table, save_table};
-use crate::{Error, Randomizer, Setting, Step};
-use alloc::format;
-use alloc::string::String;
+use crate::save::{Loader, NamedTable, Saveable, Tables};
+use crate::{Error, Randomizer, Renames, Setting, Table, TableState};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt::Display;
 
+impl<T> Node<T> {
+    fn named(&self) -> NamedTable<'_, Table<T>> {
+        NamedTable { name: &self.name, rule: &self.table, fingerprint: self.fingerprint }
+    }
+}
+
 impl<T: Display> Saveable for Tree<T> {
-    fn save_tables(&self, states: &Self::State) -> Tables {
-        let saved = |(node, state): (&Node<T>, _)| {
-            (node.name.clone(), save_table(&node.table, node.fingerprint, state))
-        };
-        self.nodes.iter().zip(states).map(saved).collect()
+    type Table = Table<T>;
+
+    fn tables(&self) -> Vec<NamedTable<'_, Table<T>>> {
+        self.nodes.iter().map(Node::named).collect()
     }
 
-    fn load_tables(&self, saved: &Tables, changes: &mut Vec<String>) -> Result<Self::State, Error> {
-        let load = |Node { name, table, fingerprint, .. }: &Node<T>| {
-            load_table(table, *fingerprint, name, saved, changes)
-        };
-        let states = self.nodes.iter().map(load).collect::<Result<_, _>>()?;
-        let kept = self.nodes.iter().filter(|node| saved.contains_key(&node.name)).count();
-        if kept == 0 && !saved.is_empty() {
-            return Err(Error::new("this save is from another spec: it has none of these tables"));
-        }
-        if kept < saved.len() {
-            let gone =
-                saved.keys().filter(|&name| self.nodes.iter().all(|node| node.name != *name));
-            changes.extend(gone.map(|name| format!("table {name:?} is no longer in the spec")));
-        }
-        Ok(states)
+    fn split(states: &Self::State) -> &[TableState] {
+        states
+    }
+
+    fn join(states: Vec<TableState>) -> Self::State {
+        states.into()
+    }
+
+    fn check_names(&self) -> Result<(), Error> {
+        self.details.names.clone()
     }
 
     fn setting(&self) -> Setting {
-        self.setting.clone()
+        self.details.setting.clone()
+    }
+
+    fn nearest(self: Arc<Self>, wanted: &Setting) -> Arc<Self> {
+        match &self.variants {
+            Some(variants) if self.details.setting != *wanted => variants.clone().nearest(wanted),
+            _ => self,
+        }
+    }
+
+    fn renames(&self) -> &Renames {
+        &self.details.renames
+    }
+
+    fn drop_fingerprints(&self) -> Vec<(&str, u64)> {
+        self.drops().iter().map(|drop| (drop.name.as_str(), drop.fingerprint)).collect()
     }
 }
 
 impl<T: Display, R> Randomizer<Tree<T>, R> {
     /// Goes on under another tree, such as the same tables with other chances. Counts and histories
-    /// carry over by name, and the dice roll on.
+    /// carry over by name, and the dice roll on. What has no place there is carried along, so
+    /// switching back before the next draw changes nothing.
     pub fn switch(&mut self, tree: Arc<Tree<T>>) {
-        let carry = |(number, new): (usize, &Node<T>)| {
-            let mut old = self.rule.nodes.iter().zip(&self.state).cycle().skip(number);
-            match old.by_ref().take(self.state.len()).find(|(old, _)| old.name == new.name) {
-                Some((old, state)) if old.fingerprint == new.fingerprint => state.clone(),
-                Some((old, state)) => carry_over(&old.table, state, &new.table),
-                None => new.table.start(),
-            }
+        // Most tables stay as they are, in the same place, and need not be saved and loaded.
+        let stays = |place: usize| match (self.rule.nodes.get(place), tree.nodes.get(place)) {
+            (Some(old), Some(new)) => old.name == new.name && old.fingerprint == new.fingerprint,
+            _ => false,
         };
-        self.state = tree.nodes.iter().enumerate().map(carry).collect();
+        let leaving: Tables = (0..self.state.len())
+            .filter(|&place| !stays(place))
+            .map(|place| (&self.rule.nodes[place], &self.state[place]))
+            .map(|(node, state)| (node.name.clone(), node.named().save(state)))
+            .collect();
+        let coming = (0..tree.nodes.len()).filter(|&place| !stays(place));
+        let coming: Vec<_> = coming.map(|place| tree.nodes[place].named()).collect();
+
+        let mut loader = Loader::new(tree.renames(), self.carried());
+        let starts = |_| coming.iter().map(|table| crate::Step::start(table.rule)).collect();
+        let mut loaded = loader.load(&coming, leaving).unwrap_or_else(starts).into_iter();
+        let state = |place: usize| match stays(place) {
+            true => self.state[place].clone(),
+            false => loaded.next().expect("each table that comes has a state"),
+        };
+        self.state = (0..tree.nodes.len()).map(state).collect();
+        self.carried = loader.finish().0.boxed();
         self.rule = tree;
     }
 }

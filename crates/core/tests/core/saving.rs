@@ -6,6 +6,10 @@ fn through_json(save: &Save) -> Save {
     serde_json::from_str(&serde_json::to_string(save).unwrap()).unwrap()
 }
 
+fn texts(changes: Vec<Change>) -> String {
+    changes.iter().map(Change::to_string).collect::<Vec<_>>().join("; ")
+}
+
 fn bag(items: &str) -> Randomizer<Bag<char>> {
     Randomizer::new(Bag::of(items.chars()).unwrap(), 1)
 }
@@ -49,7 +53,7 @@ fn an_edited_bag_keeps_what_was_drawn() {
         (0..).map(|seed| bag("ABC").sibling(seed)).find(|game| *game.peek(1)[0] == 'A').unwrap();
     old.draw();
     let mut new = bag("DCA");
-    let changes = new.load(&old.save()).unwrap().join("; ");
+    let changes = texts(new.load(&old.save()).unwrap());
     assert_eq!(new.odds(), [0.5, 0.5, 0.0]);
     assert!(changes.contains("\"D\" is new") && changes.contains("\"B\" is gone"), "{changes}");
 }
@@ -58,7 +62,7 @@ fn an_edited_bag_keeps_what_was_drawn() {
 fn a_count_past_a_lowered_cap_is_due_at_once() {
     let (mut old, mut new) = (pity(90), pity(80));
     old.nth(84);
-    assert!(new.load(&old.save()).unwrap().join("; ").contains("85 misses, past its cap"));
+    assert!(texts(new.load(&old.save()).unwrap()).contains("85 misses, past its cap"));
     assert_eq!(*new.draw(), "prize");
 }
 
@@ -72,7 +76,9 @@ fn any_save_loads_into_any_table_of_its_kind_and_plays_on() {
         old.nth(10);
         let same_kind = json!(old.save())["tables"]["main"]["kind"]
             == json!(new.save())["tables"]["main"]["kind"];
-        assert_eq!(new.load(&old.save()).is_ok(), same_kind);
+        let shares_a_name = old.items().iter().any(|item| new.items().contains(item));
+        let loads = new.load(&old.save()).is_ok();
+        assert!(loads == same_kind || (same_kind && !shares_a_name));
         (0..50).for_each(|_| assert!(new.odds()[new.draw_index()] > 0.0));
     }
 }
@@ -92,7 +98,7 @@ fn a_bad_save_is_refused_and_changes_nothing() {
         error(&|save| save["tables"]["main"]["counters"]["A"] = json!(7))
             .contains("edited or damaged")
     );
-    assert!(error(&|save| save["format"] = json!(2)).contains("format 2"));
+    assert!(error(&|save| save["format"] = json!(3)).contains("format 3"));
     assert!(error(&|save| save["dice"] = json!("00")).contains("82 hexadecimal digits"));
     assert!(error(&|save| *save = json!(pity(9).save())).contains("of kind \"pity\""));
     assert!(serde_json::from_str::<Save>(&good.to_string()[..90]).unwrap_err().is_eof());

@@ -1,6 +1,8 @@
 //! From a file's keys to checked tables, under one setting of the inputs and exclusions.
 
 mod amounts;
+mod catalog;
+mod drops;
 mod level;
 mod rules;
 mod tables;
@@ -8,8 +10,8 @@ mod tables;
 pub use level::level;
 
 use crate::expression::Formula;
-use crate::file::{File, Input, OneOrTwo, TableSpec, Term};
-use fairdraw::{DropRule, Error, MAIN, Parts, Ratio, Setting, Tree};
+use crate::file::{File, Input, TableSpec, Term};
+use fairdraw::{Error, MAIN, Parts, Ratio, Setting, Tree};
 use std::collections::BTreeMap;
 
 /// What a table is built under.
@@ -42,19 +44,16 @@ pub fn tree(
     let mut tables: Vec<_> = file.tables.iter().map(named).collect::<Result<_, Error>>()?;
     tables.sort_by(|(a, _), (b, _)| a.cmp(b));
 
-    let drops = file.extras.drops.iter().map(|(name, drop)| {
-        let times = |(name, &times): (&String, &u64)| {
-            (name.clone(), if context.excludes(name) { 0 } else { times })
-        };
-        let range = |(name, quantity): (&String, &OneOrTwo)| match *quantity {
-            OneOrTwo::One(quantity) => (name.clone(), quantity..=quantity),
-            OneOrTwo::Two([least, most]) => (name.clone(), least..=most),
-        };
-        let (rolls, quantities) = (drop.rolls.iter().map(times), drop.quantities.iter().map(range));
-        DropRule { name: name.clone(), rolls: rolls.collect(), quantities: quantities.collect() }
-    });
-    let drops = drops.collect();
-    Tree::from_parts(Parts { top, tables, drops, order: context.order, setting: setting.clone() })
+    let drops = file.extras.drops.iter().map(|(name, drop)| context.drop(name, drop)).collect();
+    let renames = catalog::renames(&file.extras);
+    let order = context.order;
+    let tree =
+        Tree::from_parts(Parts { top, tables, drops, order, setting: setting.clone(), renames })?;
+    if base.is_none() {
+        catalog::check(&file.extras, &tree)?;
+        drops::check_slips(&file.extras.drops, &tree)?;
+    }
+    Ok(tree)
 }
 
 impl Context<'_> {

@@ -1,0 +1,74 @@
+//! What an edit does to the progress of every player, whatever their save holds.
+
+use super::carried::renamed;
+use super::pairing::pair;
+use super::renames::Aliases;
+use super::{Carried, Change, ChangeKind, Loader, NamedTable, Persist, Tables};
+use crate::{Error, Rules, Saveable, Table, Tree};
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+impl<T: Display> Tree<T> {
+    /// The progress that saves made under `old` can lose under this tree: each counter that is gone
+    /// and not retired, and each that cannot have some value. An error is what a save can be
+    /// refused with. With neither, no save loses any progress.
+    pub fn losses_from(self: &Arc<Self>, old: &Self) -> Result<Vec<Change>, Error> {
+        let mut aliases = Aliases { renames: self.renames(), followed: BTreeMap::new() };
+        let new = self.clone().nearest(&renamed(old.setting(), &**self, &mut aliases));
+        let (old_tables, tables) = (old.tables(), new.tables());
+        let furthest = |table: &NamedTable<Table<T>>| {
+            let mut saved = table.save(&crate::Step::start(table.rule));
+            saved.counters.extend(table.rule.furthest());
+            (table.name.into(), saved)
+        };
+        let saved: Tables = old_tables.iter().map(furthest).collect();
+
+        let mut loader = Loader::new(self.renames(), Carried::default());
+        loader.load(&tables, saved.clone())?;
+        loader.check()?;
+        let mut losses = loader.finish().1;
+        losses.retain(|change| change.kind == ChangeKind::Removed && change.lost > 0);
+
+        let old_rules: BTreeMap<&str, &Table<T>> =
+            old_tables.iter().map(|table| (table.name, table.rule)).collect();
+        for (table, held) in tables.iter().zip(pair(&tables, saved, Vec::new(), &aliases).0) {
+            let old = held.map(|held| old_rules[held.name.as_str()]);
+            if let (Some(Table::Rules(old)), Table::Rules(new)) = (old, table.rule) {
+                let is_saved = |name: &str| old.counters().iter().any(|own| own == name);
+                let pairs = aliases.pairs(is_saved, || table.names());
+                losses.extend(misfit(old, new, &pairs).map(|loss| loss.in_table(table.name)));
+            }
+        }
+        Ok(losses)
+    }
+}
+
+/// The last values that `old` reaches and `new` does not, in the counters that both have.
+fn misfit<T>(old: &Rules<T>, new: &Rules<T>, renamed: &BTreeMap<String, String>) -> Option<Change> {
+    let partner = |(place, name): (usize, &String)| {
+        let name = renamed.get(name).unwrap_or(name);
+        Some((place, new.counters().iter().position(|own| own == name)?))
+    };
+    let (old_places, new_places): (Vec<usize>, Vec<usize>) =
+        old.counters().iter().enumerate().filter_map(partner).unzip();
+    let only = |values: &[i64], places: &[usize]| -> Vec<i64> {
+        places.iter().map(|&place| values[place]).collect()
+    };
+    let possible: BTreeSet<Vec<i64>> =
+        new.reachable().iter().map(|values| only(values, &new_places)).collect();
+    let saved = old.reachable().iter().rev().map(|values| only(values, &old_places));
+    let stranded = saved.into_iter().find(|values| !possible.contains(values))?;
+
+    let distance = |values: &Vec<i64>| {
+        values.iter().zip(&stranded).map(|(a, &b)| a.abs_diff(b)).fold(0, u64::saturating_add)
+    };
+    let nearest = possible.iter().min_by_key(|values| distance(values))?;
+    let moved = (0..stranded.len()).find(|&place| nearest[place] != stranded[place])?;
+    let text = format!("can be {} in a save, which becomes {}", stranded[moved], nearest[moved]);
+    let name = &new.counters()[new_places[moved]];
+    Some(Change::of(name, ChangeKind::Moved, text).losing(distance(nearest)))
+}

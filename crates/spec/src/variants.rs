@@ -1,0 +1,101 @@
+//! A spec's tree under each setting of its inputs and exclusions, built once and shared.
+
+use crate::file::File;
+use crate::question::Names;
+use crate::{Input, build};
+use fairdraw::{Error, Setting, Tree};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// How many entries, over all settings, are kept built.
+const MAX_CACHED_ENTRIES: usize = 1_000_000;
+const MAX_CACHED_SETTINGS: usize = 20_000;
+
+/// The trees that it hands out point back to it. Those that it keeps do not, so it can be freed.
+#[derive(Debug)]
+pub(crate) struct Variants {
+    pub file: File,
+    pub names: Names,
+    /// Under the default setting.
+    base: Tree<String>,
+    built: Mutex<HashMap<Setting, Tree<String>>>,
+}
+
+/// One input with its value, or one exclusion.
+enum Part<'a> {
+    Input(&'a String, i64),
+    Excluded(&'a String),
+}
+
+impl Variants {
+    pub fn new(file: File, names: Names, base: Tree<String>) -> Arc<Self> {
+        Arc::new(Self { file, names, base, built: Mutex::default() })
+    }
+
+    fn built(&self) -> MutexGuard<'_, HashMap<Setting, Tree<String>>> {
+        self.built.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Under the default setting.
+    pub fn base(self: &Arc<Self>) -> Arc<Tree<String>> {
+        self.base.with_variants(self.clone()).into()
+    }
+
+    /// The tree for a setting that has been asked for before.
+    pub fn known(self: &Arc<Self>, setting: &Setting) -> Option<Arc<Tree<String>>> {
+        Some(self.built().get(setting)?.with_variants(self.clone()).into())
+    }
+
+    /// `setting`, with the defaults of the inputs that it leaves out.
+    pub fn completed(&self, setting: &Setting) -> Setting {
+        let mut whole = self.base.setting().clone();
+        whole.extend(setting);
+        whole
+    }
+
+    /// The tree for a setting whose names are known, and whose values are in range.
+    pub fn build(self: &Arc<Self>, setting: &Setting) -> Result<Arc<Tree<String>>, Error> {
+        let tree = build::tree(&self.file, &self.completed(setting), Some(&self.base))?;
+        let shared = tree.with_variants(self.clone()).into();
+        let mut built = self.built();
+        if built.len() >= (MAX_CACHED_ENTRIES / self.names.all().len()).min(MAX_CACHED_SETTINGS) {
+            built.clear();
+        }
+        built.insert(setting.clone(), tree);
+        Ok(shared)
+    }
+
+    /// Adds to a tree's setting as many of `parts` as it can take, halving where not all fit.
+    fn widened(self: &Arc<Self>, tree: Arc<Tree<String>>, parts: &[Part]) -> Arc<Tree<String>> {
+        let mut setting = tree.setting().clone();
+        for part in parts {
+            match *part {
+                Part::Input(name, value) => _ = setting.inputs.insert(name.clone(), value),
+                Part::Excluded(name) => _ = setting.excluded.insert(name.clone()),
+            }
+        }
+        if setting == *tree.setting() {
+            return tree;
+        }
+        match self.known(&setting).or_else(|| self.build(&setting).ok()) {
+            Some(wider) => wider,
+            None if parts.len() == 1 => tree,
+            None => {
+                let (first, second) = parts.split_at(parts.len() / 2);
+                self.widened(self.widened(tree, first), second)
+            }
+        }
+    }
+}
+
+impl fairdraw::Variants<String> for Variants {
+    fn nearest(self: Arc<Self>, wanted: &Setting) -> Arc<Tree<String>> {
+        let inputs = wanted.inputs.iter().filter_map(|(name, &value)| {
+            let &Input { min, max, .. } = self.file.extras.inputs.get(name)?;
+            Some(Part::Input(name, value.clamp(min, max)))
+        });
+        let excluded = wanted.excluded.iter().filter(|name| self.names.get(name).is_some());
+        let parts: Vec<Part> = inputs.chain(excluded.map(Part::Excluded)).collect();
+        self.widened(self.base(), &parts)
+    }
+}
