@@ -8,7 +8,8 @@ use serde::{Serialize, Serializer};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Answer {
     /// Infinite if there is no bound. `None` if it is exactly undefined, as for the drought of an
-    /// item that never comes; or if a simulation cannot tell, as for a worst case.
+    /// item that never comes; or if a simulation cannot tell, as for a worst case. An exact chance
+    /// is 0 or 1 only if nothing else is possible: one too small for a float is 5e-324.
     #[serde(serialize_with = "number")]
     pub value: Option<f64>,
     /// How it was found.
@@ -46,6 +47,11 @@ impl Answer {
             interval: self.interval.map(|ends| ends.map(convert)),
             ..self
         }
+    }
+
+    /// A count with no interval is no answer.
+    pub(crate) fn if_bounded(self) -> Self {
+        if self.interval.is_some() { self } else { Self::UNKNOWN }
     }
 
     /// Whether the value is exact.

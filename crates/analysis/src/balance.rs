@@ -204,7 +204,7 @@ fn samples(batches: &[Vec<Outcome>], of: impl Fn(&Outcome) -> i64) -> Samples {
         games.iter().for_each(|game| histogram.add(of(game)));
         histogram
     };
-    Samples(batches.iter().map(histogram).collect())
+    Samples { floor: f64::NEG_INFINITY, ..Samples::new(batches.iter().map(histogram).collect()) }
 }
 
 fn play_batches(level: &Shared, skill: Option<Skill>) -> Vec<Vec<Outcome>> {

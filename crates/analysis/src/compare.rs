@@ -2,9 +2,10 @@
 
 use crate::picture::Picture;
 use crate::report::words::{and_list, number, percent};
-use crate::{Balance, Error, Model, PictureOptions, Skill};
+use crate::{Answer, Balance, Error, Model, PictureOptions, Skill};
 use fairdraw::Setting;
 use fairdraw_spec::Spec;
+use fairdraw_spec::question::TIE;
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -26,9 +27,30 @@ pub struct Comparison {
 #[derive(Clone, Debug, Serialize)]
 pub struct ItemChange {
     pub item: String,
-    pub rates: Vec<f64>,
+    /// `None` where it is unknown.
+    pub rates: Vec<Option<f64>>,
+    /// Whether all the rates are exact. If not, an unchanged item may yet differ.
+    pub is_exact: bool,
     /// Whether any rate differs from the first by more than rounding or sampling could explain.
     pub changed: bool,
+}
+
+/// What one spec says of one item.
+#[derive(Clone, Copy)]
+struct Cell {
+    rate: Answer,
+    can_come: Option<bool>,
+}
+
+impl Cell {
+    fn differs_from(self, other: Self) -> bool {
+        let noise = |rate: Answer| {
+            rate.interval.map_or(TIE * rate.value.unwrap_or(0.0), |[low, high]| high - low)
+        };
+        let gap = self.rate.value.zip(other.rate.value).map(|(a, b)| (a - b).abs());
+        gap.is_some_and(|gap| gap > noise(self.rate) + noise(other.rate))
+            || self.can_come.zip(other.can_come).is_some_and(|(a, b)| a != b)
+    }
 }
 
 /// Compares each spec with the first. Each takes the parts of `setting` that it has.
@@ -65,38 +87,32 @@ pub fn compare(
         pictures.push(picture);
     }
 
-    // For each item and model: its rate, how far that could be off, and whether it can come.
-    let mut rows = IndexMap::<&str, Vec<(f64, f64, bool)>>::new();
+    let absent = Cell { rate: Answer::exact(0.0), can_come: Some(false) };
+    let mut rows = IndexMap::<&str, Vec<Cell>>::new();
     for (place, (model, picture)) in models.iter().zip(&pictures).enumerate() {
         for (number, item) in picture.items.iter().enumerate() {
-            let rate = item.rate.value().unwrap_or(0.0);
-            let noise = item.rate.answer.interval.map_or(1e-9 * rate, |[low, high]| high - low);
-            let possible =
-                model.rates().map_or(item.share != Some(0.0), |rates| rates.possible[number]);
-            rows.entry(&item.item).or_insert_with(|| vec![(0.0, 0.0, false); models.len()])
-                [place] = (rate, noise, possible);
+            let rate = item.rate.answer;
+            let has_come = rate.value.is_some_and(|rate| rate > 0.0);
+            let can_come = if has_come { Some(true) } else { model.can_come(number).ok() };
+            let row = rows.entry(&item.item).or_insert_with(|| vec![absent; models.len()]);
+            row[place] = Cell { rate, can_come };
         }
     }
-    let change = |(item, row): (&&str, &Vec<(f64, f64, bool)>)| ItemChange {
+    let change = |(item, row): (&&str, &Vec<Cell>)| ItemChange {
         item: (*item).into(),
-        rates: row.iter().map(|cell| cell.0).collect(),
-        changed: row
-            .iter()
-            .any(|cell| (cell.0 - row[0].0).abs() > cell.1 + row[0].1 || cell.2 != row[0].2),
+        rates: row.iter().map(|cell| cell.rate.value).collect(),
+        is_exact: row.iter().all(|cell| cell.rate.is_exact() && cell.can_come.is_some()),
+        changed: row.iter().any(|cell| cell.differs_from(row[0])),
     };
     let turned = |was: bool| -> Vec<Vec<String>> {
-        let of = |place: usize| {
-            rows.iter().filter(move |(_, row)| row[0].2 == was && row[place].2 != was)
+        let in_spec = |place: usize| {
+            let has_turned =
+                |row: &[Cell]| (row[0].can_come, row[place].can_come) == (Some(was), Some(!was));
+            let items =
+                rows.iter().filter(|(_, row)| has_turned(row)).map(|(&item, _)| item.into());
+            Vec::from_iter(BTreeSet::from_iter(items))
         };
-        (0..models.len())
-            .map(|place| {
-                of(place)
-                    .map(|(item, _)| (*item).into())
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .collect()
-            })
-            .collect()
+        (0..models.len()).map(in_spec).collect()
     };
     let mut comparison = Comparison {
         names: models.iter().map(|model| model.name().into()).collect(),
@@ -118,20 +134,25 @@ impl Comparison {
     fn sentences(&self) -> Vec<String> {
         let changed: Vec<&ItemChange> = self.items.iter().filter(|item| item.changed).collect();
         let spread = |item: &ItemChange| {
+            let first = item.rates[0].unwrap_or(0.0);
             item.rates
                 .iter()
-                .map(|r| (r - item.rates[0]).abs() / (r + item.rates[0] + 1e-300))
+                .flatten()
+                .map(|rate| (rate - first).abs() / (rate + first + 1e-300))
                 .fold(0.0, f64::max)
         };
         let mut sentences =
             vec![match changed.iter().max_by(|a, b| spread(a).total_cmp(&spread(b))) {
-                None => "Every item comes at the same rate in the long run.".into(),
+                None if self.items.iter().all(|item| item.is_exact) => {
+                    "Every item comes at the same rate in the long run.".into()
+                }
+                None => "No rate clearly differs, but some are simulated or unknown.".into(),
                 Some(most) => format!(
                     "The rates of {} of {} items differ, most of all {}: {}.",
                     changed.len(),
                     self.items.len(),
                     most.item,
-                    self.each(|place| Some(percent(most.rates[place])))
+                    self.each(|place| most.rates[place].map(percent))
                 ),
             }];
         for (place, name) in self.names.iter().enumerate() {
@@ -167,7 +188,7 @@ impl Comparison {
         let points = |place: usize| {
             let points = &self.pictures[place].level.as_ref()?.points;
             Some(match (number(points.mean.value?), points.sd.value?) {
-                (mean, 0.0) => format!("always {mean}"),
+                (mean, 0.0) if points.sd.is_exact() => format!("always {mean}"),
                 (mean, sd) => format!("{mean} give or take {}", number(sd)),
             })
         };

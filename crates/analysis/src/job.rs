@@ -51,6 +51,7 @@ pub enum Job {
         seed: String,
     },
     Compare,
+    /// A second spec is the one whose saves must lose nothing.
     Check,
     Tune {
         vary: Vec<String>,
@@ -98,6 +99,45 @@ impl Request {
         serde_json::from_str(json).map_err(Error::new)
     }
 
+    /// An option that the job would ignore is an error.
+    fn refuse_unused(&self, has_spec: bool) -> Result<(), Error> {
+        use Job::{Analyze, Ask, Audit, Compare, Describe, Edit, Fit, Identify};
+        use Job::{Odds, Simulate, Spawn, Sweep};
+        let job = &self.job;
+        let takes_setting = has_spec && !matches!(job, Describe | Edit { .. });
+        let takes_drop = takes_setting && !matches!(job, Spawn { .. });
+        let takes_save = has_spec
+            && matches!(
+                job,
+                Ask { .. }
+                    | Analyze { .. }
+                    | Sweep { .. }
+                    | Simulate { .. }
+                    | Odds
+                    | Audit
+                    | Identify
+            );
+        let takes_order = matches!(job, Analyze { .. } | Simulate { .. } | Compare);
+        let takes_items = takes_order || matches!(job, Sweep { .. });
+        let takes_log = matches!(job, Audit | Identify | Fit { .. });
+        let has_log_options =
+            self.reading != LogOptions::default() || self.recording != AuditOptions::default();
+        let options = [
+            ("inputs or exclusions", !self.setting.is_empty(), takes_setting),
+            ("a drop", self.drop.is_some(), takes_drop),
+            ("a state", self.save.is_some(), takes_save),
+            ("items", !self.picture.items.is_empty(), takes_items),
+            ("an order", self.picture.order != 1, takes_order),
+            ("the options of a log", has_log_options, takes_log),
+        ];
+        match options.iter().find(|&&(_, is_given, is_taken)| is_given && !is_taken) {
+            Some((option, ..)) => {
+                Err(Error::new(format!("this job makes no use of {option}; leave that out")))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn player(&self, spec: &Spec) -> Result<Player, Error> {
         let mut player = self
             .save
@@ -128,6 +168,7 @@ impl Request {
             .iter()
             .filter_map(|s| if let Subject::Spec(spec) = s { Some(&**spec) } else { None })
             .collect();
+        self.refuse_unused(!specs.is_empty())?;
         let spec = || specs.first().copied().ok_or(Error::new("this needs a spec"));
         let model =
             || self.model(subjects.first().ok_or(Error::new("this needs a spec or a step"))?);
@@ -171,7 +212,13 @@ impl Request {
                 shown(&model()?.simulate(*draws, seeded(seed)?.into(), &self.picture, progress)?)
             }
             Job::Compare => shown(&crate::compare(&specs, setting, drop, &self.picture)?),
-            Job::Check => shown(&crate::check(spec()?, setting, drop, progress)?),
+            Job::Check => {
+                let mut check = crate::check(spec()?, setting, drop, progress)?;
+                if let Some(old) = specs.get(1) {
+                    check = check.and_saves(crate::check_saves(old, spec()?, progress)?);
+                }
+                shown(&check)
+            }
             Job::Tune { vary, goals } => {
                 shown(&crate::tune(spec()?, vary, goals, setting, drop, progress)?)
             }

@@ -16,6 +16,7 @@
 #![forbid(unsafe_code)]
 
 mod answer;
+mod approach;
 mod audit;
 mod balance;
 mod chain;
@@ -27,6 +28,7 @@ pub mod job;
 pub mod log;
 mod model;
 mod odds;
+mod patch;
 mod picture;
 mod progress;
 pub mod report;
@@ -38,6 +40,7 @@ mod tune;
 mod witness;
 
 pub use answer::{Answer, Asked, Method};
+pub use approach::{Approach, Shortcut};
 pub use audit::*;
 pub use balance::{Balance, Skill};
 pub use check::{Check, Promise, Standing, check};
@@ -45,6 +48,7 @@ pub use compare::{Comparison, compare};
 pub use fairdraw_spec::Error;
 pub use model::{Model, chosen_drop};
 pub use odds::{Odds, odds};
+pub use patch::{SavesCheck, check_saves};
 pub use picture::{Picture, PictureOptions};
 pub use progress::Progress;
 pub use sweep::{Sweep, sweep};

@@ -1,5 +1,6 @@
-use crate::chain::{Budget, Chain, Exact};
+use crate::chain::{Chain, Exact};
 use crate::source::{Sampler, Source, Started};
+use crate::{Approach, Shortcut};
 use fairdraw::reduce::{Hints, Marks, Merged};
 use fairdraw::{LinkedDrop, Randomizer, Setting, Step};
 use fairdraw_spec::question::{Claim, Names};
@@ -30,7 +31,8 @@ pub(crate) type View = Vec<(usize, u32)>;
 pub struct Model {
     name: String,
     pub(crate) names: Names,
-    pub(crate) source: Box<dyn Source>,
+    pub(crate) source: Arc<dyn Source>,
+    pub(crate) approach: Approach,
     /// The drop that is the unit, and its position among the tree's.
     pub(crate) drop: Option<(usize, LinkedDrop)>,
     pub(crate) hints: Hints,
@@ -42,6 +44,7 @@ pub struct Model {
     pub(crate) exact: crate::exact::Caches,
     pub(crate) samples:
         Cache<(fairdraw_spec::question::Quantity, usize), Option<Arc<crate::sampled::Samples>>>,
+    pub(crate) warm_ups: Cache<View, Option<usize>>,
     pub(crate) audits: crate::audit::Caches,
     merges: Cache<View, Option<Arc<Merged>>>,
 }
@@ -62,30 +65,57 @@ impl Model {
         R: fairdraw::rand_core::Rng,
     {
         let (rule, state) = (randomizer.rule().clone(), randomizer.state().clone());
-        let (names, hints) = (Names::new(rule.items(), rule.groups()), rule.hints(&state));
+        let names = Names::new(rule.items(), rule.groups());
+        let source = Arc::new(Started { rule, state });
+        Self::build("this randomizer", names, source, None, Approach::default())
+    }
+
+    fn build(
+        name: &str,
+        names: Names,
+        source: Arc<dyn Source>,
+        drop: Option<(usize, LinkedDrop)>,
+        approach: Approach,
+    ) -> Self {
+        let hints = source.hints();
         let twin_set: Vec<usize> = match &hints.twins {
-            Some(twins) => twins.iter().map(|&set| set as usize).collect(),
-            None => (0..names.items().len()).collect(),
+            Some(twins) if approach.takes(Shortcut::Symmetry) => {
+                twins.iter().map(|&set| set as usize).collect()
+            }
+            _ => (0..names.items().len()).collect(),
         };
         let mut twins = vec![Vec::new(); twin_set.iter().max().map_or(0, |last| last + 1)];
         twin_set.iter().enumerate().for_each(|(item, &set)| twins[set].push(item));
-        let (small, chains, exact, samples, audits, merges) = Default::default();
-        let (name, source) = ("this randomizer".into(), Box::new(Started { rule, state }));
         Self {
-            name,
+            name: name.into(),
             names,
             source,
-            drop: None,
-            hints,
+            approach,
+            // What is typed, and what is remembered, is per draw.
+            hints: if drop.is_some() { Hints::default() } else { hints },
+            drop,
             twins,
             twin_set,
-            small,
-            chains,
-            exact,
-            samples,
-            audits,
-            merges,
+            small: OnceLock::new(),
+            chains: Cache::default(),
+            exact: Default::default(),
+            samples: Cache::default(),
+            warm_ups: Cache::default(),
+            audits: Default::default(),
+            merges: Cache::default(),
         }
+    }
+
+    /// The same rule, with another budget or other shortcuts.
+    #[must_use]
+    pub fn with_approach(&self, approach: Approach) -> Self {
+        Self::build(
+            &self.name,
+            self.names.clone(),
+            self.source.clone(),
+            self.drop.clone(),
+            approach,
+        )
     }
 
     /// A spec from its start. A spec with only one drop and no top table is asked per drop.
@@ -96,12 +126,9 @@ impl Model {
     /// A spec as one player has it now, with one of its drops as the unit if `drop` names it.
     pub fn of_player(name: &str, player: &Player, drop: Option<&str>) -> Result<Self, Error> {
         let drop = chosen_drop(player, drop)?.map(|n| (n, player.rule().drops()[n].clone()));
-        let mut model = Self { drop, ..Self::from_now(player).named(name) };
-        if model.drop.is_some() {
-            // What is typed, and what is remembered, is per draw.
-            model.hints = Hints::default();
-        }
-        Ok(model)
+        let (rule, state) = (player.rule().clone(), player.state().clone());
+        let names = Names::new(rule.items(), rule.groups());
+        Ok(Self::build(name, names, Arc::new(Started { rule, state }), drop, Approach::default()))
     }
 
     /// The same model, under the name that reports should use.
@@ -147,7 +174,7 @@ impl Model {
     pub(crate) fn marks(&self, view: &[(usize, u32)]) -> Marks {
         let mut marks = vec![0; self.names.all().len()];
         view.iter().for_each(|&(name, mark)| marks[name] = mark);
-        Marks { drop: self.drop.as_ref().map(|(number, _)| *number), ..Marks::new(marks) }
+        Marks { drop: self.drop.as_ref().map(|(number, _)| *number), ..self.approach.marks(marks) }
     }
 
     /// Moves the marks to the first of each set of twins, so that like questions share one chain.
@@ -178,11 +205,16 @@ impl Model {
 
     /// The chain that draws the items themselves, if it is tiny.
     pub(crate) fn small_chain(&self) -> Option<&Arc<Chain>> {
-        let explore =
-            || self.source.explore(&self.marks(&self.identity()), Budget::SMALL).ok().map(Arc::new);
-        self.small
-            .get_or_init(|| (self.names.items().len() <= 1000).then(explore).flatten())
-            .as_ref()
+        // So small that reducing it would cost more than it saves.
+        const STATES: usize = 200;
+        let explore = || {
+            let marks = self.marks(&self.identity());
+            let chain = self.source.explore(&marks, STATES, self.approach.part(0.004)).ok()?;
+            Some(Arc::new(Chain::new(chain.graph, chain.cut, self.approach)))
+        };
+        let is_tried =
+            self.approach.takes(Shortcut::SmallChain) && self.names.items().len() <= 1000;
+        self.small.get_or_init(|| is_tried.then(explore).flatten()).as_ref()
     }
 
     /// The chain whose step is one roll.
@@ -194,7 +226,9 @@ impl Model {
                 Some(whole) if whole.graph.len() > 1 && self.twins.len() == items => {
                     Ok(whole.remarked(|item| marks.of[item as usize]).into())
                 }
-                _ => self.source.explore(&marks, Budget::FULL).map(Arc::new),
+                _ => {
+                    self.source.explore(&marks, self.approach.states(), self.approach).map(Arc::new)
+                }
             }
         })
     }

@@ -1,9 +1,9 @@
 //! Any [`Step`], behind one interface with no type parameters.
 
-use crate::chain::{Budget, Chain, Exact, Marked, Walk, explore};
-use crate::witness;
+use crate::chain::{Chain, Exact, Marked, Walk, explore};
+use crate::{Approach, witness};
 use fairdraw::dice::Played;
-use fairdraw::reduce::{Marks, Merged};
+use fairdraw::reduce::{Hints, Marks, Merged};
 use fairdraw::{Generator, Seed, Step};
 use std::sync::Arc;
 
@@ -16,8 +16,9 @@ pub trait Game {
 
 pub trait Source: Send + Sync {
     fn odds(&self) -> Vec<f64>;
+    fn hints(&self) -> Hints;
     fn merged(&self, marks: &Marks) -> Option<Merged>;
-    fn explore(&self, marks: &Marks, budget: Budget) -> Exact<Chain>;
+    fn explore(&self, marks: &Marks, states: usize, approach: Approach) -> Exact<Chain>;
     /// Draws that can come from the start, whose marks agree with `wanted` on the bits of `mask`.
     fn realise(&self, marks: &Marks, mask: u32, wanted: &[u32]) -> Option<Vec<u32>>;
     /// The rule itself, drawing positions in its items.
@@ -40,14 +41,18 @@ impl<S: Step<State: Send + Sync> + Send + Sync> Source for Started<S> {
         self.rule.odds(&self.state)
     }
 
+    fn hints(&self) -> Hints {
+        self.rule.hints(&self.state)
+    }
+
     fn merged(&self, marks: &Marks) -> Option<Merged> {
         self.rule.merged(&self.state, marks)
     }
 
-    fn explore(&self, marks: &Marks, budget: Budget) -> Exact<Chain> {
+    fn explore(&self, marks: &Marks, states: usize, approach: Approach) -> Exact<Chain> {
         match self.merged(marks) {
-            Some(merged) => explore(&merged, budget),
-            None => explore(&self.marked(marks), budget),
+            Some(merged) => explore(&merged, states, approach),
+            None => explore(&self.marked(marks), states, approach),
         }
     }
 

@@ -5,7 +5,8 @@ use serde::Serialize;
 use std::sync::Arc;
 use std::time::Duration;
 
-const MAX_DRAWS: u64 = 1_000_000;
+/// Each entry is two rows of a report, which is held whole.
+const MAX_DRAWS: u64 = 100_000;
 
 /// What a level does when nobody hits anything.
 #[derive(Clone, Debug, Serialize)]

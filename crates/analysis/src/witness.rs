@@ -1,8 +1,8 @@
 //! A shortest sequence of draws that breaks a worst-case promise.
 
-use crate::Model;
-use crate::chain::{Budget, Walk, successors};
+use crate::chain::{Walk, successors};
 use crate::sampled::{Meter, Reading};
+use crate::{Approach, Model};
 use fairdraw::dice::Explorer;
 use fairdraw_spec::question::{Claim, Comparison, Quantity, Question, Statistic};
 use indexmap::IndexMap;
@@ -81,7 +81,7 @@ impl Model {
         let chain = self.roll_chain(&meter.view).ok()?;
         // Each point, with the one before it, the mark between them, and its distance.
         let mut points = IndexMap::from([((0, Reading::default()), (0, 0, 0))]);
-        for here in 0..Budget::FULL.states {
+        for here in 0..self.approach.states() {
             let ((state, reading), &(.., draws)) =
                 points.get_index(here).map(|(key, way)| (key.clone(), way))?;
             for edge in chain.graph.row(state).iter().filter(|_| draws < MAX_DRAWS) {
@@ -129,7 +129,7 @@ pub fn realise<W: Walk>(walk: &W, mask: u32, wanted: &[u32]) -> Option<Vec<u32>>
                 options.push((chance, (draws + 1, mark, next)));
             }
         };
-        successors(walk, &state, &mut dice, &mut spent, Budget::FULL.work, visit).ok()?;
+        successors(walk, &state, &mut dice, &mut spent, Approach::default(), visit).ok()?;
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
         open.extend(options.into_iter().rev().map(|(_, option)| option));
     }

@@ -6,10 +6,11 @@ use super::classes::Classes;
 use super::evidence::{bucket, bucket_start};
 use super::findings::Findings;
 use super::{Observed, Test};
+use crate::Error;
 use crate::log::Log;
 use crate::model::View;
 use crate::report::words::number;
-use crate::sampled::WARM_UP;
+use crate::sampled::play_warm_up;
 use fairdraw::dice::Played;
 use fairdraw::{Dice, Seed};
 use rayon::prelude::*;
@@ -20,6 +21,8 @@ const MAX_DRAWS: usize = 100_000;
 const GROUPS: usize = 12;
 const DROUGHTS: usize = 40;
 const BLOCKS: [usize; 3] = [16, 64, 256];
+/// Each simulated log has a warm-up of its own.
+const MAX_WARM_UP: usize = 400_000;
 /// The draws between two runs, at least.
 const BREAK: usize = 100;
 
@@ -88,6 +91,7 @@ fn label(feature: usize, names: &[&str]) -> String {
 fn simulate(
     classes: &Classes,
     (_, lengths, fresh, slips): &Design,
+    warm_up: usize,
     group_of: &[usize],
     size: usize,
 ) -> Vec<Vec<f64>> {
@@ -96,8 +100,8 @@ fn simulate(
         let seed = Seed::from(0).stream("audit").numbered(number);
         let (mut game, mut dice) =
             (sampler.game(seed), Played::new(seed.stream("slips").generator()));
-        let (mut features, mut marks) = (Features::new(group_of, size), vec![0; WARM_UP]);
-        game.fill(&mut marks);
+        let (mut features, mut marks) = (Features::new(group_of, size), vec![0; 2 * BREAK]);
+        play_warm_up(&mut *game, warm_up, classes.model.rolls() as usize, seed);
         for &length in lengths {
             game.fill(&mut marks[..BREAK + dice.index(BREAK)]);
             if *fresh {
@@ -124,7 +128,14 @@ fn simulate(
     (0..LOGS).into_par_iter().map(one_log).collect()
 }
 
-pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Findings {
+pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result<Findings, Error> {
+    let warm_up = if fresh { Some(0) } else { classes.model.warm_up(&classes.view()) };
+    let Some(warm_up) = warm_up.filter(|&rolls| rolls <= MAX_WARM_UP) else {
+        return Err(Error::new(
+            "this spec is too big to follow, and takes too long to reach its long run for simulated \
+             logs to stand in; it can be audited only with runs that are said to be fresh",
+        ));
+    };
     let told_apart: Vec<usize> = classes.commonest().into_iter().take(GROUPS).collect();
     let mut names: Vec<&str> = told_apart.iter().map(|&class| classes.name(class)).collect();
     names.extend((classes.len() > GROUPS).then_some("rarer items"));
@@ -142,11 +153,10 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Findin
         left -= run.len();
     }
     let design = (classes.view(), lengths, fresh, (slips * 1e9) as u64);
-    let others = classes
-        .model
-        .audits
-        .references
-        .get(design.clone(), || simulate(classes, &design, &group_of, names.len()).into());
+    let others =
+        classes.model.audits.references.get(design.clone(), || {
+            simulate(classes, &design, warm_up, &group_of, names.len()).into()
+        });
 
     // Square roots even out the noise of small and large counts. The log takes part in the mean and
     // spread, so that it is treated just as the others are.
@@ -196,11 +206,11 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Findin
     );
     let p_value = (2.0 * rank(0).min(rank(1)) as f64 / statistics.len() as f64).min(1.0);
     let (size, droughts) = (names.len(), names.len() * (names.len() + 1));
-    Findings {
+    Ok(Findings {
         tests: vec![Test { name: "simulated logs", p_value, finding }],
         rates: (0..size).map(row).collect(),
         pairs: (size..droughts).map(row).collect(),
         repeats: (droughts..droughts + 8).map(row).collect(),
         waits: Vec::new(),
-    }
+    })
 }

@@ -1,4 +1,4 @@
-use crate::chain::{Budget, Chain, Exact};
+use crate::chain::{Chain, Exact};
 use crate::log::{Log, Vocabulary};
 use crate::model::View;
 use crate::source::Sampler;
@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Every run begins by following all the states at once, so the chain is kept smaller than usual.
-const BUDGET: Budget = Budget { states: 100_000, work: Budget::FULL.work / 2 };
+const SHARE_OF_STATES: usize = 10;
 
 /// What a log can show of a draw: the first table on its way that the log names, or else its item.
 pub struct Classes<'a> {
@@ -91,12 +91,10 @@ impl<'a> Classes<'a> {
 
     fn chain(&self, view: View, mark: impl Fn(u32) -> u32) -> Exact<Arc<Chain>> {
         let explore = || {
-            Ok(self
-                .model
-                .source
-                .explore(&outermost(self.model, &view), BUDGET)?
-                .remarked(mark)
-                .into())
+            let approach = self.model.approach;
+            let states = approach.states() / SHARE_OF_STATES;
+            let marks = outermost(self.model, &view);
+            Ok(self.model.source.explore(&marks, states, approach.part(0.5))?.remarked(mark).into())
         };
         self.model.audits.chains.get(view.clone(), explore)
     }

@@ -37,7 +37,7 @@ const MAX_LISTED: usize = 100;
 const MAX_SEPARATE: (usize, usize) = (1000, 60_000_000);
 
 /// How a log was recorded.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AuditOptions {
     /// Each run starts where the rule does, rather than at an unknown moment.
@@ -211,7 +211,7 @@ impl Model {
         };
         progress.advance(0)?;
         let findings = match method {
-            Scope::Simulated => by_simulation::findings(classes, log, fresh == 1.0, slips),
+            Scope::Simulated => by_simulation::findings(classes, log, fresh == 1.0, slips)?,
             _ => Findings::of(&scores, classes),
         };
 

@@ -16,6 +16,8 @@ const POOLED_GROUPS: usize = 12;
 const MAX_WORK: (usize, usize) = (400_000_000, 400);
 /// What an impossible draw costs, in nats, so that a search can find its way out of them.
 const PENALTY: f64 = 40.0;
+/// A cut chain is whole for at least this many draws.
+const SHORTEST_CUT: usize = 12_000;
 
 /// Runs one chain along logs.
 pub struct Scorer {
@@ -221,6 +223,10 @@ impl Scorer {
                     0.0 => belief.observe(mark),
                     _ => belief.observe_roughly(mark, mistyped, self.guesses[mark as usize]),
                 };
+                if chance.is_none() && self.chain.cut && place >= SHORTEST_CUT {
+                    // The draw may only be beyond the tail that was cut off.
+                    return Err(TooBig);
+                }
                 likelihood *= chance.unwrap_or_else(|| {
                     impossible
                         .extend((impossible.len() < super::MAX_LISTED).then_some((run, place)));

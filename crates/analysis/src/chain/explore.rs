@@ -1,4 +1,5 @@
 use super::{Chain, Exact, Graph, TooBig};
+use crate::Approach;
 use fairdraw::dice::Explorer;
 use fairdraw::reduce::Merged;
 use fairdraw::{Dice, Step, TableState};
@@ -7,20 +8,8 @@ use std::hash::{Hash, Hasher};
 /// What one branch costs beyond copying its state, in bytes.
 const BRANCH_COST: usize = 100;
 
-/// How much exploring an answer is worth.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    pub states: usize,
-    /// Bytes of state copied, over all branches.
-    pub work: usize,
-}
-
-impl Budget {
-    /// About a second.
-    pub const FULL: Self = Self { states: 1_000_000, work: 700_000_000 };
-    /// So small that reducing it would cost more than it saves.
-    pub const SMALL: Self = Self { states: 200, work: 3_000_000 };
-}
+/// The bytes of state that can be copied in the time of four steps.
+const BYTES_IN_FOUR_STEPS: usize = 7;
 
 /// A rule that draws marks.
 pub trait Walk: Send + Sync {
@@ -102,20 +91,20 @@ impl<S: Step<State: Sync> + Sync> Walk for Marked<'_, S> {
     }
 }
 
-/// Runs the step down every branch from every state.
-pub fn explore(walk: &impl Walk, budget: Budget) -> Exact<Chain> {
-    if walk.fewest_states() > budget.states as f64 {
+/// Runs the step down every branch from every state, unless there are more than `states`.
+pub fn explore(walk: &impl Walk, states: usize, approach: Approach) -> Exact<Chain> {
+    if walk.fewest_states() > states as f64 {
         return Err(TooBig);
     }
     let (mut start, mut dice, mut spent) = (walk.start(), Explorer::default(), 0);
     walk.canonical(&mut start);
-    let explored = Graph::explore([start], budget.states, |state, edges| {
-        successors(walk, state, &mut dice, &mut spent, budget.work, |next, mark, chance| {
+    let explored = Graph::explore([start], states, approach, |state, edges| {
+        successors(walk, state, &mut dice, &mut spent, approach, |next, mark, chance| {
             edges.push((Some(next), mark, chance))
         })
     });
     crate::effort::spend(spent / 2);
-    Ok(Chain::new(explored?.0, walk.is_cut()))
+    Ok(Chain::new(explored?.0, walk.is_cut(), approach))
 }
 
 /// Every way that one step can go: the next state, the mark and the chance.
@@ -124,7 +113,7 @@ pub fn successors<W: Walk>(
     state: &W::State,
     dice: &mut Explorer,
     spent: &mut usize,
-    limit: usize,
+    approach: Approach,
     mut visit: impl FnMut(W::State, u32, f64),
 ) -> Exact<()> {
     let mut size = ByteCount(BRANCH_COST);
@@ -135,7 +124,7 @@ pub fn successors<W: Walk>(
         walk.canonical(&mut next);
         visit(next, mark, dice.branch_chance());
         *spent += size.0;
-        if *spent > limit {
+        if *spent > approach.steps() / 4 * BYTES_IN_FOUR_STEPS {
             return Err(TooBig);
         }
     }

@@ -1,14 +1,18 @@
 use super::{Exact, TooBig};
+use crate::Approach;
+use fairdraw::chance::both;
 use indexmap::IndexSet;
+use std::collections::VecDeque;
 use std::hash::Hash;
 use std::ops::Range;
 
 /// The target of an edge that leaves the graph.
 pub const EXIT: u32 = u32::MAX;
 
-const MAX_EDGES: usize = 12_000_000;
+/// The edges allowed for each state of the budget.
+const EDGES_A_STATE: usize = 12;
 
-/// Something that can happen, even if its chance has rounded to 0.
+/// Something that can happen.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub to: u32,
@@ -43,6 +47,7 @@ impl Graph {
     pub fn explore<K: Hash + Eq>(
         roots: impl IntoIterator<Item = K>,
         max_states: usize,
+        approach: Approach,
         mut list: impl FnMut(&K, &mut Vec<(Option<K>, u32, f64)>) -> Exact<()>,
     ) -> Exact<(Self, Keys<K>)> {
         let (mut graph, mut keys, mut edges) =
@@ -54,7 +59,7 @@ impl Graph {
                 mark,
                 chance,
             }));
-            if keys.len() > max_states || graph.size() > MAX_EDGES {
+            if keys.len() > max_states || graph.size() > EDGES_A_STATE * approach.states() {
                 return Err(TooBig);
             }
         }
@@ -107,7 +112,7 @@ impl Graph {
     pub fn push(&self, mass: &[f64], keep: impl Fn(&Edge) -> bool) -> Vec<f64> {
         let mut next = vec![0.0; self.len()];
         for (from, edge) in self.edges().filter(|(_, edge)| edge.to != EXIT && keep(edge)) {
-            next[edge.to as usize] += mass[from as usize] * edge.chance;
+            next[edge.to as usize] += both(mass[from as usize], edge.chance);
         }
         next
     }
@@ -136,19 +141,70 @@ impl Graph {
         longest
     }
 
-    /// The fewest steps in which one of the first `roots` states can exit.
-    pub fn shortest_exit(&self, roots: usize) -> f64 {
-        // States are numbered nearest first, so a state's first edge in comes from the level before.
-        let mut depths = vec![f64::INFINITY; self.len()];
-        depths[..roots].fill(0.0);
-        for (from, edge) in self.edges() {
-            let depth = depths[from as usize] + 1.0;
-            match depths.get_mut(edge.to as usize) {
-                Some(known) => *known = known.min(depth),
-                None => return depth,
+    /// The fewest steps from one of `roots` to each state.
+    pub fn depths(&self, roots: &[u32]) -> Vec<Option<u32>> {
+        let mut depths = vec![None; self.len()];
+        let mut open: VecDeque<(u32, u32)> = roots.iter().map(|&root| (root, 0)).collect();
+        roots.iter().for_each(|&root| depths[root as usize] = Some(0));
+        while let Some((state, depth)) = open.pop_front() {
+            for edge in self.row(state) {
+                if let Some(unseen @ None) = depths.get_mut(edge.to as usize) {
+                    *unseen = Some(depth + 1);
+                    open.push_back((edge.to, depth + 1));
+                }
             }
         }
-        f64::INFINITY
+        depths
+    }
+
+    /// The fewest steps in which one of `roots` can exit.
+    pub fn shortest_exit(&self, roots: &[u32]) -> f64 {
+        let depths = self.depths(roots);
+        let exits = self.edges().filter(|(_, edge)| edge.to == EXIT);
+        let shortest = exits.filter_map(|(from, _)| depths[from as usize]).min();
+        shortest.map_or(f64::INFINITY, |depth| f64::from(depth + 1))
+    }
+
+    /// The states that can be reached from `roots` in just so many steps, however unlikely.
+    pub fn reached_in(&self, roots: &[u32], steps: u64, approach: Approach) -> Exact<Vec<u32>> {
+        let mut states = roots.to_vec();
+        // Brent's method: once a set comes round again, whole laps can be skipped.
+        let (mut noted, mut noted_at) = (states.clone(), 0);
+        let (mut step, mut work) = (0, 0);
+        while step < steps {
+            states = states.iter().flat_map(|&state| self.row(state)).map(|edge| edge.to).collect();
+            work += 8 * (states.len() + 1);
+            if work > approach.steps() {
+                return Err(TooBig);
+            }
+            states.retain(|&state| state != EXIT);
+            states.sort_unstable();
+            states.dedup();
+            step += 1;
+            if states == noted {
+                step = steps - (steps - step) % (step - noted_at);
+                noted_at = step;
+            } else if step.is_power_of_two() {
+                (noted, noted_at) = (states.clone(), step);
+            }
+        }
+        Ok(states)
+    }
+
+    /// Whether a set of states that is never left goes round in a fixed rhythm.
+    pub fn is_periodic(&self, class: &[u32]) -> bool {
+        let depths = self.depths(&class[..1]);
+        let depth = |state: u32| depths[state as usize].expect("a class is connected");
+        let mut period = 0;
+        for &state in class {
+            for edge in self.row(state) {
+                let mut lag = depth(state) + 1 - depth(edge.to);
+                while lag > 0 {
+                    (period, lag) = (lag, period % lag);
+                }
+            }
+        }
+        period > 1
     }
 
     /// The sets of states that are never left, each in order.

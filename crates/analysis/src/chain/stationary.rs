@@ -5,7 +5,8 @@
 //! round through a few states. Those are the *cuts*: the chain is watched only there, solved, and
 //! carried to the rest in one sweep. Where that would fill in, the sweep is iterated instead.
 
-use super::{EXIT, Edge, Exact, Graph, TooBig};
+use super::{EXIT, Edge, Exact, FAINT, Graph, TooBig};
+use crate::{Approach, Shortcut};
 use std::collections::BinaryHeap;
 
 /// Up to this many states, dense elimination is the fastest way.
@@ -14,12 +15,15 @@ const FEW_STATES: usize = 60;
 const DENSE_STATES: usize = 2000;
 /// Iteration ends when no entry can be further off than this, relatively.
 const TOLERANCE: f64 = 1e-12;
-/// The most edges that iteration follows.
-const MAX_WORK: usize = 600_000_000;
 
 /// The expected visits to each state, from the mass `start`, before leaving those that are
 /// `inside`. Every state inside can leave. Restarting on each exit makes this a stationary problem.
-pub fn visits(graph: &Graph, start: &[f64], inside: impl Fn(u32) -> bool) -> Exact<Vec<f64>> {
+pub fn visits(
+    graph: &Graph,
+    start: &[f64],
+    inside: impl Fn(u32) -> bool,
+    approach: Approach,
+) -> Exact<Vec<f64>> {
     let mut visits = vec![0.0; graph.len()];
     let mut states: Vec<u32> =
         graph.states().filter(|&s| start[s as usize] > 0.0 && inside(s)).collect();
@@ -45,32 +49,40 @@ pub fn visits(graph: &Graph, start: &[f64], inside: impl Fn(u32) -> bool) -> Exa
             Edge::unmarked(place[to as usize], chance)
         }));
     }
-    let shares = stationary(&looped)?;
+    let shares = stationary(&looped, approach)?;
+    if shares[0] < FAINT {
+        return Err(TooBig);
+    }
     for (&state, share) in states.iter().zip(&shares[1..]) {
         visits[state as usize] = share / shares[0] * total;
     }
     Ok(visits)
 }
 
-pub fn stationary(graph: &Graph) -> Exact<Vec<f64>> {
-    if graph.len() <= FEW_STATES {
-        return Ok(dense(graph));
+pub fn stationary(graph: &Graph, approach: Approach) -> Exact<Vec<f64>> {
+    let is_affordable = |states: usize| (states as f64).powi(3) <= 20.0 * approach.steps() as f64;
+    let censors = approach.takes(Shortcut::Censoring);
+    if graph.len() == 1 || (censors && graph.len() <= FEW_STATES && is_affordable(graph.len())) {
+        return dense(graph);
     }
     let sweep = Sweep::new(graph);
+    if sweep.leaving.iter().any(|&leaving| leaving < FAINT) {
+        return if graph.len() <= FEW_STATES { dense(graph) } else { Err(TooBig) };
+    }
     let cuts = sweep.cuts.len();
+    let shrinks = cuts * 4 <= graph.len() * 3;
     let direct = |work: usize| {
         let censored = sweep.censored(work).ok_or(TooBig)?;
-        match cuts * 4 <= graph.len() * 3 {
-            true => stationary(&censored),
-            false => (cuts <= DENSE_STATES).then(|| dense(&censored)).ok_or(TooBig),
+        match shrinks {
+            true => stationary(&censored, approach),
+            false if cuts <= DENSE_STATES && is_affordable(cuts) => dense(&censored),
+            false => Err(TooBig),
         }
     };
-    let quick = if cuts * 4 <= graph.len() * 3 || cuts <= 200 {
-        direct(8 * graph.size() + 20_000)
-    } else {
-        Err(TooBig)
-    };
-    let at_cuts = quick.or_else(|_| sweep.iterate()).or_else(|_| direct(30_000_000))?;
+    let is_quick = censors && (shrinks || cuts <= 200);
+    let quick = if is_quick { direct(8 * graph.size() + 20_000) } else { Err(TooBig) };
+    let at_cuts =
+        quick.or_else(|_| sweep.iterate(approach)).or_else(|_| direct(approach.steps() / 13))?;
     Ok(normalised(sweep.run(&at_cuts).0))
 }
 
@@ -80,7 +92,7 @@ fn normalised(mut values: Vec<f64>) -> Vec<f64> {
     values
 }
 
-fn dense(graph: &Graph) -> Vec<f64> {
+fn dense(graph: &Graph) -> Exact<Vec<f64>> {
     let n = graph.len();
     let (mut matrix, mut leaving) = (vec![0.0; n * n], vec![1.0; n]);
     graph
@@ -99,13 +111,17 @@ fn dense(graph: &Graph) -> Vec<f64> {
     for state in 1..n {
         let arriving: f64 =
             shares.iter().zip(matrix[state..].iter().step_by(n)).map(|(s, p)| s * p).sum();
+        if leaving[state] < FAINT && arriving < 1e-9 {
+            // The earlier states may matter, and their share would rest on digits that are lost.
+            return Err(TooBig);
+        }
         // Keeping the largest share at 1 stops an overflow when state 0 is very rare.
         if arriving > leaving[state] {
             shares.iter_mut().for_each(|share| *share *= leaving[state] / arriving);
         }
         shares.push((arriving / leaving[state]).min(1.0));
     }
-    normalised(shares)
+    Ok(normalised(shares))
 }
 
 /// An order of the states in which every edge goes forward, or else into a cut.
@@ -200,12 +216,23 @@ impl<'a> Sweep<'a> {
         Some(censored)
     }
 
+    /// Parts of a chain that barely touch keep whatever they start with, and seem to have settled.
+    /// So two starts must lead to the same flows.
+    fn iterate(&self, approach: Approach) -> Exact<Vec<f64>> {
+        let even = self.iterate_from(vec![1.0; self.cuts.len()], approach)?;
+        let tilt =
+            |(place, flow): (usize, &f64)| flow * (1.0 + 1e-3 * (place as f64 * 0.618).fract());
+        let tilted = self.iterate_from(even.iter().enumerate().map(tilt).collect(), approach)?;
+        let agree = |(a, b): (&f64, &f64)| (a - b).abs() <= 10.0 * TOLERANCE * a + FAINT;
+        if even.iter().zip(&tilted).all(agree) { Ok(even) } else { Err(TooBig) }
+    }
+
     /// Repeats the sweep until the change, summed over all the sweeps to come, is within tolerance.
-    fn iterate(&self) -> Exact<Vec<f64>> {
+    fn iterate_from(&self, flows: Vec<f64>, approach: Approach) -> Exact<Vec<f64>> {
         const SPAN: usize = 8;
-        let mut flows = normalised(vec![1.0; self.cuts.len()]);
+        let mut flows = normalised(flows);
         let mut changes = Vec::new();
-        for round in 0..(MAX_WORK / self.graph.size()).min(5000) {
+        for round in 0..(approach.steps() / self.graph.size() * 3 / 2).min(5000) {
             let (mut change, (_, arrivals)) = (0f64, self.run(&flows));
             for (flow, arriving) in flows.iter_mut().zip(arrivals) {
                 // Keeping a tenth stops a periodic chain from going round for ever.

@@ -1,9 +1,9 @@
 //! The draws until each member of a set has come.
 
 use super::{Distribution, Passage, Shared, Split};
-use crate::Model;
 use crate::chain::{Exact, Graph, TooBig};
 use crate::model::View;
+use crate::{Approach, Model, Shortcut};
 use fairdraw::reduce::Memory;
 use fairdraw::{Step, Table};
 use std::collections::BTreeMap;
@@ -15,7 +15,6 @@ const BIT_MEMBERS: usize = 31;
 const SUBSET_MEMBERS: usize = 18;
 /// Beyond the bits, a mark holds an item's number up to here, and a bit for each table above.
 const ITEM_BITS: u32 = 23;
-const MAX_STATES: usize = 300_000;
 
 /// What a collection is made of, and how marks show it.
 #[derive(Clone, Debug)]
@@ -45,12 +44,12 @@ impl Model {
     /// `None` stands for every item that can come.
     pub(crate) fn members(&self, set: Option<&[usize]>) -> Exact<Members> {
         let count = self.names.items().len();
-        let can_come = |&item: &usize| match (self.rates(), &self.hints.shares) {
-            (Ok(rates), _) => rates.possible[item],
-            (_, shares) => shares.as_ref().is_none_or(|shares| shares[item] > 0.0),
-        };
-        let names: Vec<usize> =
-            set.map_or_else(|| (0..count).filter(can_come).collect(), Vec::from);
+        let mut names = Vec::from(set.unwrap_or_default());
+        for item in (0..count).filter(|_| set.is_none()) {
+            if self.can_come(item)? {
+                names.push(item);
+            }
+        }
         let items = names.partition_point(|&name| name < count);
         let mark = |member: usize| match member.checked_sub(items) {
             _ if names.len() <= BIT_MEMBERS => Some(1 << member),
@@ -64,9 +63,11 @@ impl Model {
     pub(super) fn collect(&self, set: Option<&[usize]>) -> Shared {
         let members = self.members(set)?;
         if let Some(coupons) = self.coupons(&members) {
-            return match coupons.passage() {
+            return match coupons.passage(self.approach) {
                 Ok(passage) => Ok(Arc::new(passage)),
-                Err(TooBig) if coupons.bagful.is_none() => Ok(Arc::new(coupons)),
+                Err(TooBig) if coupons.bagful.is_none() && members.len() > 1 => {
+                    Ok(Arc::new(coupons))
+                }
                 Err(TooBig) => Err(TooBig),
             };
         }
@@ -78,7 +79,12 @@ impl Model {
 
     /// For independent draws and full shuffled bags, where an item not yet seen keeps its weight.
     fn coupons(&self, members: &Members) -> Option<Coupons> {
-        (members.items == members.len() && self.drop.is_none()).then_some(())?;
+        if members.items < members.len()
+            || self.drop.is_some()
+            || !self.approach.takes(Shortcut::Coupons)
+        {
+            return None;
+        }
         let bagful = match self.hints.memory? {
             Memory::Draws(0) => None,
             _ => {
@@ -98,7 +104,11 @@ impl Model {
         let rest = (0..odds.len()).filter(|&item| !wanted(item)).map(|item| odds[item]).sum();
         let groups: Vec<(f64, u32)> =
             groups.into_iter().map(|(bits, n)| (f64::from_bits(bits), n)).collect();
-        groups.iter().all(|&(chance, _)| chance > 0.0).then_some(Coupons { groups, rest, bagful })
+        groups.iter().all(|&(chance, _)| chance > 1e-100).then_some(Coupons {
+            groups,
+            rest,
+            bagful,
+        })
     }
 }
 
@@ -111,13 +121,17 @@ struct Coupons {
 }
 
 impl Coupons {
-    fn passage(&self) -> Exact<Passage> {
+    fn passage(&self, approach: Approach) -> Exact<Passage> {
+        let max_states = approach.part(0.3).states();
         let states: f64 = self.groups.iter().map(|&(_, size)| f64::from(size + 1)).product();
-        (states <= MAX_STATES as f64).then_some(()).ok_or(TooBig)?;
+        if states > max_states as f64 {
+            return Err(TooBig);
+        }
         let full: Vec<u32> = self.groups.iter().map(|&(_, size)| size).collect();
         let (graph, _) = Graph::explore(
             [(full, 0)],
-            MAX_STATES,
+            max_states,
+            approach,
             |(missing, drawn): &(Vec<u32>, u64), edges| {
                 // In a bag, weights are counts, and what has been drawn is gone.
                 let weight =
@@ -142,7 +156,7 @@ impl Coupons {
                 Ok(())
             },
         )?;
-        Ok(Passage::new(graph, &[1.0]))
+        Ok(Passage::new(graph, &[1.0], approach))
     }
 }
 
@@ -171,6 +185,10 @@ impl Distribution for Coupons {
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
         Ok(Some((self.groups.iter().map(|&(_, size)| f64::from(size)).sum(), f64::INFINITY)))
+    }
+
+    fn can_be(&self, _: i64) -> Exact<bool> {
+        Ok(true)
     }
 
     fn split(&self, _: i64) -> Exact<Split> {

@@ -3,6 +3,8 @@
 mod collect;
 mod longest;
 mod passage;
+mod possible;
+mod presence;
 mod rates;
 mod renewal;
 mod shuffle;
@@ -12,13 +14,15 @@ mod tally;
 
 pub use collect::Members;
 pub use passage::Passage;
+pub use presence::{Presence, table_presence};
 pub use rates::{Rates, table_rates};
 pub use tally::{Amounts, Tally};
 
-use crate::Model;
-use crate::chain::{Exact, TooBig};
+use crate::chain::{Exact, FAINT, TooBig};
 use crate::model::{Cache, View};
+use crate::{Model, Shortcut};
 use fairdraw::Step;
+use fairdraw::chance::share_of;
 use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
 use longest::{Longest, Run};
 use renewal::Renewal;
@@ -74,6 +78,15 @@ pub trait Distribution: Send + Sync {
         values.iter().map(|&value| self.split(value)).collect()
     }
 
+    /// The least and the most of the cases that its chances speak of. Unlike
+    /// [`extremes`](Self::extremes), that leaves out a long-run figure's start-up.
+    fn range(&self) -> Exact<(f64, f64)> {
+        self.extremes()?.ok_or(TooBig)
+    }
+
+    /// Whether a value inside its [`range`](Self::range) is possible, however unlikely.
+    fn can_be(&self, value: i64) -> Exact<bool>;
+
     /// Whether it occurs in the long run.
     fn is_defined(&self) -> bool {
         true
@@ -86,9 +99,11 @@ type Shared = Exact<Arc<dyn Distribution>>;
 pub struct Caches {
     distributions: Cache<(View, Quantity), Shared>,
     rates: OnceLock<Exact<Rates>>,
+    presence: OnceLock<Vec<Presence>>,
 }
 
 impl Model {
+    /// A chance is 0 or 1, and a mean or a deviation 0, only where nothing else is possible.
     pub(crate) fn solve(&self, question: &Question) -> Exact<Option<f64>> {
         match question {
             Question::Rate(set, after) if after.is_empty() => self.rate(set).map(Some),
@@ -96,7 +111,10 @@ impl Model {
             Question::Repeat => self.repeat().map(Some),
             Question::Of(statistic, quantity) => match self.closed_form(*statistic, quantity) {
                 Some(value) => Ok(Some(value)),
-                None => figure(&*self.distribution(quantity)?, *statistic),
+                None => match figure(&*self.distribution(quantity)?, *statistic)? {
+                    Some(value) => self.vetted(value, *statistic, quantity).map(Some),
+                    None => Ok(None),
+                },
             },
         }
     }
@@ -108,7 +126,9 @@ impl Model {
         else {
             return None;
         };
-        let merged = self.merged(&self.bits(&[set])).filter(|_| self.drop.is_none())?;
+        let merged = self
+            .merged(&self.bits(&[set]))
+            .filter(|_| self.drop.is_none() && self.approach.takes(Shortcut::Formulas))?;
         let ([table], [(root, _)]) = (&merged.tables[..], &merged.rolls[..]) else { return None };
         let (hints, is_wait) =
             (table.hints(&merged.start[0]), matches!(quantity, Quantity::Wait(..)));
@@ -121,7 +141,7 @@ impl Model {
                 let rates = hints.rates?;
                 let total =
                     |entries: &[usize]| entries.iter().map(|&entry| rates[entry]).sum::<f64>();
-                (total(&hits) > 0.0).then(|| total(&misses) / total(&hits) + 0.0)
+                (total(&hits) > FAINT).then(|| total(&misses) / total(&hits) + 0.0)
             }
             _ => None,
         }
@@ -167,7 +187,7 @@ impl Model {
     }
 }
 
-pub fn figure(distribution: &dyn Distribution, statistic: Statistic) -> Exact<Option<f64>> {
+fn figure(distribution: &dyn Distribution, statistic: Statistic) -> Exact<Option<f64>> {
     let extreme = |pick: fn((f64, f64)) -> f64| Ok(distribution.extremes()?.map(pick));
     Ok(Some(match statistic {
         Statistic::Min => return extreme(|(least, _)| least),
@@ -191,18 +211,27 @@ pub fn figure(distribution: &dyn Distribution, statistic: Statistic) -> Exact<Op
 }
 
 /// `split` is at `bound` rounded down.
-pub fn chance(split: Split, comparison: Comparison, bound: f64) -> f64 {
-    let Split { below, at, above } = match bound.fract() {
-        0.0 => split,
-        _ => Split { below: split.below + split.at, at: 0.0, ..split },
+fn chance(split: Split, comparison: Comparison, bound: f64) -> f64 {
+    let side = |sides: [bool; 3]| -> f64 {
+        let parts = [split.below, split.at, split.above].into_iter().zip(sides);
+        parts.filter(|&(_, is_in)| is_in).map(|(part, _)| part).sum::<f64>() + 0.0
     };
-    let (wanted, other) = match comparison {
-        Comparison::Less => (below, at + above),
-        Comparison::AtMost => (below + at, above),
-        Comparison::Equal => (at, below + above),
-        Comparison::AtLeast => (at + above, below),
-        Comparison::More => (above, below + at),
-    };
-    // Dividing makes a certainty exactly 1.
-    wanted / (wanted + other)
+    let wanted = sides(comparison, bound);
+    share_of(side(wanted), side(wanted.map(|is_in| !is_in)))
+}
+
+/// Whether the values below, at and above `bound` rounded down stand so to `bound`.
+fn sides(comparison: Comparison, bound: f64) -> [bool; 3] {
+    let at = if bound.fract() == 0.0 { 0.0 } else { -1.0 };
+    [-1.0, at, 1.0].map(|side| comparison.holds(side, 0.0))
+}
+
+/// The mean and the standard deviation of whole numbers, given with their chances. The squares are
+/// taken about a whole number near the mean, so that a tiny spread is not lost in its rounding.
+fn moments_of(values: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, f64) {
+    let sum = |of: &dyn Fn(f64) -> f64| values.clone().map(|(v, p)| of(v) * p).sum::<f64>() + 0.0;
+    let centre = sum(&|value| value).round();
+    let offset = sum(&|value| value - centre);
+    let variance = sum(&|value| (value - centre).powi(2)) - offset * offset;
+    (centre + offset, variance.sqrt())
 }

@@ -4,12 +4,12 @@
 //! chances are taken, so the relative error stays near k roundings however small the tail.
 
 use super::{Distribution, Split, squaring};
-use crate::chain::{Budget, Chain, EXIT, Exact, Graph, TooBig, visits};
+use crate::chain::{Chain, EXIT, Exact, FAINT, Graph, TooBig, visits};
+use crate::{Approach, Shortcut};
+use fairdraw::chance::{FAINTEST, both};
 use std::hash::Hash;
 use std::sync::OnceLock;
 
-/// The most edges that stepping follows.
-const MAX_WORK: usize = 400_000_000;
 /// Less than this is 0.
 pub const NEGLIGIBLE: f64 = 1e-318;
 
@@ -22,6 +22,7 @@ pub struct Passage {
     /// 1 if the step that ends it counts, and else 0.
     least: u64,
     cut: bool,
+    approach: Approach,
     never: OnceLock<Exact<Option<f64>>>,
     /// Without the spread, and with it.
     moments: [OnceLock<Exact<(f64, f64)>>; 2],
@@ -45,26 +46,90 @@ impl Passage {
         memory: M,
         watcher: impl Fn(M, u32) -> Option<M>,
     ) -> Exact<Self> {
+        Ok(Self::watch_with_memories(chain, starts, memory, watcher)?.0)
+    }
+
+    /// As [`watch`](Self::watch), with the watcher's memory in each state.
+    pub fn watch_with_memories<M: Hash + Eq + Copy>(
+        chain: &Chain,
+        starts: &[(u32, f64)],
+        memory: M,
+        watcher: impl Fn(M, u32) -> Option<M>,
+    ) -> Exact<(Self, Vec<M>)> {
+        let chances: Vec<f64> = starts.iter().map(|&(_, chance)| chance).collect();
+        let total: f64 = chances.iter().sum();
+        if total > 0.0 && total < FAINT {
+            return Err(TooBig);
+        }
         let roots = starts.iter().map(|&(state, _)| (state, memory));
-        let (graph, _) =
-            Graph::explore(roots, 2 * Budget::FULL.states, |&(state, memory), edges| {
+        let states = 2 * chain.approach.states();
+        let (graph, keys) =
+            Graph::explore(roots, states, chain.approach, |&(state, memory), edges| {
                 let next = |to: u32, mark: u32| watcher(memory, mark).map(|memory| (to, memory));
                 edges.extend(
                     chain.graph.row(state).iter().map(|e| (next(e.to, e.mark), 0, e.chance)),
                 );
                 Ok(())
             })?;
-        let chances: Vec<f64> = starts.iter().map(|&(_, chance)| chance).collect();
-        Ok(Self { cut: chain.cut, ..Self::new(graph, &chances) })
+        let passage = Self { cut: chain.cut, ..Self::new(graph, &chances, chain.approach) };
+        Ok((passage, keys.into_iter().map(|(_, memory)| memory).collect()))
     }
 
     /// From the first states of `graph`, in proportion to `chances`, to its exit.
-    pub fn new(graph: Graph, chances: &[f64]) -> Self {
+    pub fn new(graph: Graph, chances: &[f64], approach: Approach) -> Self {
         let total = chances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        let mut start: Vec<f64> = chances.iter().map(|chance| chance / total).collect();
+        let mut start: Vec<f64> = chances.iter().map(|&chance| both(chance, 1.0 / total)).collect();
         start.resize(graph.len(), 0.0);
-        let (never, moments) = Default::default();
-        Self { graph, start, roots: chances.len(), least: 1, cut: false, never, moments }
+        Self {
+            graph,
+            start,
+            roots: chances.len(),
+            least: 1,
+            cut: false,
+            approach,
+            never: OnceLock::new(),
+            moments: Default::default(),
+        }
+    }
+
+    /// The states in which it starts with any chance.
+    fn live_roots(&self) -> Vec<u32> {
+        self.graph.states().filter(|&state| self.start[state as usize] > 0.0).collect()
+    }
+
+    /// The least and the most, starting in one of `roots`.
+    fn extremes_from(&self, roots: &[u32]) -> Exact<Option<(f64, f64)>> {
+        if self.cut {
+            return Err(TooBig);
+        }
+        let (shift, longest) = (self.least as f64 - 1.0, self.graph.longest_exits());
+        let most = roots.iter().map(|&root| longest[root as usize]).reduce(f64::max);
+        Ok(most.map(|most| (self.graph.shortest_exit(roots) + shift, most + shift)))
+    }
+
+    /// The states that it can be in after so many steps, however unlikely.
+    pub fn states_after(&self, steps: u64) -> Exact<Vec<u32>> {
+        if self.cut {
+            return Err(TooBig);
+        }
+        self.graph.reached_in(&self.live_roots(), steps, self.approach)
+    }
+
+    /// The chance of ending on each step, if that never changes.
+    pub fn steady_chance(&self) -> Option<f64> {
+        let ending = |state: u32| -> f64 {
+            self.graph
+                .row(state)
+                .iter()
+                .filter(|edge| edge.to == EXIT)
+                .map(|edge| edge.chance)
+                .sum()
+        };
+        let first = ending(0);
+        self.graph
+            .states()
+            .all(|state| (ending(state) - first).abs() <= 1e-12 * first)
+            .then_some(first)
     }
 
     /// Begins after each X, which has mark 1.
@@ -103,21 +168,26 @@ impl Passage {
 
     fn find_never(&self) -> Exact<Option<f64>> {
         let able = self.graph.can_exit();
-        if able.iter().all(|&able| able) {
+        let depths = self.graph.depths(&self.live_roots());
+        if able.iter().zip(depths).all(|(&able, depth)| able || depth.is_none()) {
             return Ok(None);
         }
-        let visits = visits(&self.graph, &self.start, |state| able[state as usize])?;
+        let visits = visits(&self.graph, &self.start, |state| able[state as usize], self.approach)?;
         let arrivals = self.graph.push(&visits, |_| true);
         let stuck = (0..able.len()).filter(|&state| !able[state]);
-        Ok(Some(stuck.map(|state| self.start[state] + arrivals[state]).sum())
-            .filter(|&chance| chance > 0.0))
+        Ok(Some(stuck.map(|state| self.start[state] + arrivals[state]).sum::<f64>().max(FAINTEST)))
     }
 
-    /// The first point at which `stop` holds, as it does ever after. Adds the edges followed to `work`.
-    pub fn first(&self, work: &mut usize, stop: &mut dyn FnMut(&Point) -> bool) -> Exact<Point> {
+    /// The first point at which `stop` holds, as it does ever after, and the chance of each state
+    /// there. Adds the edges followed to `work`.
+    pub fn first(
+        &self,
+        work: &mut usize,
+        stop: &mut dyn FnMut(&Point) -> bool,
+    ) -> Exact<(Point, Vec<f64>)> {
         let size = self.graph.len();
         // Squaring overtakes stepping at about this much work.
-        let patience = if size <= squaring::MAX_STATES {
+        let patience = if size <= squaring::MAX_STATES && self.approach.takes(Shortcut::Squaring) {
             *work + 20_000 + 4 * size.pow(3)
         } else {
             usize::MAX
@@ -128,14 +198,14 @@ impl Passage {
                 return squaring::first(&self.graph, stepper.mass, stepper.point, work, stop);
             }
             *work += stepper.step();
-            (*work <= MAX_WORK).then_some(()).ok_or(TooBig)?;
+            self.approach.afford(*work)?;
         }
-        Ok(stepper.point)
+        Ok((stepper.point, stepper.mass))
     }
 
     /// The chances that it takes fewer than, just, and more than `steps`.
     pub fn after(&self, steps: u64, work: &mut usize) -> Exact<Split> {
-        let point = self.first(work, &mut |point| point.steps >= steps)?;
+        let (point, _) = self.first(work, &mut |point| point.steps >= steps)?;
         Ok(match point.steps == steps {
             true => Split { below: point.before, at: point.now, above: point.open },
             false => Split { below: point.before + point.now, at: 0.0, above: point.open },
@@ -147,33 +217,36 @@ impl Passage {
         if self.never()?.is_some() {
             return Ok((f64::INFINITY, f64::INFINITY));
         }
-        let once = visits(&self.graph, &self.graph.push(&self.start, |_| true), |_| true)?;
+        let visits = |start: &[f64]| visits(&self.graph, start, |_| true, self.approach);
+        let once = visits(&self.graph.push(&self.start, |_| true))?;
         let mean: f64 = once.iter().sum();
-        let mut variance = 0.0;
-        if spread {
-            variance = 2.0 * visits(&self.graph, &once, |_| true)?.iter().sum::<f64>()
-                - mean
-                - mean * mean;
-            if variance < 1e-3 * mean * mean {
-                variance = self.variance_by_steps(mean)?;
-            }
+        if !spread || mean == 0.0 {
+            return Ok((mean + self.least as f64, 0.0));
         }
-        let sd = variance.sqrt();
-        // Less than this is the mean's own rounding.
-        Ok((mean + self.least as f64, if sd < 1e-14 * mean { 0.0 } else { sd }))
+        // The variance is kept divided by the mean, since it can be past the range of a float.
+        let scaled: Vec<f64> = once.iter().map(|visits| visits / mean).collect();
+        let dispersion = 2.0 * visits(&scaled)?.iter().sum::<f64>() - 1.0 - mean;
+        let sd = match dispersion < 1e-3 * mean {
+            true => self.variance_by_steps(mean)?.sqrt(),
+            false => mean.sqrt() * dispersion.sqrt(),
+        };
+        Ok((mean + self.least as f64, sd))
     }
 
-    /// By adding up the squares, for when the difference of two moments would cancel.
+    /// By adding up the squares, for when the difference of two moments would cancel. They are taken
+    /// about a whole number, so that the mean's own rounding adds nothing.
     fn variance_by_steps(&self, mean: f64) -> Exact<f64> {
-        let (mut stepper, mut variance, mut work) = (Stepper::new(self), 0.0, 0);
-        while stepper.point.open > 1e-30 * variance / (1.0 + mean * mean)
-            && !stepper.live.is_empty()
+        let (mut stepper, mut work) = (Stepper::new(self), 0);
+        let (mut offset, mut squares) = (0.0, 0.0);
+        while stepper.point.open > 1e-30 * squares / (1.0 + mean * mean) && !stepper.live.is_empty()
         {
             work += stepper.step();
-            (work <= MAX_WORK).then_some(()).ok_or(TooBig)?;
-            variance += stepper.point.now * ((stepper.point.steps - 1) as f64 - mean).powi(2);
+            self.approach.afford(work)?;
+            let distance = (stepper.point.steps - 1) as f64 - mean.round();
+            offset += stepper.point.now * distance;
+            squares += stepper.point.now * distance * distance;
         }
-        Ok(variance)
+        Ok(squares - offset * offset)
     }
 }
 
@@ -199,12 +272,16 @@ impl Distribution for Passage {
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
-        if self.cut {
-            return Err(TooBig);
-        }
-        let shift = self.least as f64 - 1.0;
-        let most = self.graph.longest_exits()[..self.roots].iter().copied().reduce(f64::max);
-        Ok(most.map(|most| (self.graph.shortest_exit(self.roots) + shift, most + shift)))
+        self.extremes_from(&Vec::from_iter(0..self.roots as u32))
+    }
+
+    fn range(&self) -> Exact<(f64, f64)> {
+        self.extremes_from(&self.live_roots())?.ok_or(TooBig)
+    }
+
+    fn can_be(&self, value: i64) -> Exact<bool> {
+        let states = self.states_after(value as u64 - self.least)?;
+        Ok(states.iter().flat_map(|&state| self.graph.row(state)).any(|edge| edge.to == EXIT))
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
@@ -220,7 +297,7 @@ impl Distribution for Passage {
             }
             while stepper.point.steps < steps {
                 work += stepper.step();
-                (work <= MAX_WORK).then_some(()).ok_or(TooBig)?;
+                self.approach.afford(work)?;
             }
             let Point { before, now, open, .. } = stepper.point;
             Ok(Split { below: before, at: now, above: open })
@@ -232,7 +309,7 @@ impl Distribution for Passage {
         if self.never()?.is_some_and(|never| !reached(1.0 - never, never)) {
             return Ok(f64::INFINITY);
         }
-        let point =
+        let (point, _) =
             self.first(&mut 0, &mut |point| reached(point.before + point.now, point.open))?;
         Ok((point.steps + self.least).saturating_sub(1) as f64)
     }

@@ -2,11 +2,9 @@
 //! independent, so their sum is a convolution, and no chain k times the size is needed.
 
 use super::{Distribution, Passage, Split, least_where};
+use crate::Shortcut;
 use crate::chain::{Chain, Exact, TooBig};
 use std::sync::OnceLock;
-
-/// The most products in a convolution.
-const MAX_WORK: usize = 200_000_000;
 
 pub struct Renewal {
     first: Passage,
@@ -24,7 +22,10 @@ impl Renewal {
         let mut targets =
             chain.graph.edges().filter(|(_, edge)| edge.mark == 1).map(|(_, edge)| edge.to);
         let target = targets.next()?;
-        (times > 1 && targets.all(|other| other == target)).then_some(())?;
+        if times == 1 || !chain.approach.takes(Shortcut::Renewal) || targets.any(|to| to != target)
+        {
+            return None;
+        }
         let (first, drought) = (Passage::wait(chain, 1).ok()?, Passage::drought(chain).ok()?);
         drought.is_defined().then(|| Self {
             first,
@@ -51,9 +52,8 @@ impl Renewal {
         let values: Vec<i64> = (0..=end as i64).collect();
         let (first, droughts) = (self.first.splits(&values)?, self.drought.splits(&values)?);
         let width = droughts.iter().rposition(|split| split.at > 0.0).map_or(0, |last| last + 1);
-        ((end + 1).saturating_mul(width.max(1)).saturating_mul(self.times as usize) <= MAX_WORK)
-            .then_some(())
-            .ok_or(TooBig)?;
+        let products = (end + 1).saturating_mul(width.max(1)).saturating_mul(self.times as usize);
+        self.chain.approach.afford(products.saturating_mul(2))?;
         let drought: Vec<f64> = droughts[..width].iter().map(|split| split.at).collect();
         let (mut chances, mut above): (Vec<f64>, f64) =
             (first.iter().map(|split| split.at).collect(), first[end].above);
@@ -77,10 +77,7 @@ impl Distribution for Renewal {
     fn moments(&self, spread: bool) -> Exact<(f64, f64)> {
         let (first, drought, more) =
             (self.first.moments(spread)?, self.drought.moments(spread)?, (self.times - 1) as f64);
-        Ok((
-            first.0 + more * (drought.0 + 1.0),
-            (first.1.powi(2) + more * drought.1.powi(2)).sqrt(),
-        ))
+        Ok((first.0 + more * (drought.0 + 1.0), first.1.hypot(more.sqrt() * drought.1)))
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
@@ -90,6 +87,10 @@ impl Distribution for Renewal {
             .extremes()?
             .zip(self.drought.extremes()?)
             .map(|(a, b)| (total(a.0, b.0), total(a.1, b.1))))
+    }
+
+    fn can_be(&self, value: i64) -> Exact<bool> {
+        self.layered()?.can_be(value)
     }
 
     fn split(&self, value: i64) -> Exact<Split> {

@@ -5,10 +5,12 @@
 
 use super::spread::Spread;
 use super::{Distribution, Split, least_where};
-use crate::Model;
 use crate::chain::Exact;
+use crate::{Model, Shortcut};
+use fairdraw::chance::{both, share_of};
 use fairdraw::{Step, Table};
 use fairdraw_spec::question::Quantity;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The most other things in a bag whose G is written out.
@@ -27,7 +29,9 @@ fn count(contents: &[(u32, u64)], wanted: impl Fn(u32) -> bool) -> u64 {
 impl Model {
     /// If nothing but one plain bag bears on `view`.
     pub(super) fn shuffle(&self, view: &[(usize, u32)]) -> Option<Shuffle> {
-        let merged = self.merged(view).filter(|_| self.drop.is_none())?;
+        let merged = self
+            .merged(view)
+            .filter(|_| self.drop.is_none() && self.approach.takes(Shortcut::Shuffle))?;
         let ([table @ Table::Bag(bag)], [(root, _)]) = (&merged.tables[..], &merged.rolls[..])
         else {
             return None;
@@ -48,7 +52,7 @@ impl Shuffle {
 
     /// The long-run chance that the next draws have these marks; `None` is any draw. The window must
     /// be no longer than the bag, so that it holds one refill at most.
-    pub fn window(&self, marks: &[Option<u32>]) -> Option<f64> {
+    fn window(&self, marks: &[Option<u32>]) -> Option<f64> {
         let (size, length) = (self.size(), marks.len());
         let within = |marks: &[Option<u32>]| -> f64 {
             let named: Vec<u32> = marks.iter().flatten().copied().collect();
@@ -57,22 +61,34 @@ impl Shuffle {
                 count(&self.full, |own| own == mark).saturating_sub(gone) as f64
                     / (size - drawn as u64) as f64
             };
-            named.iter().enumerate().map(chance).product()
+            named.iter().enumerate().map(chance).fold(1.0, both)
         };
         let whole = size.checked_sub(length as u64)? + 1;
-        let across: f64 =
-            (1..length).map(|refill| within(&marks[..refill]) * within(&marks[refill..])).sum();
-        Some((whole as f64 * within(marks) + across) / size as f64)
+        let across: f64 = (1..length)
+            .map(|refill| both(within(&marks[..refill]), within(&marks[refill..])))
+            .sum();
+        Some(both(whole as f64 * within(marks) + across, 1.0 / size as f64))
+    }
+
+    /// The long-run chances of `past` followed by mark 1, and of `past` followed by any other.
+    pub fn after(&self, past: &[Option<u32>]) -> Option<[f64; 2]> {
+        let mut chances = [0.0; 2];
+        for mark in BTreeSet::from_iter(self.full.iter().map(|&(mark, _)| mark)) {
+            chances[usize::from(mark != 1)] += self.window(&[past, &[Some(mark)]].concat())?;
+        }
+        Some(chances)
     }
 
     /// The chance that two draws in a row have the same mark.
     pub fn repeat(&self) -> f64 {
-        let size = self.size() as f64;
-        self.full
-            .iter()
-            .map(|&(_, count)| count as f64)
-            .map(|c| c * (c - 1.0 + c / size) / (size * size))
-            .sum()
+        let size = self.size();
+        let (mut same, mut different) = (0.0, 0.0);
+        for &(_, count) in &self.full {
+            let (own, others) = (count as f64, (size - count) as f64);
+            same += own * (own - 1.0 + own / size as f64);
+            different += own * others * (1.0 + 1.0 / size as f64);
+        }
+        share_of(same, different)
     }
 
     /// X has mark 1.
@@ -164,6 +180,10 @@ impl Distribution for Gaps {
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
         Ok(Some((self.shift as f64, self.most() as f64)))
+    }
+
+    fn can_be(&self, _: i64) -> Exact<bool> {
+        Ok(true)
     }
 
     fn split(&self, value: i64) -> Exact<Split> {

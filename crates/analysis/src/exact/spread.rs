@@ -1,4 +1,4 @@
-use super::{Distribution, Split, least_where};
+use super::{Distribution, Split, least_where, moments_of};
 use crate::chain::{Exact, TooBig};
 
 /// A distribution written out: the chance of each value from `least` up.
@@ -11,11 +11,13 @@ pub struct Spread {
 
 impl Distribution for Spread {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
-        let sum = |of: &dyn Fn(f64) -> f64| {
-            (self.least..).zip(&self.chances).map(|(v, chance)| of(v as f64) * chance).sum::<f64>()
-        };
-        let mean = sum(&|value| value);
-        Ok((mean, sum(&|value| (value - mean).powi(2)).sqrt()))
+        let values = (self.least..).map(|value| value as f64);
+        Ok(moments_of(values.zip(self.chances.iter().copied())))
+    }
+
+    /// Only for a distribution that knows its `most`, and has no holes.
+    fn can_be(&self, _: i64) -> Exact<bool> {
+        self.most.map(|_| true).ok_or(TooBig)
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {

@@ -40,14 +40,14 @@ impl Leap {
     }
 }
 
-/// The first point after `from`, where `mass` stands, at which `stop` holds.
+/// The first point after `from`, where `mass` stands, at which `stop` holds, and the mass there.
 pub fn first(
     graph: &Graph,
     mass: Vec<f64>,
     from: Point,
     work: &mut usize,
     stop: &mut dyn FnMut(&Point) -> bool,
-) -> Exact<Point> {
+) -> Exact<(Point, Vec<f64>)> {
     let size = graph.len();
     let mut single = Leap { stay: DMatrix::zeros(size, size), end: DVector::zeros(size) };
     for (state, edge) in graph.edges() {
@@ -68,5 +68,6 @@ pub fn first(
     for (power, leap) in leaps.iter().enumerate().rev() {
         here = Some(leap.take(1 << power, &here)).filter(|(_, point)| !stop(point)).unwrap_or(here);
     }
-    Ok(leaps[0].take(1, &here).1)
+    let (mass, point) = leaps[0].take(1, &here);
+    Ok((point, mass.iter().copied().collect()))
 }

@@ -6,15 +6,15 @@
 use super::passage::NEGLIGIBLE;
 use super::spread::Spread;
 use super::{Distribution, Split};
-use crate::Model;
-use crate::chain::{Chain, Exact, TooBig};
+use crate::chain::{Chain, Exact, FAINT, TooBig};
 use crate::model::View;
+use crate::{Model, Shortcut};
 use std::sync::{Arc, OnceLock};
 
-/// The most work, in additions of one chance to another.
-const MAX_WORK: usize = 3_000_000_000;
+/// How many additions of one chance to another take the time of one step.
+const ADDITIONS_A_STEP: u64 = 8;
 /// What following an edge costs, in those.
-const EDGE_COST: usize = 12;
+const EDGE_COST: u64 = 12;
 /// The most totals that one state can be reached with.
 const MAX_WIDTH: i64 = 4_000_000;
 
@@ -48,8 +48,13 @@ impl Model {
 
 trait Summary: Sized {
     fn nothing_yet() -> Self;
-    /// Adds in `from`, scaled by `chance` and moved by `amount`. Returns the work done.
-    fn mix(into: &mut Option<Self>, from: &Self, chance: f64, amount: (i64, i64)) -> Exact<usize>;
+    /// Adds in `from`, scaled by `chance` and moved by `amount`.
+    fn mix(into: &mut Option<Self>, from: &Self, chance: f64, amount: (i64, i64)) -> Exact<()>;
+
+    /// The additions that mixing this in takes.
+    fn cost(&self, _amount: (i64, i64)) -> u64 {
+        0
+    }
 }
 
 impl Tally {
@@ -58,9 +63,8 @@ impl Tally {
     }
 
     fn run<S: Summary>(&self, draws: u64) -> Exact<S> {
-        if draws > (MAX_WORK / EDGE_COST) as u64 {
-            return Err(TooBig);
-        }
+        let approach = self.chain.approach;
+        approach.afford(usize::try_from(draws).map_err(|_| TooBig)?)?;
         let graph = &self.chain.graph;
         let mut next: Vec<Option<S>> = graph.states().map(|_| None).collect();
         let (mut live, mut reached, mut work) = (vec![(0, S::nothing_yet())], Vec::new(), 0);
@@ -69,30 +73,38 @@ impl Tally {
                 for edge in graph.row(state) {
                     let into = &mut next[edge.to as usize];
                     let was_empty = into.is_none();
-                    work += EDGE_COST
-                        + S::mix(into, &summary, edge.chance, self.amounts[edge.mark as usize])?;
+                    let amount = self.amounts[edge.mark as usize];
+                    work += EDGE_COST + summary.cost(amount);
+                    approach.afford((work / ADDITIONS_A_STEP).try_into().map_err(|_| TooBig)?)?;
+                    S::mix(into, &summary, edge.chance, amount)?;
                     reached.extend((was_empty && into.is_some()).then_some(edge.to));
                 }
-                (work <= MAX_WORK).then_some(()).ok_or(TooBig)?;
             }
             live.extend(
                 reached.drain(..).filter_map(|state| Some((state, next[state as usize].take()?))),
             );
         }
         let mut all = None;
-        live.iter()
-            .try_for_each(|(_, summary)| S::mix(&mut all, summary, 1.0, (0, 0)).map(drop))?;
+        live.iter().try_for_each(|(_, summary)| S::mix(&mut all, summary, 1.0, (0, 0)))?;
         all.ok_or(TooBig)
     }
 
     /// The draws to run, and how many times they repeat. Independent draws are all alike.
     fn repeats(&self) -> (u64, f64) {
-        if self.chain.graph.len() == 1 { (1, self.draws as f64) } else { (self.draws, 1.0) }
+        if self.is_independent() { (1, self.draws as f64) } else { (self.draws, 1.0) }
+    }
+
+    fn is_independent(&self) -> bool {
+        self.chain.graph.len() == 1 && self.chain.approach.takes(Shortcut::Independence)
+    }
+
+    fn is_binomial(&self) -> bool {
+        self.is_independent() && self.amounts == [(0, 0), (1, 1)]
     }
 
     fn spread(&self) -> Exact<&Spread> {
         let spread = self.spread.get_or_init(|| match self.chain.graph.row(0) {
-            [miss, hit] if self.chain.graph.len() == 1 && self.amounts == [(0, 0), (1, 1)] => {
+            [miss, hit] if self.is_binomial() && miss.chance > FAINT => {
                 binomial(self.draws, hit.chance / miss.chance)
             }
             _ => self.run(self.draws),
@@ -105,10 +117,11 @@ impl Distribution for Tally {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
         let (draws, times) = self.repeats();
         let Moments { mean, variance, .. } = self.run(draws)?;
-        Ok((
-            mean * times,
-            if variance < 1e-24 * mean * mean { 0.0 } else { (variance * times).sqrt() },
-        ))
+        Ok((mean * times, (variance * times).sqrt()))
+    }
+
+    fn can_be(&self, value: i64) -> Exact<bool> {
+        Ok(self.is_binomial() || self.run::<Possible>(self.draws)?.0.split(value)?.at > 0.0)
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
@@ -142,7 +155,7 @@ impl Summary for Moments {
         from: &Self,
         chance: f64,
         (least, most): (i64, i64),
-    ) -> Exact<usize> {
+    ) -> Exact<()> {
         let (chance, width) = (from.chance * chance, (most - least + 1) as f64);
         if chance > NEGLIGIBLE {
             let mean = from.mean + (least + most) as f64 / 2.0;
@@ -154,7 +167,7 @@ impl Summary for Moments {
             all.mean += new * (mean - all.mean);
             all.chance += chance;
         }
-        Ok(0)
+        Ok(())
     }
 }
 
@@ -164,15 +177,10 @@ impl Summary for (f64, f64) {
         (0.0, 0.0)
     }
 
-    fn mix(
-        into: &mut Option<Self>,
-        from: &Self,
-        _: f64,
-        (least, most): (i64, i64),
-    ) -> Exact<usize> {
+    fn mix(into: &mut Option<Self>, from: &Self, _: f64, (least, most): (i64, i64)) -> Exact<()> {
         let moved = (from.0 + least as f64, from.1 + most as f64);
         *into = Some(into.map_or(moved, |all| (all.0.min(moved.0), all.1.max(moved.1))));
-        Ok(0)
+        Ok(())
     }
 }
 
@@ -186,12 +194,12 @@ impl Summary for Spread {
         from: &Self,
         chance: f64,
         (least, most): (i64, i64),
-    ) -> Exact<usize> {
+    ) -> Exact<()> {
         let counts = |&value: &f64| value * chance > NEGLIGIBLE;
         let (Some(first), Some(last)) =
             (from.chances.iter().position(counts), from.chances.iter().rposition(counts))
         else {
-            return Ok(0);
+            return Ok(());
         };
         let (source, ways) = (&from.chances[first..=last], most - least + 1);
         let start = from.least.checked_add(first as i64 + least).ok_or(TooBig)?;
@@ -199,8 +207,7 @@ impl Summary for Spread {
             into.get_or_insert_with(|| Self { least: start, chances: Vec::new(), most: None });
         let (low, high) =
             (all.least.min(start), start.saturating_add(source.len() as i64 + ways - 1));
-        let work = source.len().saturating_mul(ways.try_into().map_err(|_| TooBig)?);
-        if high.max(all.least) - low > MAX_WIDTH || work > MAX_WORK {
+        if high.max(all.least) - low > MAX_WIDTH {
             return Err(TooBig);
         }
         all.chances.splice(..0, std::iter::repeat_n(0.0, (all.least - low) as usize));
@@ -213,7 +220,34 @@ impl Summary for Spread {
                 .zip(source)
                 .for_each(|(sum, value)| *sum += value * each);
         }
-        Ok(work + 100)
+        Ok(())
+    }
+
+    fn cost(&self, (least, most): (i64, i64)) -> u64 {
+        100 + (self.chances.len() as u64).saturating_mul(most.abs_diff(least) + 1).min(1 << 60)
+    }
+}
+
+/// A 1 for each total that is possible, however unlikely.
+struct Possible(Spread);
+
+impl Summary for Possible {
+    fn nothing_yet() -> Self {
+        Self(Spread::nothing_yet())
+    }
+
+    fn mix(into: &mut Option<Self>, from: &Self, _: f64, amount: (i64, i64)) -> Exact<()> {
+        let mut totals = into.take().map(|possible| possible.0);
+        Spread::mix(&mut totals, &from.0, 1.0, amount)?;
+        for chance in totals.iter_mut().flat_map(|totals| &mut totals.chances) {
+            *chance = f64::from(*chance > 0.0);
+        }
+        *into = totals.map(Self);
+        Ok(())
+    }
+
+    fn cost(&self, amount: (i64, i64)) -> u64 {
+        2 * self.0.cost(amount)
     }
 }
 

@@ -25,7 +25,7 @@ const MAX_VALUES: usize = 1_000_000;
 type Map<V> = IndexMap<Box<str>, V, foldhash::fast::RandomState>;
 
 /// Which part of a file is the log.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LogOptions {
     /// The column of draws, by its header or its number from 1. Found unaided if only one fits.

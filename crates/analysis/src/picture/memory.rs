@@ -1,7 +1,7 @@
 //! How many past draws the odds depend on.
 
 use crate::Model;
-use crate::chain::{Budget, Chain};
+use crate::chain::Chain;
 use fairdraw::reduce::Memory;
 use serde::{Serialize, Serializer};
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The longest history that is tried.
 const SHORT: usize = 8;
 const MAX_WORK: usize = 3_000_000;
-const BUDGET: Budget = Budget { states: 20_000, work: 50_000_000 };
+const MAX_STATES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dependence {
@@ -44,7 +44,7 @@ impl Model {
             (_, Some(chain)) => shortest_history(chain),
             (None, None) => self
                 .source
-                .explore(&self.marks(&self.identity()), BUDGET)
+                .explore(&self.marks(&self.identity()), MAX_STATES, self.approach.part(0.07))
                 .ok()
                 .and_then(|c| shortest_history(&c)),
             (Some(_), None) => None,

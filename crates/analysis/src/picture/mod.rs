@@ -13,6 +13,7 @@ use crate::effort::{Allowance, SECOND};
 use crate::sampled::{Counts, Layout, Probe};
 use crate::{Answer, Balance, Error, Model, Progress};
 use fairdraw::Seed;
+use fairdraw::reduce::Memory;
 use fairdraw_spec::question::{Quantity, Question, Set};
 use memory::Dependence;
 use serde::Serialize;
@@ -24,8 +25,8 @@ const ALL_SHOWN: usize = 12;
 const PICKED: usize = 8;
 const MAX_FOCUS: usize = 30;
 const MAX_CELLS: usize = 200_000;
-/// The draws behind the figures that cannot be had exactly.
-const FALLBACK_DRAWS: u64 = 10_000_000;
+/// The figures that cannot be had exactly rest on as many draws as this many simulated games have.
+const FALLBACK_GAMES: u64 = 64;
 
 /// What a [`Picture`] should show.
 #[derive(Clone, Debug, serde::Deserialize)]
@@ -160,7 +161,7 @@ impl Painter<'_> {
             let count = || {
                 self.model.count(
                     &self.layout,
-                    FALLBACK_DRAWS / self.model.rolls(),
+                    FALLBACK_GAMES * self.model.approach.rolls() as u64 / self.model.rolls(),
                     0.into(),
                     &Progress::default(),
                 )
@@ -178,7 +179,7 @@ impl Painter<'_> {
             Ok(value) => Answer::exact(value),
             Err(TooBig) if self.simulating => Answer::UNKNOWN,
             Err(TooBig) if self.names_a_table(probe) => self.model.estimate(&question()),
-            Err(TooBig) => counted(),
+            Err(TooBig) => counted().if_bounded(),
         };
         Figure { answer, counted: self.simulating.then(counted) }
     }
@@ -247,7 +248,11 @@ impl Painter<'_> {
             transitions,
             favours,
         };
-        picture.summary = summary::sentences(&picture, model.hints.shares.is_some());
+        picture.summary = summary::sentences(
+            &picture,
+            model.hints.shares.is_some(),
+            model.hints.memory != Some(Memory::Draws(0)),
+        );
         picture
     }
 }

@@ -8,7 +8,8 @@ use crate::report::words::{and_list, named, number, one_in, percent, plural};
 /// A rate this far from its share, relatively, is worth a sentence.
 const NOTICEABLE: f64 = 0.01;
 
-pub(super) fn sentences(picture: &Picture, typed: bool) -> Vec<String> {
+/// `starts_up` says whether the first draws may have odds of their own.
+pub(super) fn sentences(picture: &Picture, typed: bool, starts_up: bool) -> Vec<String> {
     let stops =
         picture.details.iter().filter(|d| d.wait.median.value != Some(f64::INFINITY)).find_map(
             |detail| {
@@ -34,7 +35,7 @@ pub(super) fn sentences(picture: &Picture, typed: bool) -> Vec<String> {
         repeats(picture),
         (!picture.loops.is_empty())
             .then(|| picture.loops.iter().take(3).map(favoured).collect::<Vec<_>>().join(" ")),
-        memory(picture.memory),
+        memory(picture.memory, starts_up),
     ];
     sentences.into_iter().flatten().collect()
 }
@@ -51,7 +52,13 @@ fn agreement(picture: &Picture) -> Option<String> {
     };
     let verdicts: Vec<bool> = figures.filter_map(inside).collect();
     let hits = verdicts.iter().filter(|&&inside| inside).count();
+    let is_early =
+        |item: &ItemRate| item.rate.counted.is_some_and(|count| count.interval.is_none());
     Some(match verdicts.len() {
+        _ if picture.items.iter().any(is_early) => format!(
+            "Counted from {draws}. Games take too long to reach their long run, or reach it in too \
+             many ways, so a count with no margin may be far from the long-run figure."
+        ),
         0 => format!(
             "These figures are counted from {draws}; the rule is too big to work out exactly."
         ),
@@ -96,13 +103,21 @@ fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
     };
     let biased: Vec<String> =
         [describe(-1.0, "less"), describe(1.0, "more")].into_iter().flatten().collect();
-    Some(match (biased.is_empty(), equal) {
-        (false, _) => biased.join(" "),
-        (true, _) if items.len() == 1 => format!("{} comes every time.", items[0].item),
-        (true, true) => {
-            format!("All {} items come equally often in the long run.", number(items.len() as f64))
-        }
-        (true, false) => "In the long run, every item comes at the rate that was typed.".into(),
+    let is_exact = items.iter().all(|item| item.rate.answer.is_exact());
+    let is_fair = |item: &ItemRate| item.bias == Some(0.0) || item.rate.value() == item.share;
+    let fair = if equal || !typed { "an equal share" } else { "what was typed" };
+    Some(if !biased.is_empty() {
+        biased.join(" ")
+    } else if items.len() == 1 {
+        format!("{} comes every time.", items[0].item)
+    } else if !is_exact {
+        format!("No item's rate clearly differs from {fair}.")
+    } else if !items.iter().all(is_fair) {
+        format!("In the long run, every item's rate is close to {fair}.")
+    } else if equal {
+        format!("All {} items come equally often in the long run.", number(items.len() as f64))
+    } else {
+        "In the long run, every item comes at the rate that was typed.".into()
     })
 }
 
@@ -135,7 +150,7 @@ fn repeats(picture: &Picture) -> Option<String> {
         picture.items.iter().filter_map(|item| item.rate.value()).map(|rate| rate * rate).sum();
     match repeat / plain {
         0.0 if picture.repeat?.answer.is_exact() => {
-            Some("The same item never comes twice running.".into())
+            Some("In the long run, the same item never comes twice running.".into())
         }
         0.95..1.05 => None,
         _ => Some(format!(
@@ -154,8 +169,9 @@ fn favoured(Loop { items, between, is_ring }: &Loop) -> String {
     }
 }
 
-fn memory(memory: Dependence) -> Option<String> {
+fn memory(memory: Dependence, starts_up: bool) -> Option<String> {
     Some(match memory {
+        Dependence::Draws(0) if starts_up => "In the long run, each draw is independent.".into(),
         Dependence::Draws(0) => "The odds never change: each draw is independent.".into(),
         Dependence::Draws(1) => {
             "The odds depend on the last draw, and on nothing before it.".into()

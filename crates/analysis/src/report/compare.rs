@@ -24,11 +24,13 @@ impl Report for Comparison {
         let names = || self.names.iter().map(String::as_str);
         let crowded = self.items.len() > 24;
         let rate_row = |item: &ItemChange| {
-            let (first, last) = (item.rates[0], item.rates[item.rates.len() - 1]);
+            let [first, last] =
+                [0, item.rates.len() - 1].map(|place| item.rates[place].unwrap_or(f64::NAN));
             let gone =
                 self.became_impossible.iter().any(|items| items.binary_search(&item.item).is_ok());
             let verdict = match item.changed {
-                false => "same".into(),
+                false if item.is_exact => "same".into(),
+                false => "unclear".into(),
                 true if gone => "now impossible".into(),
                 true if first == 0.0 => "new".into(),
                 true if self.names.len() == 2 && (last / first - 1.0).abs() >= 5e-4 => {
@@ -139,11 +141,9 @@ impl Report for Sweep {
             (from != to).then(|| format!("From {input} {first} to {last}, {name} goes from {from} to {to}: {each} percentage points for each point, on average."))
         };
         let mut summary: Vec<String> = self.items.iter().filter_map(sentence).collect();
-        summary.extend(
-            summary.is_empty().then(|| {
-                format!("No rate shown differs between {} {first} and {last}.", self.input)
-            }),
-        );
+        summary.extend(summary.is_empty().then(|| {
+            format!("No rate shown clearly differs between {} {first} and {last}.", self.input)
+        }));
         let mut document = Document::new(format!("{}: what {} buys", self.name, self.input))
             .summary(&summary, None);
         let table = |id,

@@ -2,8 +2,9 @@
 
 use super::words::{grouped, percent, precise_percent, significant};
 use super::{Cell, Document, Report, Table};
-use crate::{Answer, Asked, Check, Promise, Standing, Tuning};
-use fairdraw_spec::question::Claim;
+use crate::{Answer, Asked, Check, Promise, SavesCheck, Standing, Tuning};
+use fairdraw::{Change, ChangeKind};
+use fairdraw_spec::question::{Claim, SMALLEST};
 
 impl Asked {
     /// One line: the question, its value, and how it was found.
@@ -18,6 +19,10 @@ impl Asked {
             (Some(value), Some([low, high])) => {
                 let [value, low, high] = [value, low, high].map(|value| significant(value, 5));
                 format!("{value} ({gloss}simulated, 95% interval {low} to {high})")
+            }
+            (Some(value), None) if value > 0.0 && value < SMALLEST => "under 1e-300 (exact)".into(),
+            (Some(chance), None) if is_chance && (0.999_999_999_95..1.0).contains(&chance) => {
+                format!("over 0.9999999999 ({gloss}exact)")
             }
             (Some(value), None) => format!("{} ({gloss}exact)", significant(value, 10)),
             (None, _) if self.answer.is_exact() => {
@@ -54,7 +59,7 @@ impl Report for Vec<Asked> {
 
 fn achieved(claim: &Claim, answer: Answer) -> Cell {
     let write = |value: f64| match claim.question.is_chance() {
-        true if value < 1e-6 => precise_percent(value),
+        true if !(1e-6..0.999_999).contains(&value) => precise_percent(value),
         true => format!("{}%", significant(value * 100.0, 7)),
         false => grouped(&significant(value, 7)),
     };
@@ -105,10 +110,46 @@ impl Check {
             String::new()
         };
         let opening = match self.promises.len() {
-            0 => "This spec makes no promises. Add some, as in promises = [\"max(drought(X)) <= 12\"].".into(),
-            all => format!("{proved} of {all} promises proved{range}."),
+            0 if self.saves.is_some() => None,
+            0 => Some("This spec makes no promises. Add some, as in promises = [\"max(drought(X)) <= 12\"].".into()),
+            all => Some(format!("{proved} of {all} promises proved{range}.")),
         };
-        [opening].into_iter().chain(self.promises.iter().filter_map(Promise::explanation)).collect()
+        let explanations = self.promises.iter().filter_map(Promise::explanation);
+        let saves = self.saves.iter().flat_map(SavesCheck::sentences);
+        opening.into_iter().chain(explanations).chain(saves).collect()
+    }
+}
+
+impl SavesCheck {
+    fn sentences(&self) -> Vec<String> {
+        let (from, reason) = (&self.from, self.reason.as_deref().unwrap_or_default());
+        match self.status {
+            Standing::Proved => {
+                vec![format!(
+                    "Proved: every save from {from} loads, and loses no progress that is not retired."
+                )]
+            }
+            Standing::NotProved => {
+                vec![format!(
+                    "Not proved: that saves from {from} lose no progress, since {reason}."
+                )]
+            }
+            Standing::Broken if self.losses.is_empty() => {
+                vec![format!("Broken: a save from {from} can be refused, as in: {reason}.")]
+            }
+            Standing::Broken => {
+                let loss = |loss: &Change| {
+                    let advice = match (loss.kind, &loss.name) {
+                        (ChangeKind::Removed, Some(name)) => {
+                            format!(" If that is meant, add retired = [{name:?}].")
+                        }
+                        _ => String::new(),
+                    };
+                    format!("Broken: a save from {from} can lose progress: {loss}.{advice}")
+                };
+                self.losses.iter().map(loss).collect()
+            }
+        }
     }
 }
 
@@ -146,7 +187,11 @@ impl Report for Tuning {
         let goals = self.goals.iter().map(|g| {
             [
                 Cell::text(if g.met { "met" } else { "MISSED" }),
-                Cell::text(&g.goal),
+                Cell::text(if g.is_promise {
+                    format!("the promise {}", g.goal)
+                } else {
+                    g.goal.clone()
+                }),
                 achieved(&g.claim, g.answer),
             ]
         });

@@ -1,26 +1,59 @@
-use super::words::{number, precise_percent};
+use super::words::{named, number, precise_percent};
 use super::{Cell, Document, Look, Report, Table};
 use crate::Odds;
-use crate::odds::ItemOdds;
+use crate::odds::{AtFirst, ItemOdds};
 use fairdraw::Ratio;
+
+/// The most items that get a sentence of their own.
+const MAX_SENTENCES: usize = 5;
 
 /// A fraction such as 257/13312, if a short one is exact.
 fn fraction(chance: f64) -> String {
+    if !(1e-11..1.0 - 1e-11).contains(&chance) {
+        return String::new();
+    }
     let simplest = Ratio::simplest_near(chance, 1e-14).map(|ratio| ratio.to_string());
     simplest.filter(|text| text.len() <= 11 && text.contains('/')).unwrap_or_default()
 }
 
+/// A long-run chance of 0 would tell a player that it cannot come.
+fn at_first(AtFirst { chance, is_steady }: AtFirst) -> Cell {
+    let text = match chance.value {
+        Some(chance) if is_steady => format!("{} until won", precise_percent(chance)),
+        _ => "only at first".into(),
+    };
+    Cell { is_number: true, ..Cell::text(text) }
+}
+
 impl Odds {
+    /// The sentence for an item that comes only while a game starts.
+    fn temporary(&self, row: &ItemOdds) -> Option<String> {
+        let (AtFirst { chance, is_steady }, item, unit) =
+            (row.at_first?, named(&row.item), self.unit);
+        let opening = match chance.value.map(precise_percent) {
+            Some(chance) if is_steady => {
+                format!("{item} has a chance of {chance} a {unit} until it is won")
+            }
+            Some(chance) => format!("{item} has a chance of {chance} on the first {unit}"),
+            None => format!("{item} may come early in a game"),
+        };
+        let usual =
+            row.usual_wait.value.filter(|wait| wait.is_finite()).map_or(String::new(), |wait| {
+                format!(", and half of all players have it by {unit} {}", number(wait))
+            });
+        Some(format!("{opening}{usual}. In a long game it stops coming."))
+    }
+
     fn table(&self, id: &'static str, title: &str, rows: &[ItemOdds]) -> Table {
         let top = rows.iter().filter_map(|row| row.overall.value).fold(1e-300, f64::max);
         let row = |row: &ItemOdds| {
             [
                 Cell::text(&row.item),
-                row.per_drop.map_or_else(
-                    || Cell::number(row.base, precise_percent),
-                    |mean| Cell::number(mean, number),
-                ),
-                Cell::answer(row.overall, precise_percent),
+                match self.unit {
+                    "drop" => Cell::number(row.per_drop, number),
+                    _ => Cell::number(row.base, precise_percent),
+                },
+                row.at_first.map_or_else(|| Cell::answer(row.overall, precise_percent), at_first),
                 Cell::number(row.one_in, number),
                 Cell::text(
                     row.overall
@@ -29,12 +62,18 @@ impl Odds {
                         .map(fraction)
                         .unwrap_or_default(),
                 ),
-                Cell::answer(row.usual_wait, number),
+                Cell::answer(row.usual_wait, |wait| {
+                    if wait.is_finite() { number(wait) } else { "never".into() }
+                }),
                 Cell::answer(row.worst_wait, number),
                 Cell::drawn(Look::Bar(row.overall.value.unwrap_or(0.0) / top, None)),
             ]
         };
-        let second = if self.unit == "drop" { "mean number" } else { "base chance" };
+        let second = match (self.unit, id) {
+            ("drop", "tables") => "mean rolls",
+            ("drop", _) => "mean number",
+            _ => "base chance",
+        };
         Table::new(
             id,
             title,
@@ -53,10 +92,11 @@ impl Report for Odds {
                 .then(|| format!("No item is guaranteed within any number of {}s.", self.unit)),
         );
         if self.guarantees.is_empty()
-            && self.items.iter().any(|item| item.worst_wait.value.is_none())
+            && self.items.iter().chain(&self.tables).any(|item| item.worst_wait.value.is_none())
         {
             summary.clear();
         }
+        summary.extend(self.items.iter().filter_map(|row| self.temporary(row)).take(MAX_SENTENCES));
         summary.extend(
             (!self.setting.is_empty()).then(|| format!("These odds hold with {}.", self.setting)),
         );
@@ -76,7 +116,7 @@ impl Report for Odds {
         let paths = self
             .items
             .iter()
-            .filter(|item| item.paths.iter().any(|path| path.through.len() > 1))
+            .filter(|item| item.more_paths || item.paths.iter().any(|path| path.through.len() > 1))
             .flat_map(|item| {
                 let listed = item.paths.iter().map(|path| {
                     let chances = [path.within, path.overall]
@@ -84,7 +124,7 @@ impl Report for Odds {
                     [Cell::text(&item.item), Cell::text(path.through.join(" > "))]
                         .into_iter()
                         .chain(chances)
-                        .chain([Cell::text(fraction(path.overall))])
+                        .chain([Cell::text(path.overall.map(fraction).unwrap_or_default())])
                         .collect()
                 });
                 let more = || {

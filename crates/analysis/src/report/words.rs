@@ -1,5 +1,7 @@
 //! Numbers and lists as a person would write them.
 
+use fairdraw_spec::question::SMALLEST;
+
 /// The most names that a sentence lists.
 const LISTED: usize = 8;
 
@@ -39,7 +41,13 @@ pub fn precise_number(value: f64) -> String {
 }
 
 fn percent_to(chance: f64, digits: usize) -> String {
+    if chance > 0.0 && chance < SMALLEST {
+        return "under 1e-298%".into();
+    }
     // A chance just short of certain is not rounded up to it.
+    if (1.0 - 1e-10..1.0).contains(&chance) {
+        return "over 99.99999999%".into();
+    }
     let nines =
         if (0.5..1.0).contains(&chance) { -(1.0 - chance).log10().ceil() as usize + 1 } else { 0 };
     format!("{}%", grouped(&significant(chance * 100.0, digits.max(nines.min(10)))))
@@ -61,6 +69,8 @@ pub fn change(bias: f64) -> String {
 pub fn one_in(chance: f64) -> String {
     if chance == 0.0 {
         "none".into()
+    } else if chance < SMALLEST {
+        "under 1 in 1e300".into()
     } else {
         format!("1 in {}", number(format!("{:.2e}", chance.recip()).parse().unwrap_or(0.0)))
     }

@@ -1,14 +1,16 @@
 //! One pass over real draws that counts every figure of a picture.
 
 use super::histogram::Histogram;
-use super::{CHUNK, Samples, WARM_UP, set_bits, share};
+use super::{CHUNK, Samples, play_warm_up, set_bits, share};
 use crate::{Answer, Error, Model, Progress};
 use fairdraw::Seed;
 use fairdraw_spec::question::{Set, Statistic};
 use rayon::prelude::*;
 
-/// Below this many draws, all batches come from one game.
-const ONE_GAME: u64 = 1 << 20;
+/// The draws or drops for which a game is followed on, at least, to end its droughts and streaks.
+const OVERTIME: u64 = 100_000;
+/// Added to a streak that began before counting did, so that it can be thrown away.
+const INHERITED: u64 = 1 << 62;
 const NEVER: u64 = u64::MAX;
 
 /// One figure of a picture. Numbers other than an item's are places in the [`Layout`]'s focus.
@@ -53,6 +55,11 @@ impl Layout {
         Self { focus, order, is_plain, masks, places }
     }
 
+    /// A bit for each set in focus that these items touch.
+    fn mask(&self, items: &[u32]) -> u32 {
+        items.iter().fold(0, |mask, &item| mask | self.masks[item as usize])
+    }
+
     fn base(&self) -> usize {
         self.focus.len() + 1
     }
@@ -90,7 +97,7 @@ impl Batch {
     }
 }
 
-/// Where one game stands, from batch to batch.
+/// Where one game stands.
 struct Counter<'a> {
     layout: &'a Layout,
     rolls: usize,
@@ -101,15 +108,24 @@ struct Counter<'a> {
     recent: Vec<u32>,
 }
 
-impl Counter<'_> {
+impl<'a> Counter<'a> {
+    /// `past` is the rolls just before counting starts: a drop, or a span of draws.
+    fn new(layout: &'a Layout, rolls: usize, past: &[u32]) -> Self {
+        let latest = &past[past.len() - rolls..];
+        let mut last = [(NEVER, 0); 32];
+        set_bits(layout.mask(latest)).for_each(|place| last[place].1 = INHERITED);
+        let recent = if rolls == 1 && layout.is_plain { &past[1..] } else { latest };
+        Self { layout, rolls, clock: 0, last, recent: recent.into() }
+    }
+
     #[inline(always)]
     fn came(&mut self, place: usize, batch: &mut Batch) {
         let (when, streak) = self.last[place % 32];
         let again = when.wrapping_add(1) == self.clock;
         if when != NEVER {
-            batch.droughts[place].add_rounded(self.clock - when - 1);
+            batch.droughts[place].add((self.clock - when - 1) as i64);
             // A streak goes on, or else the last one is complete. Length 0 is thrown away later.
-            batch.streaks[place].add_rounded(if again { 0 } else { streak });
+            batch.streaks[place].add(if again { 0 } else { streak as i64 });
         }
         self.last[place % 32] = (self.clock, if again { streak + 1 } else { 1 });
     }
@@ -126,8 +142,7 @@ impl Counter<'_> {
             self.recent.sort_unstable();
             self.recent.dedup();
             self.recent.iter().for_each(|&item| batch.items[item as usize] += 1);
-            let mask = unit.iter().fold(0, |mask, &item| mask | self.layout.masks[item as usize]);
-            set_bits(mask).for_each(|place| self.came(place, batch));
+            set_bits(self.layout.mask(unit)).for_each(|place| self.came(place, batch));
             self.clock += 1;
         }
     }
@@ -156,25 +171,72 @@ impl Counter<'_> {
         self.recent.drain(..self.recent.len() - lead);
     }
 
-    /// Follows the droughts still open to their ends, since the long ones would otherwise be lost.
-    /// Returns a bit for each set that still did not come within `limit`.
-    fn finish(&mut self, mut more: impl FnMut(&mut [u32]), limit: u64, batch: &mut Batch) -> u32 {
-        let started = |place: &usize| self.last[*place].0 != NEVER;
+    /// Follows the droughts and streaks still open to their ends, since the long ones would otherwise
+    /// be lost. Returns a bit for each set whose drought, and whose streak, outlasted `limit`.
+    fn finish(&mut self, mut more: impl FnMut(&mut [u32]), limit: u64, batch: &mut Batch) -> Open {
+        let sets = |is_open: &dyn Fn((u64, u64)) -> bool| {
+            let open = (0..self.layout.focus.len()).filter(|&place| is_open(self.last[place]));
+            open.fold(0, |bits, place| bits | 1 << place)
+        };
+        let droughts = sets(&|(when, _)| when != NEVER);
         let mut open =
-            (0..self.layout.focus.len()).filter(started).fold(0, |open, place| open | 1 << place);
-        let (mut items, end) =
-            (vec![0; self.rolls * CHUNK.div_ceil(16 * self.rolls)], self.clock + limit);
-        while open != 0 && self.clock < end {
+            Open { droughts, streaks: droughts & sets(&|(_, streak)| streak < INHERITED) };
+        let came = self.last.map(|(when, _)| when);
+        let mut items = vec![0; self.rolls * CHUNK.div_ceil(16 * self.rolls)];
+        let end = self.clock + limit;
+        while open.droughts | open.streaks != 0 && self.clock < end {
             more(&mut items);
             for unit in items.chunks(self.rolls) {
-                let mask =
-                    unit.iter().fold(0, |mask, &item| mask | self.layout.masks[item as usize])
-                        & open;
-                set_bits(mask).for_each(|place| self.came(place, batch));
-                (open, self.clock) = (open & !mask, self.clock + 1);
+                let mask = self.layout.mask(unit);
+                for place in set_bits(open.droughts & mask) {
+                    batch.droughts[place].add((self.clock - came[place] - 1) as i64);
+                }
+                open.droughts &= !mask;
+                for place in set_bits(open.streaks) {
+                    let (when, streak) = self.last[place];
+                    if mask >> place & 1 == 1 && when + 1 == self.clock {
+                        self.last[place] = (self.clock, streak + 1);
+                    } else {
+                        batch.streaks[place].add(streak as i64);
+                        open.streaks &= !(1 << place);
+                    }
+                }
+                self.clock += 1;
             }
         }
         open
+    }
+}
+
+/// A bit for each set in focus whose drought, and whose streak, is not over.
+#[derive(Clone, Copy, Default)]
+struct Open {
+    droughts: u32,
+    streaks: u32,
+}
+
+/// What a warm-up was long enough for.
+struct Settled {
+    rolls: usize,
+    /// Each set in focus by itself, all of them together, and all items together.
+    sets: Vec<bool>,
+    focus: bool,
+    everything: bool,
+}
+
+impl Settled {
+    fn covers(&self, layout: &Layout, probe: &Probe) -> bool {
+        match *probe {
+            Probe::ItemRate(item) => {
+                let own = layout.focus.iter().position(|set| set[..] == [item]);
+                own.map_or(self.everything, |place| self.sets[place])
+            }
+            Probe::Repeat => self.everything,
+            Probe::Rate(place) | Probe::Drought(place, _) | Probe::Streak(place, _) => {
+                self.sets[place]
+            }
+            Probe::Next(_) | Probe::NextButOne(..) => self.focus,
+        }
     }
 }
 
@@ -184,11 +246,27 @@ pub struct Counts {
     span: usize,
     droughts: Vec<Samples>,
     streaks: Vec<Samples>,
-    /// A bit for each set with a drought that outlasted its game.
-    unfinished: u32,
+    /// What outlasted some game.
+    unfinished: Open,
+    settled: Settled,
 }
 
 impl Model {
+    fn settled(&self, layout: &Layout) -> Settled {
+        let sets: Vec<&[usize]> = layout.focus.iter().map(Vec::as_slice).collect();
+        let everything = self.warm_up(&self.identity());
+        let focus = everything.or_else(|| self.warm_up(&self.bits(&sets)));
+        let alone = |&set: &&[usize]| focus.or_else(|| self.warm_up(&self.bits(&[set])));
+        let alone: Vec<Option<usize>> = sets.iter().map(alone).collect();
+        Settled {
+            rolls: alone.iter().flatten().copied().max().unwrap_or(0),
+            sets: alone.iter().map(Option::is_some).collect(),
+            focus: focus.is_some(),
+            everything: everything.is_some(),
+        }
+    }
+
+    /// Each batch is a game of its own, so the counts are pooled over games as the exact figures are.
     pub(crate) fn count(
         &self,
         layout: &Layout,
@@ -197,60 +275,66 @@ impl Model {
         progress: &Progress,
     ) -> Result<Counts, Error> {
         let batch_size = layout.masks.len() + layout.base().pow(layout.span() as u32);
-        let batches = (draws >> 22).min((1 << 24) / batch_size as u64).clamp(32, 256);
-        let games = if draws < ONE_GAME { 1 } else { batches };
-        let (sampler, rolls) =
-            (self.drop.as_ref().map(|_| self.sampler(&self.identity())), self.rolls() as usize);
+        let games = (draws >> 22).min((1 << 24) / batch_size as u64).clamp(32, 256);
+        let sampler = self.drop.as_ref().map(|_| self.sampler(&self.identity()));
+        let (rolls, settled) = (self.rolls() as usize, self.settled(layout));
         progress.begin(draws);
         let play = |number: u64| {
             let seed = seed.numbered(number);
             let mut game =
                 sampler.as_ref().map_or_else(|| self.source.game(seed), |s| s.game(seed));
-            game.fill(&mut vec![0; (WARM_UP + number as usize).next_multiple_of(rolls)]);
-            let mut counter =
-                Counter { layout, rolls, clock: 0, last: [(NEVER, 0); 32], recent: Vec::new() };
-            let (per_chunk, mut counted) = (CHUNK.div_ceil(rolls), Vec::new());
+            play_warm_up(&mut *game, settled.rolls, rolls, seed);
+            let mut past = vec![0; layout.span() * rolls];
+            game.fill(&mut past);
+            let (mut counter, mut batch) = (Counter::new(layout, rolls, &past), Batch::new(layout));
+
+            let per_chunk = CHUNK.div_ceil(rolls);
             let mut items = vec![0; per_chunk * rolls];
-            for batch in (number..batches).step_by(games as usize) {
-                let (mut left, mut batch) =
-                    (draws / batches + u64::from(batch < draws % batches), Batch::new(layout));
-                while left > 0 {
-                    let units = left.min(per_chunk as u64);
-                    game.fill(&mut items[..units as usize * rolls]);
-                    counter.count(&items[..units as usize * rolls], &mut batch);
-                    progress.advance(units)?;
-                    left -= units;
-                }
-                counted.push(batch);
+            let mut left = draws / games + u64::from(number < draws % games);
+            while left > 0 {
+                let units = left.min(per_chunk as u64);
+                let items = &mut items[..units as usize * rolls];
+                game.fill(items);
+                counter.count(items, &mut batch);
+                progress.advance(units)?;
+                left -= units;
             }
-            let last = counted.last_mut().expect("each game has a batch");
-            let unfinished = counter.finish(|items| game.fill(items), draws / games, last);
-            Ok((counted, unfinished))
+            let overtime = (draws / games).max(OVERTIME / rolls as u64);
+            let open = counter.finish(|items| game.fill(items), overtime, &mut batch);
+            Ok((batch, open))
         };
-        let games: Vec<(Vec<Batch>, u32)> =
+        let played: Vec<(Batch, Open)> =
             (0..games).into_par_iter().map(play).collect::<Result<_, Error>>()?;
-        let unfinished = games.iter().fold(0, |all, (_, unfinished)| all | unfinished);
-        Ok(Counts::new(
-            layout,
-            games.into_iter().flat_map(|(batches, _)| batches).collect(),
-            unfinished,
-        ))
+        let (batches, open): (Vec<Batch>, Vec<Open>) = played.into_iter().unzip();
+        let unfinished = Open {
+            droughts: open.iter().fold(0, |all, open| all | open.droughts),
+            streaks: open.iter().fold(0, |all, open| all | open.streaks),
+        };
+        Ok(Counts::new(layout, batches, unfinished, settled))
     }
 }
 
 impl Counts {
-    fn new(layout: &Layout, batches: Vec<Batch>, unfinished: u32) -> Self {
+    fn new(layout: &Layout, batches: Vec<Batch>, unfinished: Open, settled: Settled) -> Self {
         let samples = |of: fn(&Batch, usize) -> Histogram| {
             (0..layout.focus.len())
-                .map(|place| Samples(batches.iter().map(|b| of(b, place)).collect()))
+                .map(|place| Samples::new(batches.iter().map(|b| of(b, place)).collect()))
                 .collect()
         };
         let droughts = samples(|batch, place| batch.droughts[place].clone());
-        let streaks = samples(|batch, place| batch.streaks[place].without_zeros());
-        Self { base: layout.base(), span: layout.span(), droughts, streaks, unfinished, batches }
+        let streaks = samples(|batch, place| batch.streaks[place].only(1..INHERITED as i64));
+        let (base, span) = (layout.base(), layout.span());
+        Self { base, span, droughts, streaks, unfinished, settled, batches }
     }
 
+    /// What was counted. It has no interval if the games had not yet reached their long run.
     pub fn figure(&self, layout: &Layout, probe: &Probe) -> Answer {
+        let counted = self.counted(layout, probe);
+        let interval = counted.interval.filter(|_| self.settled.covers(layout, probe));
+        Answer { interval, ..counted }
+    }
+
+    fn counted(&self, layout: &Layout, probe: &Probe) -> Answer {
         let of_units = |count: &dyn Fn(&Batch) -> u64| {
             share(
                 &self
@@ -267,7 +351,10 @@ impl Counts {
                 _ => of_units(&|batch| batch.droughts[place].iter().map(|(_, count)| count).sum()),
             },
             Probe::Repeat => of_units(&|batch| batch.repeats),
-            Probe::Drought(place, _) if self.unfinished >> place & 1 == 1 => Answer::UNKNOWN,
+            Probe::Drought(place, _) if self.unfinished.droughts >> place & 1 == 1 => {
+                Answer::UNKNOWN
+            }
+            Probe::Streak(place, _) if self.unfinished.streaks >> place & 1 == 1 => Answer::UNKNOWN,
             Probe::Drought(place, statistic) => self.droughts[place].figure(statistic),
             Probe::Streak(place, statistic) => self.streaks[place].figure(statistic),
             Probe::Next(ref places) => {

@@ -1,7 +1,7 @@
 //! Answers by simulation, for when the chain is too big. The seed is fixed, so they repeat.
 
 use super::histogram::Histogram;
-use super::{CHUNK, Meter, Reading, Samples, WARM_UP, share};
+use super::{CHUNK, Meter, Reading, Samples, play_warm_up, share};
 use crate::source::{Game, Sampler};
 use crate::{Answer, Model};
 use fairdraw::dice::Played;
@@ -11,8 +11,6 @@ use rayon::prelude::*;
 use std::sync::Arc;
 
 const BATCHES: u64 = 64;
-/// The rolls that a batch aims for.
-const BATCH_ROLLS: usize = 150_000;
 const MAX_BATCH_GAMES: usize = 4096;
 /// A game or a drought that is not over by now is given up on.
 const MAX_GAME_ROLLS: usize = 2_000_000;
@@ -39,7 +37,7 @@ fn rolls<'a>(game: &'a mut dyn Game, chunk: usize) -> impl Iterator<Item = u32> 
 impl Model {
     /// From a tenth of the games, for a report that shows many such figures.
     pub(crate) fn rough_estimate(&self, statistic: Statistic, quantity: &Quantity) -> Answer {
-        self.sampled_figure(statistic, quantity, BATCH_ROLLS / 10)
+        self.sampled_figure(statistic, quantity, self.approach.rolls() / 10)
     }
 
     fn sampled_figure(&self, statistic: Statistic, quantity: &Quantity, rolls: usize) -> Answer {
@@ -48,7 +46,7 @@ impl Model {
         }
         let sample = || self.sample(quantity, rolls).map(Arc::new);
         let samples = self.samples.get((quantity.clone(), rolls), sample);
-        samples.map_or(Answer::UNKNOWN, |samples| samples.figure(statistic))
+        samples.map_or(Answer::UNKNOWN, |samples| samples.figure(statistic).if_bounded())
     }
 
     pub(crate) fn estimate(&self, question: &Question) -> Answer {
@@ -64,7 +62,7 @@ impl Model {
                 self.share_of_windows(&self.identity(), 2, |pair| Some(pair[0] == pair[1]))
             }
             Question::Of(statistic, quantity) => {
-                self.sampled_figure(*statistic, quantity, BATCH_ROLLS)
+                self.sampled_figure(*statistic, quantity, self.approach.rolls())
             }
         }
     }
@@ -76,12 +74,15 @@ impl Model {
         width: usize,
         judge: impl Fn(&[u32]) -> Option<bool> + Sync,
     ) -> Answer {
+        let Some(warm_up) = self.warm_up(view) else { return Answer::UNKNOWN };
         let (sampler, per_unit) = (self.sampler(view), self.rolls() as usize);
+        let rolls =
+            self.approach.rolls().max(warm_up).max(100 * per_unit).next_multiple_of(per_unit);
         let batch = |seed: Seed| {
-            let mut marks =
-                vec![0; (WARM_UP + BATCH_ROLLS).max(100 * per_unit).next_multiple_of(per_unit)];
-            sampler.game(seed).fill(&mut marks);
-            let units = marks.chunks(per_unit).skip(WARM_UP / per_unit);
+            let (mut game, mut marks) = (sampler.game(seed), vec![0; rolls]);
+            play_warm_up(&mut *game, warm_up, per_unit, seed);
+            game.fill(&mut marks);
+            let units = marks.chunks(per_unit);
             let units: Vec<u32> =
                 units.map(|unit| unit.iter().fold(0, |all, mark| all | mark)).collect();
             let verdicts = units.windows(width).filter_map(&judge);
@@ -94,10 +95,14 @@ impl Model {
         let meter = Meter::new(self, quantity).ok()?;
         let sampler = self.sampler(&meter.view);
         if meter.is_long_run() {
-            let samples =
-                Samples(batches(|seed| long_game(&meter, &sampler, seed)).collect::<Option<_>>()?);
-            return Some(samples)
-                .filter(|samples| samples.0.iter().all(|batch| batch.iter().next().is_some()));
+            let warm_up = self.warm_up(&meter.view)?;
+            let counted = self.approach.rolls().max(warm_up);
+            let batch = |seed| {
+                let mut game = sampler.game(seed);
+                play_warm_up(&mut *game, warm_up, self.rolls() as usize, seed);
+                long_game(&meter, &mut *game, counted, self.rolls() as usize)
+            };
+            return batches(batch).collect::<Option<_>>().map(Samples::new);
         }
         // The number of games is fixed beforehand, since stopping at a budget would favour short ones.
         let (_, pilot) = short_games(&meter, &sampler, Seed::from(0), 4, 16)?;
@@ -105,23 +110,37 @@ impl Model {
             ((4 * batch_rolls / pilot).clamp(1, MAX_BATCH_GAMES), (pilot / 16).clamp(4, CHUNK));
         let batch =
             |seed| short_games(&meter, &sampler, seed, games, chunk).map(|(values, _)| values);
-        batches(batch).collect::<Option<_>>().map(Samples)
+        let samples = batches(batch).collect::<Option<_>>().map(Samples::new)?;
+        Some(Samples { jump: meter.jump(), ceiling: meter.ceiling(), ..samples })
+    }
+
+    /// Whether an item comes in some simulated game, which shows that it can.
+    pub(crate) fn has_been_seen(&self, item: usize) -> bool {
+        let sampler = self.sampler(&[(item, 1)]);
+        let rolled = self.approach.rolls() / 10;
+        batches(|seed| rolls(&mut *sampler.game(seed), CHUNK).take(rolled).any(|mark| mark == 1))
+            .any(|came| came)
     }
 }
 
-/// Every drought or streak that begins within the batch, followed to its end.
-fn long_game(meter: &Meter, sampler: &Sampler, seed: Seed) -> Option<Histogram> {
-    let (mut game, mut reading, mut values) =
-        (sampler.game(seed), Reading::default(), Histogram::default());
-    // The one under way when counting starts is likelier to be long, so it is left out.
-    let mut counting = false;
-    for (roll, mark) in rolls(&mut *game, CHUNK).take(MAX_GAME_ROLLS).enumerate() {
-        let Some(value) = meter.feed(&mut reading, mark, |_| 0) else { continue };
-        if counting {
+/// Every drought or streak that begins within the next `counted` rolls, followed to its end.
+fn long_game(meter: &Meter, game: &mut dyn Game, counted: usize, unit: usize) -> Option<Histogram> {
+    let (mut reading, mut values) = (Reading::default(), Histogram::default());
+    // The draw or drop at which the one under way began. The first may be partway through a streak.
+    let mut began = None;
+    let is_counted = |began: usize| (1..=counted / unit).contains(&began);
+    for (roll, mark) in rolls(game, CHUNK).take(counted + MAX_GAME_ROLLS).enumerate() {
+        let value = meter.feed(&mut reading, mark, |_| 0);
+        if (roll + 1) % unit != 0 {
+            continue;
+        }
+        if let Some(value) = value.filter(|_| began.take().is_some_and(is_counted)) {
             values.add(value);
         }
-        counting = roll >= WARM_UP;
-        if roll >= WARM_UP + BATCH_ROLLS {
+        if meter.at_least(&reading).is_some() {
+            began.get_or_insert(roll / unit);
+        }
+        if roll / unit >= counted / unit && !began.is_some_and(is_counted) {
             return Some(values);
         }
     }

@@ -1,10 +1,13 @@
-use super::{margin, ratio, share};
+use super::{margin, mean, ratio, share};
 use crate::Answer;
 use fairdraw_spec::question::Statistic;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Values below this are counted in a plain list.
 const SMALL: usize = 256;
+/// Fewer cases than this say too little of their own spread to have an interval.
+const FEWEST_CASES: u64 = 30;
 
 /// How often each value was seen.
 #[derive(Clone, Debug)]
@@ -28,20 +31,11 @@ impl Histogram {
         }
     }
 
-    /// Keeps four digits of a large value, so that memory stays flat.
-    #[inline]
-    pub fn add_rounded(&mut self, value: u64) {
-        if value < SMALL as u64 {
-            self.small[value as usize] += 1;
-        } else {
-            let unit = 10u64.pow(value.ilog10().saturating_sub(3));
-            self.add(((value + unit / 2) / unit * unit) as i64);
-        }
-    }
-
-    pub fn without_zeros(&self) -> Self {
+    /// Forgets the values outside `kept`, which reaches past the small ones.
+    pub fn only(&self, kept: Range<i64>) -> Self {
         let mut copy = self.clone();
-        copy.small[0] = 0;
+        copy.small[..kept.start as usize].fill(0);
+        copy.large.retain(|value, _| kept.contains(value));
         copy
     }
 
@@ -59,18 +53,46 @@ impl Histogram {
     }
 }
 
-/// One histogram for each batch.
+/// What was seen of a quantity.
 #[derive(Clone, Debug)]
-pub struct Samples(pub Vec<Histogram>);
+pub struct Samples {
+    /// One histogram for each batch.
+    pub batches: Vec<Histogram>,
+    /// The most that one roll can add.
+    pub jump: f64,
+    /// The least that it could be.
+    pub floor: f64,
+    /// The most that it could be, or infinity.
+    pub ceiling: f64,
+}
 
 impl Samples {
+    /// Of a number of draws.
+    pub fn new(batches: Vec<Histogram>) -> Self {
+        Self { batches, jump: 1.0, floor: 0.0, ceiling: f64::INFINITY }
+    }
+
     fn sums(&self, of: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
-        self.0.iter().map(|batch| batch.sum(&of)).collect()
+        self.batches.iter().map(|batch| batch.sum(&of)).collect()
+    }
+
+    /// How far from the rest a case that was not seen is taken to lie.
+    fn reach(&self) -> f64 {
+        let values = || self.batches.iter().flat_map(Histogram::iter).map(|(value, _)| value);
+        match values().max().zip(values().min()).map_or(0, |(most, least)| most.abs_diff(least)) {
+            // With nothing to go by, it could be anywhere.
+            0 if self.ceiling.is_finite() => self.ceiling - self.floor,
+            seen => self.jump.max(seen as f64),
+        }
     }
 
     /// The greatest value seen.
     pub fn longest(&self) -> Option<f64> {
-        self.0.iter().flat_map(Histogram::iter).map(|(value, _)| value as f64).reduce(f64::max)
+        self.batches
+            .iter()
+            .flat_map(Histogram::iter)
+            .map(|(value, _)| value as f64)
+            .reduce(f64::max)
     }
 
     /// What is possible cannot be read from samples.
@@ -80,24 +102,28 @@ impl Samples {
     }
 
     pub fn figure(&self, statistic: Statistic) -> Answer {
-        let Some(mean) = ratio(&self.sums(|value| value)).value else { return Answer::UNKNOWN };
-        match statistic {
+        let Some(centre) = ratio(&self.sums(|value| value)).value else { return Answer::UNKNOWN };
+        let seen: u64 = self.batches.iter().flat_map(Histogram::iter).map(|(_, times)| times).sum();
+        let answer = match statistic {
             Statistic::Min | Statistic::Max => Answer::UNKNOWN,
-            Statistic::Mean => ratio(&self.sums(|value| value)),
+            Statistic::Mean => mean(&self.sums(|value| value), self.reach())
+                .map(|mean| mean.clamp(self.floor, self.ceiling)),
             Statistic::Sd => {
-                ratio(&self.sums(|value| (value - mean).powi(2))).map(|v| v.max(0.0).sqrt())
+                mean(&self.sums(|value| (value - centre).powi(2)), self.reach().powi(2))
+                    .map(|variance| variance.max(0.0).sqrt())
             }
             Statistic::Chance(comparison, bound) => {
                 share(&self.sums(|value| comparison.holds(value, bound).into()))
             }
             Statistic::Quantile(level, _) => self.quantile(level),
-        }
+        };
+        Answer { interval: answer.interval.filter(|_| seen >= FEWEST_CASES), ..answer }
     }
 
     /// The interval holds the values whose share at or below could be `level`.
     fn quantile(&self, level: f64) -> Answer {
         let mut pooled = BTreeMap::<i64, u64>::new();
-        self.0
+        self.batches
             .iter()
             .flat_map(Histogram::iter)
             .for_each(|(v, n)| *pooled.entry(v).or_default() += n);

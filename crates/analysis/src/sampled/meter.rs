@@ -53,6 +53,20 @@ impl Meter {
         matches!(self.quantity, Quantity::Drought(_) | Quantity::Streak(_))
     }
 
+    /// The most that one roll can add to a value.
+    pub fn jump(&self) -> f64 {
+        self.amounts.iter().map(|&(_, most)| most).fold(1, i64::max) as f64
+    }
+
+    /// No value is above this.
+    pub fn ceiling(&self) -> f64 {
+        match self.quantity {
+            Quantity::Count(_, draws) => draws as f64 * self.rolls as f64 * self.jump(),
+            Quantity::LongestDrought(_, draws) | Quantity::LongestStreak(_, draws) => draws as f64,
+            _ => f64::INFINITY,
+        }
+    }
+
     /// Takes one roll, and returns a value if that completes one. `amount` picks a quantity.
     #[inline]
     pub fn feed(

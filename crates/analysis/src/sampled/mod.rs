@@ -1,22 +1,24 @@
 //! Figures counted from real draws, with intervals.
 //!
 //! The draws come in batches that are fixed by the seed alone, so the number of cores changes
-//! nothing. Intervals come from how the batches differ, which allows for draws that depend on
-//! each other.
+//! nothing. No game is in two batches. Intervals come from how the batches differ, which allows for
+//! draws that depend on each other.
 
 mod counts;
 mod estimate;
 mod histogram;
 mod meter;
+mod warm_up;
 
 pub use counts::{Counts, Layout, Probe};
 pub use histogram::{Histogram, Samples};
 pub use meter::{Meter, Reading};
+pub use warm_up::play_warm_up;
 
 use crate::Answer;
 
-/// Draws thrown away before the long run is counted.
-pub const WARM_UP: usize = 4096;
+/// Something that was never seen could be expected this often, and still be missed 1 time in 40.
+const UNSEEN_CASES: f64 = 3.7;
 /// Draws made at a time.
 const CHUNK: usize = 4096;
 
@@ -49,14 +51,21 @@ pub fn ratio(batches: &[(f64, f64)]) -> Answer {
     Answer::simulated(value, [value - margin, value + margin])
 }
 
-/// A [`ratio`] that is a chance. Seeing something never, or always, leaves room for 3.7 cases.
-pub fn share(batches: &[(f64, f64)]) -> Answer {
-    let Answer { value: Some(value), interval: Some([low, high]), .. } = ratio(batches) else {
+/// A [`ratio`] that leaves room for a few cases that were not seen, each up to `reach` away.
+fn mean(batches: &[(f64, f64)], reach: f64) -> Answer {
+    let Answer { value: Some(value), interval: Some([_, high]), .. } = ratio(batches) else {
         return Answer::UNKNOWN;
     };
     let trials: f64 = batches.iter().map(|batch| batch.1).sum();
+    let margin = (high - value).hypot(UNSEEN_CASES * reach / trials);
+    Answer::simulated(value, [value - margin, value + margin])
+}
+
+/// A [`mean`] that is a chance.
+pub fn share(batches: &[(f64, f64)]) -> Answer {
+    let hits: f64 = batches.iter().map(|batch| batch.0).sum();
+    let trials: f64 = batches.iter().map(|batch| batch.1).sum();
     // Each batch also ends somewhere inside a bag or a cycle, which can be worth one draw.
-    let least =
-        3.7f64.max((batches.len() as f64).min(value.min(1.0 - value) * trials).sqrt()) / trials;
-    Answer::simulated(value, [low.min(value - least).max(0.0), high.max(value + least).min(1.0)])
+    let ends = (batches.len() as f64).min(hits.min(trials - hits)).sqrt();
+    mean(batches, (ends / UNSEEN_CASES).max(1.0)).map(|chance| chance.clamp(0.0, 1.0))
 }

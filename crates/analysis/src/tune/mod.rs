@@ -1,16 +1,19 @@
 //! Varying a spec's numbers to meet goals.
 
 pub(crate) mod knobs;
+mod shorten;
 mod solve;
 
 use crate::model::Units;
-use crate::{Answer, Error, Progress};
+use crate::{Answer, Error, Progress, Promise, Standing, check};
 use fairdraw::Setting;
+use fairdraw_spec::Spec;
 use fairdraw_spec::question::{Claim, Comparison};
-use fairdraw_spec::{Spec, Unit};
 use knobs::{Knobs, PRECISE};
 use serde::Serialize;
 
+/// The most times that the search is made again, with the promises that its result broke.
+const MAX_ROUNDS: usize = 8;
 /// A goal with `=` is met within this, relatively.
 const TOLERANCE: f64 = 1e-5;
 
@@ -18,9 +21,10 @@ const TOLERANCE: f64 = 1e-5;
 pub struct Tuning {
     /// The spec with its new numbers.
     pub spec: String,
-    /// Whether every goal is met. If not, this is the nearest that was found.
+    /// Whether every goal is met, and every promise proved. If not, this is the nearest that was found.
     pub met: bool,
     pub values: Vec<TunedValue>,
+    /// Those given, and then the spec's promises.
     pub goals: Vec<Goal>,
 }
 
@@ -35,6 +39,7 @@ pub struct TunedValue {
 pub struct Goal {
     pub goal: String,
     pub met: bool,
+    pub is_promise: bool,
     /// What the written spec achieves.
     #[serde(flatten)]
     pub answer: Answer,
@@ -42,15 +47,25 @@ pub struct Goal {
     pub(crate) claim: Claim,
 }
 
+/// What the search aims for: a goal, or a promise at one setting of the inputs.
+struct Aim<'a> {
+    claim: Claim,
+    setting: Setting,
+    drop: Option<&'a str>,
+    /// How near an `=` has to come, if not as near as for a promise.
+    tolerance: f64,
+}
+
 struct Problem<'a> {
     knobs: Knobs,
-    goals: Vec<Claim>,
-    setting: &'a Setting,
-    drop: Option<&'a str>,
+    aims: Vec<Aim<'a>>,
+    /// Whether no goal has `=`, so that many numbers will do and the least change is wanted.
+    only_bounds: bool,
     progress: &'a Progress,
 }
 
-/// Varies the numbers at `paths` until the `goals`, such as `rate(5) = 1.6%`, are met.
+/// Varies the numbers at `paths` until the `goals`, such as `rate(5) = 1.6%`, are met. The spec's
+/// promises are goals too, at every value of its inputs.
 pub fn tune(
     spec: &Spec,
     paths: &[impl AsRef<str>],
@@ -62,128 +77,130 @@ pub fn tune(
     if paths.is_empty() || goals.is_empty() {
         return Err(Error::new("tuning needs a number to vary and a goal"));
     }
-    let claims =
-        goals.iter().map(|goal| spec.names().claim(goal.as_ref())).collect::<Result<_, _>>()?;
-    let problem =
-        Problem { knobs: Knobs::new(spec, paths)?, goals: claims, setting, drop, progress };
-    problem.answers(&problem.knobs.spec)?;
-    progress.begin(0);
-    let best = problem.solve(problem.knobs.start());
-    let texts = problem.shorten(best);
-    progress.advance(0)?;
-
-    let written = problem.knobs.write(&texts)?;
-    let goal = |((text, claim), value): ((&str, &Claim), Option<f64>)| Goal {
-        goal: text.into(),
-        met: is_met(claim, value),
-        answer: Answer::exact(value),
-        claim: claim.clone(),
+    let aim = |text: &str| {
+        let claim = spec.names().claim(text)?;
+        Ok(Aim { claim, setting: setting.clone(), drop, tolerance: TOLERANCE })
     };
-    let goals: Vec<Goal> = goals
-        .iter()
-        .map(AsRef::as_ref)
-        .zip(&problem.goals)
-        .zip(problem.answers(&written)?)
-        .map(goal)
-        .collect();
+    let aims: Vec<Aim> = goals.iter().map(AsRef::as_ref).map(aim).collect::<Result<_, Error>>()?;
+    let only_bounds = aims.iter().all(|aim| aim.claim.comparison != Comparison::Equal);
+    let mut problem = Problem { knobs: Knobs::new(spec, paths)?, aims, only_bounds, progress };
+    problem.answers(&problem.knobs.spec)?;
+    // A promise that names no drop is about draws, wherever there are any.
+    let (texts, written, promises) = problem.search(drop.filter(|_| !spec.tree().has_top()))?;
+
+    let achieved = goals.iter().zip(&problem.aims).zip(problem.answers(&written)?);
+    let given = achieved.map(|((text, aim), value)| Goal {
+        goal: text.as_ref().into(),
+        met: aim.is_met(value),
+        is_promise: false,
+        answer: Answer::exact(value),
+        claim: aim.claim.clone(),
+    });
+    let goals: Vec<Goal> = given.chain(promises.into_iter().map(Goal::from)).collect();
     let value = |(knob, after): (&fairdraw_spec::Knob, String)| TunedValue {
         path: knob.path.clone(),
         before: knob.format(knob.value, PRECISE),
         after,
     };
-    let values = problem.knobs.list.iter().zip(texts).map(value).collect();
     Ok(Tuning {
         spec: written.text().into(),
         met: goals.iter().all(|goal| goal.met),
-        values,
+        values: problem.knobs.list.iter().zip(texts).map(value).collect(),
         goals,
     })
 }
 
-fn is_met(goal: &Claim, value: Option<f64>) -> bool {
-    value.is_some_and(|value| {
-        let close = goal.comparison == Comparison::Equal
-            && (value - goal.target).abs() <= TOLERANCE * goal.target.abs();
-        (close && goal.target.is_finite()) || goal.comparison.holds(value, goal.target)
-    })
+impl From<Promise> for Goal {
+    fn from(Promise { promise, status, answer, claim, .. }: Promise) -> Self {
+        Self { goal: promise, met: status == Standing::Proved, is_promise: true, answer, claim }
+    }
 }
 
-impl Problem<'_> {
-    fn answers(&self, spec: &Spec) -> Result<Vec<Option<f64>>, Error> {
-        self.progress.advance(1)?;
-        let mut units = Units::new(spec, self.setting, self.drop)?;
-        let answer = |goal: &Claim| {
-            let too_big = |_| {
-                Error::new(format!(
-                    "{} is too big to work out exactly, so it cannot be tuned",
-                    goal.asked
-                ))
-            };
-            units.model(goal)?.solve(&goal.question).map_err(too_big)
-        };
-        self.goals.iter().map(answer).collect()
+impl Aim<'_> {
+    fn is_met(&self, value: Option<f64>) -> bool {
+        let (claim, Some(value)) = (&self.claim, value) else { return false };
+        let is_sharp = claim.question.is_whole()
+            || claim.target.is_infinite()
+            || (claim.question.is_chance() && claim.target == 1.0);
+        let is_close = (value - claim.target).abs() <= self.tolerance * claim.target.abs();
+        claim.holds(value) == Some(true)
+            || (claim.comparison == Comparison::Equal && !is_sharp && is_close)
     }
 
-    /// Whether these numbers meet the goals, and how far each is missed, as the logarithm of a ratio.
-    fn try_texts(&self, texts: &[String]) -> Option<(bool, Vec<f64>)> {
-        let answers = self.answers(&self.knobs.write(texts).ok()?).ok()?;
-        let miss = |(goal, &value): (&Claim, &Option<f64>)| {
-            let aim = match goal.comparison {
-                Comparison::Equal => goal.target,
-                _ if is_met(goal, value) => return 0.0,
-                Comparison::Less | Comparison::AtMost => goal.target * (1.0 - 1e-7),
-                Comparison::More | Comparison::AtLeast => goal.target * (1.0 + 1e-7),
-            };
-            let level = |value: f64| {
-                if aim == 0.0 { value.ln_1p() } else { value.ln() }.clamp(-800.0, 800.0)
-            };
-            value.map_or(1000.0, |value| level(value) - level(aim))
+    /// How far it is missed, as the logarithm of a ratio.
+    fn miss(&self, value: Option<f64>) -> f64 {
+        let target = match self.claim.comparison {
+            Comparison::Equal => self.claim.target,
+            _ if self.is_met(value) => return 0.0,
+            Comparison::Less | Comparison::AtMost => self.claim.target * (1.0 - 1e-7),
+            Comparison::More | Comparison::AtLeast => self.claim.target * (1.0 + 1e-7),
         };
-        let pairs = || self.goals.iter().zip(&answers);
-        Some((pairs().all(|(goal, &value)| is_met(goal, value)), pairs().map(miss).collect()))
+        let level = |value: f64| {
+            if target == 0.0 { value.ln_1p() } else { value.ln() }.clamp(-800.0, 800.0)
+        };
+        value.map_or(1000.0, |value| level(value) - level(target))
     }
+}
 
-    /// Rounds one number after another as far as the goals allow, letting the later ones make up for it.
-    fn shorten(&self, mut values: Vec<f64>) -> Vec<String> {
-        let mut texts = self.knobs.texts(&values);
-        let Some((reachable, misses)) = self.try_texts(&texts) else { return texts };
-        let allowed = solve::cost(&misses) * (1.0 + TOLERANCE);
-        for (place, knob) in
-            self.knobs.list.iter().enumerate().filter(|(_, knob)| knob.unit != Unit::Whole)
-        {
-            let shown = if knob.unit == Unit::Chance { 100.0 } else { 1.0 };
-            let (exact, magnitude) = (values[place], (values[place] * shown).log10().floor());
-            let roundings = (1..PRECISE).flat_map(|digits| {
-                let unit = 10f64.powf(magnitude + 1.0 - digits as f64) / shown;
-                let (down, up) = ((exact / unit).floor() * unit, (exact / unit).ceil() * unit);
-                if exact - down <= up - exact { [down, up] } else { [up, down] }
-            });
-            // Leaving a number as it was is best of all. One that has run off towards a limit comes
-            // back to the first power of ten that does as well.
-            let decades = (exact / knob.value.max(1e-9)).log10().clamp(-13.0, 13.0) as i32;
-            let power = |n: i32| {
-                10f64.powi(knob.value.max(1e-9).log10().round() as i32 + n * decades.signum())
+impl<'a> Problem<'a> {
+    /// The numbers found, the spec with them, and how its promises stand. A promise is aimed for
+    /// only once a result has broken it, and at the inputs where it did.
+    fn search(
+        &mut self,
+        drop: Option<&'a str>,
+    ) -> Result<(Vec<String>, Spec, Vec<Promise>), Error> {
+        let mut rounds = 0;
+        loop {
+            self.progress.begin(0);
+            let texts = self.shorten(self.solve(self.knobs.start()));
+            self.progress.advance(0)?;
+            let written = self.knobs.write(&texts)?;
+            let promises = match written.promises() {
+                [] => Vec::new(),
+                _ => check(&written, &Setting::default(), drop, self.progress)?.promises,
             };
-            let vanished = (exact < 1e-9 * knob.value).then_some(0.0);
-            for rounded in [knob.value]
-                .into_iter()
-                .chain(vanished)
-                .chain((1..decades.abs()).map(power))
-                .chain(roundings)
-            {
-                let mut trial = values.clone();
-                trial[place] = rounded;
-                let trial = self.settle(trial, place + 1);
-                let trial_texts = self.knobs.texts(&trial);
-                let good = |(met, misses): (bool, Vec<f64>)| {
-                    met || (!reachable && solve::cost(&misses) <= allowed)
-                };
-                if self.try_texts(&trial_texts).is_some_and(good) {
-                    (values, texts) = (trial, trial_texts);
-                    break;
+            let known = self.aims.len();
+            for promise in promises.iter().filter(|promise| promise.status == Standing::Broken) {
+                let setting = Setting { inputs: promise.inputs.clone(), ..Setting::default() };
+                if !self.aims.iter().any(|aim| aim.claim == promise.claim && aim.setting == setting)
+                {
+                    self.aims.push(Aim {
+                        claim: promise.claim.clone(),
+                        setting,
+                        drop,
+                        tolerance: 0.0,
+                    });
                 }
             }
+            rounds += 1;
+            if self.aims.len() == known || rounds == MAX_ROUNDS {
+                return Ok((texts, written, promises));
+            }
         }
-        texts
+    }
+
+    fn answers(&self, spec: &Spec) -> Result<Vec<Option<f64>>, Error> {
+        self.progress.advance(1)?;
+        let mut answers = Vec::new();
+        for aims in self.aims.chunk_by(|a, b| (&a.setting, a.drop) == (&b.setting, b.drop)) {
+            let mut units = Units::new(spec, &aims[0].setting, aims[0].drop)?;
+            for Aim { claim, .. } in aims {
+                answers.push(units.model(claim)?.solve(&claim.question).map_err(|_| {
+                    let asked = &claim.asked;
+                    Error::new(format!(
+                        "{asked} is too big to work out exactly, so it cannot be tuned"
+                    ))
+                })?);
+            }
+        }
+        Ok(answers)
+    }
+
+    /// Whether these numbers meet the aims, and how far each is missed.
+    fn try_texts(&self, texts: &[String]) -> Option<(bool, Vec<f64>)> {
+        let answers = self.answers(&self.knobs.write(texts).ok()?).ok()?;
+        let pairs = || self.aims.iter().zip(answers.iter().copied());
+        let misses = pairs().map(|(aim, value)| aim.miss(value)).collect();
+        Some((pairs().all(|(aim, value)| aim.is_met(value)), misses))
     }
 }

@@ -1,0 +1,79 @@
+//! From the numbers that the search ends on to those that a designer would write.
+
+use super::knobs::PRECISE;
+use super::solve::cost;
+use super::{Problem, TOLERANCE};
+use fairdraw_spec::{Knob, Unit};
+
+/// The least change that meets a bound is kept to this many digits, at least.
+const BOUND_DIGITS: usize = 3;
+
+/// `value` rounded down and up, the nearer first, to more and more digits.
+fn roundings(knob: &Knob, value: f64, fewest_digits: usize) -> impl Iterator<Item = f64> + use<> {
+    let shown = if knob.unit == Unit::Chance { 100.0 } else { 1.0 };
+    let magnitude = (value * shown).log10().floor();
+    (fewest_digits..PRECISE).flat_map(move |digits| {
+        let unit = 10f64.powf(magnitude + 1.0 - digits as f64) / shown;
+        let (down, up) = ((value / unit).floor() * unit, (value / unit).ceil() * unit);
+        if value - down <= up - value { [down, up] } else { [up, down] }
+    })
+}
+
+/// For a number that has run off towards a limit: 0, and the powers of ten on its way there.
+fn milestones(knob: &Knob, value: f64) -> impl Iterator<Item = f64> + use<> {
+    let start = knob.value.max(1e-9);
+    let decades = (value / start).log10().clamp(-13.0, 13.0) as i32;
+    let power = move |n: i32| 10f64.powi(start.log10().round() as i32 + n * decades.signum());
+    let vanished = (value < 1e-9 * knob.value).then_some(0.0);
+    vanished.into_iter().chain((1..decades.abs()).map(power))
+}
+
+impl Problem<'_> {
+    /// Rounds one number after another as far as the aims allow, letting the later ones make up for it.
+    pub(super) fn shorten(&self, mut values: Vec<f64>) -> Vec<String> {
+        let mut texts = self.knobs.texts(&values);
+        let Some((reachable, misses)) = self.try_texts(&texts) else { return texts };
+        let allowed = cost(&misses) * (1.0 + TOLERANCE);
+        let is_good =
+            |(met, misses): (bool, Vec<f64>)| met || (!reachable && cost(&misses) <= allowed);
+        for place in self.knobs.places(false) {
+            let knob = &self.knobs.list[place];
+            let shorter: Vec<f64> = if reachable && self.only_bounds {
+                let least = self.least_change(&values, place);
+                let vanished = (least < 1e-9 * knob.value).then_some(0.0);
+                vanished.into_iter().chain(roundings(knob, least, BOUND_DIGITS)).collect()
+            } else {
+                milestones(knob, values[place]).chain(roundings(knob, values[place], 1)).collect()
+            };
+            // Leaving a number as it was is best of all.
+            for rounded in [knob.value].into_iter().chain(shorter) {
+                let mut trial = values.clone();
+                trial[place] = rounded;
+                let trial = self.settle(trial, place + 1);
+                let trial_texts = self.knobs.texts(&trial);
+                if self.try_texts(&trial_texts).is_some_and(is_good) {
+                    (values, texts) = (trial, trial_texts);
+                    break;
+                }
+            }
+        }
+        texts
+    }
+
+    /// The search strides past the edge of a bound. This is the edge, on the way back to the start.
+    fn least_change(&self, values: &[f64], place: usize) -> f64 {
+        let mut trial = values.to_vec();
+        let (mut meets, mut fails) = (values[place], self.knobs.list[place].value);
+        for _ in 0..60 {
+            if (meets - fails).abs() <= 1e-7 * meets {
+                break;
+            }
+            trial[place] = meets.midpoint(fails);
+            match self.try_texts(&self.knobs.texts(&trial)) {
+                Some((true, _)) => meets = trial[place],
+                _ => fails = trial[place],
+            }
+        }
+        meets
+    }
+}
