@@ -31,6 +31,22 @@ impl SettingArgs {
         }
     }
 
+    /// For a command that plays a level.
+    pub fn refuse_drop(&self) -> Result<(), Error> {
+        match self.drop {
+            Some(_) => Err(Error::new("a level is made of draws, so --drop does not apply")),
+            None => Ok(()),
+        }
+    }
+
+    /// For a command that was given no spec.
+    pub fn refuse_all(&self) -> Result<(), Error> {
+        if self.drop.is_some() || !self.setting().is_empty() {
+            return Err(Error::new("--with, --exclude and --drop need a spec to apply to"));
+        }
+        Ok(())
+    }
+
     /// A player with these set, from a save if there is one.
     pub fn player(&self, spec: &Spec, state: Option<&PathBuf>) -> Result<Player, Error> {
         let Some(path) = state else { return spec.player(&self.setting(), 0) };

@@ -6,9 +6,10 @@ use fairdraw::Save;
 use fairdraw_analysis::Progress;
 use fairdraw_analysis::log::{Expect, Log, LogOptions};
 use fairdraw_spec::{Error, Player, Spec};
+use same_file::Handle;
 use std::fs::File;
-use std::io::{BufReader, Read, Write};
-use std::path::Path;
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 
 const MAX_SAVE_BYTES: u64 = 256 << 20;
 
@@ -16,9 +17,18 @@ pub fn in_file(path: &Path, problem: impl std::fmt::Display) -> Error {
     Error::new(problem).in_file(&path.to_string_lossy())
 }
 
+/// Writing would replace the link itself, and leave alone whatever it was meant to lead to.
+fn refuse_broken_link(path: &Path) -> io::Result<()> {
+    if path.is_symlink() && !path.try_exists()? {
+        return Err(io::Error::other("this is a link to a file that is missing"));
+    }
+    Ok(())
+}
+
 /// The file is always either the old one or the new one, whatever happens meanwhile.
 pub fn replace(path: &Path, contents: &str) -> Result<(), Error> {
     let write = || {
+        refuse_broken_link(path)?;
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             return std::fs::write(path, contents);
         }
@@ -29,8 +39,51 @@ pub fn replace(path: &Path, contents: &str) -> Result<(), Error> {
     write().map_err(|error| in_file(path, format!("cannot be written: {error}")))
 }
 
-pub fn save(player: &Player, path: &Path) -> Result<(), Error> {
-    replace(path, &(serde_json::to_string(&player.save()).map_err(Error::new)? + "\n"))
+/// A save that no other command will change until this is dropped.
+pub struct LockedSave {
+    path: PathBuf,
+    /// The lock is on a file beside the save, since the save itself is replaced.
+    lock_path: PathBuf,
+    _lock: Handle,
+}
+
+impl LockedSave {
+    /// Waits for any other command that has it.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::lock(path).map_err(|error| in_file(path, format!("cannot be written: {error}")))
+    }
+
+    fn lock(path: &Path) -> io::Result<Self> {
+        refuse_broken_link(path)?;
+        let real = path.canonicalize().unwrap_or(path.into());
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        let lock_path = real.with_file_name(format!(".{name}.lock"));
+        loop {
+            let file = File::options().write(true).create(true).truncate(false).open(&lock_path)?;
+            file.lock()?;
+            // Whoever had it may have removed it, and another may have made a new one.
+            let lock = Handle::from_file(file)?;
+            if Handle::from_path(&lock_path).is_ok_and(|current| current == lock) {
+                return Ok(Self { path: path.into(), lock_path, _lock: lock });
+            }
+        }
+    }
+
+    /// The player that it holds, unless there is no file yet.
+    pub fn resume(&self, spec: &Spec) -> Result<Option<Player>, Error> {
+        let exists = self.path.try_exists().map_err(|error| in_file(&self.path, error))?;
+        exists.then(|| resume(spec, &self.path)).transpose()
+    }
+
+    pub fn write(self, player: &Player) -> Result<(), Error> {
+        replace(&self.path, &(serde_json::to_string(&player.save()).map_err(Error::new)? + "\n"))
+    }
+}
+
+impl Drop for LockedSave {
+    fn drop(&mut self) {
+        _ = std::fs::remove_file(&self.lock_path);
+    }
 }
 
 /// Says on stderr what no longer applies.

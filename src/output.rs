@@ -2,9 +2,12 @@ use crate::files;
 use clap::Args;
 use fairdraw_analysis::report::{Report, Terminal};
 use fairdraw_spec::text::printable;
+use same_file::Handle;
 use std::error::Error;
 use std::io::{ErrorKind, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+const INPUT_ENDINGS: [&str; 7] = ["toml", "json", "jsonl", "csv", "tsv", "xlsx", "txt"];
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -24,6 +27,28 @@ pub struct Output {
 }
 
 impl Output {
+    /// Refuses to write the page over one of the command's `inputs`, or over what looks like another.
+    pub fn spare(
+        &self,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<(), Box<dyn Error>> {
+        let Some(page) = &self.html else { return Ok(()) };
+        let target = page.canonicalize().unwrap_or(page.clone());
+        let has_input_ending = [page, &target]
+            .iter()
+            .filter_map(|path| path.extension())
+            .any(|ending| INPUT_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)));
+        // Opening a pipe to compare it would wait for its other end.
+        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let mut read =
+            inputs.into_iter().filter_map(|path| handle(path.as_ref())).chain(Handle::stdin());
+        if has_input_ending || handle(page).is_some_and(|page| read.any(|input| input == page)) {
+            let problem = "--html takes the page to write, and this looks like an input";
+            return Err(files::in_file(page, problem).into());
+        }
+        Ok(())
+    }
+
     pub fn show(&self, report: &impl Report) -> Result<(), Box<dyn Error>> {
         self.show_or(report, || report.document().text(terminal(&std::io::stdout())))
     }
@@ -35,15 +60,6 @@ impl Output {
         text: impl FnOnce() -> String,
     ) -> Result<(), Box<dyn Error>> {
         if let Some(path) = &self.html {
-            if path.extension().is_some_and(|ending| {
-                ["toml", "json", "csv", "tsv", "xlsx", "txt"].iter().any(|e| ending == *e)
-            }) {
-                return Err(files::in_file(
-                    path,
-                    "--html takes the page to write, and this looks like an input",
-                )
-                .into());
-            }
             files::replace(path, &report.document().html())?;
         }
         print(&match &self.csv {

@@ -21,7 +21,7 @@ pub struct Analyze {
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     /// Show instead what each value of this input buys
-    #[arg(long, value_name = "INPUT")]
+    #[arg(long, value_name = "INPUT", conflicts_with_all = ["order", "reaction", "accuracy"])]
     sweep: Option<String>,
     /// For a spawner: a simulated player's time for each try, in milliseconds
     #[arg(long, value_name = "MS")]
@@ -37,6 +37,7 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Outcome {
+        self.output.spare(self.state.iter().chain([&self.spec]))?;
         let spec = Spec::load(&self.spec)?;
         let (player, drop) =
             (self.setting.player(&spec, self.state.as_ref())?, self.setting.drop.as_deref());

@@ -33,6 +33,7 @@ pub struct Ask {
 
 impl Ask {
     pub fn run(self) -> Outcome {
+        self.output.spare(self.state.iter().chain([&self.spec]))?;
         let model = self.setting.model(&Spec::load(&self.spec)?, self.state.as_ref())?;
         let answers = watch("working", |_| model.ask_all(&self.questions))?;
         self.output

@@ -5,7 +5,7 @@ use crate::progress::watch;
 use fairdraw_analysis::Verdict;
 use fairdraw_analysis::log::Expect;
 use fairdraw_spec::Spec;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Could this spec have produced this log? Exit with 1 if not
 #[derive(clap::Args)]
@@ -28,6 +28,7 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self) -> Outcome {
+        self.output.spare([&self.spec, Path::new(&self.log)])?;
         let model = self.setting.model(&Spec::load(&self.spec)?, None)?;
         let log = watch("reading", |progress| {
             self.reading.read(&self.log, Expect::Only(model.names()), progress)

@@ -25,6 +25,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Outcome {
+        self.output.spare(&self.specs)?;
         let specs: Vec<Spec> = self.specs.iter().map(Spec::load).collect::<Result<_, _>>()?;
         let (setting, options) = (self.setting.setting(), self.picture.options(&self.output));
         let specs: Vec<&Spec> = specs.iter().collect();

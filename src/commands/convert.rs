@@ -21,6 +21,9 @@ impl Convert {
     pub fn run(self) -> Outcome {
         let is_spec =
             self.file.extension().is_some_and(|ending| ending == "toml" || ending == "json");
+        if is_spec && self.sheet.is_some() {
+            return Err("--sheet is for a workbook".into());
+        }
         let spec = if is_spec {
             Spec::load(&self.file)
         } else {

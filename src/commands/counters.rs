@@ -1,7 +1,8 @@
 use crate::arguments::{SeedArgs, assignment};
+use crate::files::LockedSave;
 use crate::{Outcome, files, output};
 use fairdraw::MAIN;
-use fairdraw_spec::Spec;
+use fairdraw_spec::{Error, Player, Spec};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -26,11 +27,17 @@ pub struct Counters {
 impl Counters {
     pub fn run(self) -> Outcome {
         let spec = Spec::load(&self.spec)?;
-        let is_new = !self.set.is_empty() && !self.state.exists();
-        let mut player = if is_new {
-            spec.randomizer(self.seed.seed()?)
-        } else {
-            files::resume(&spec, &self.state)?
+        let player =
+            if self.set.is_empty() { files::resume(&spec, &self.state)? } else { self.set(&spec)? };
+        output::print(&(serde_json::to_string_pretty(&player.counters())? + "\n"))?;
+        Ok(true)
+    }
+
+    fn set(&self, spec: &Spec) -> Result<Player, Error> {
+        let save = LockedSave::open(&self.state)?;
+        let mut player = match save.resume(spec)? {
+            Some(player) => player,
+            None => spec.randomizer(self.seed.seed()?),
         };
         let mut by_table = BTreeMap::<&str, Vec<(&str, i64)>>::new();
         for (path, value) in &self.set {
@@ -39,10 +46,7 @@ impl Counters {
             by_table.entry(table).or_default().push((name, *value));
         }
         by_table.iter().try_for_each(|(table, values)| player.set_counters(table, values))?;
-        if !self.set.is_empty() {
-            files::save(&player, &self.state)?;
-        }
-        output::print(&(serde_json::to_string_pretty(&player.counters())? + "\n"))?;
-        Ok(true)
+        save.write(&player)?;
+        Ok(player)
     }
 }

@@ -1,9 +1,12 @@
 use crate::arguments::{SeedArgs, SettingArgs, count};
-use crate::{Outcome, files};
+use crate::files::LockedSave;
+use crate::{Outcome, output};
+use fairdraw::Setting;
 use fairdraw_analysis::chosen_drop;
 use fairdraw_analysis::report::inert;
+use fairdraw_analysis::report::words::and_list;
 use fairdraw_spec::text::printable;
-use fairdraw_spec::{Player, Spec};
+use fairdraw_spec::{Error, Player, Spec, describe};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -24,6 +27,9 @@ pub struct Draw {
     /// Resume from this file if it exists, and save to it
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
+    /// Let back an item that the save excludes
+    #[arg(long = "allow", value_name = "ITEM", requires = "state")]
+    allowed: Vec<String>,
     /// Print a JSON list
     #[arg(long)]
     json: bool,
@@ -37,18 +43,21 @@ pub struct Draw {
 impl Draw {
     pub fn run(self) -> Outcome {
         let spec = Spec::load(&self.spec)?;
-        let saved = self.state.as_ref().filter(|path| path.exists());
-        let mut player = self.setting.player(&spec, saved)?;
+        let save = self.state.as_deref().map(LockedSave::open).transpose()?;
+        let resumed = save.as_ref().map(|save| save.resume(&spec)).transpose()?.flatten();
+        let mut player = match resumed {
+            Some(player) => player,
+            None => spec.randomizer(self.seed.seed()?),
+        };
+        self.set_up(&spec, &mut player)?;
         let drop = chosen_drop(&player, self.setting.drop.as_deref())?
             .map(|n| player.rule().drops()[n].name.clone());
-        if saved.is_none() {
-            player = player.sibling(self.seed.seed()?);
-        }
-        if let Some(path) = &self.state {
+        if let Some(save) = save {
             // The save comes first, so that no draw is shown twice, whatever goes wrong.
             let mut ahead = player.clone();
             self.write(&mut ahead, drop.as_deref(), &mut io::sink())?;
-            files::save(&ahead, path)?;
+            save.write(&ahead)?;
+            self.say_what_stays(&player);
         }
         self.write(
             &mut player,
@@ -56,6 +65,33 @@ impl Draw {
             &mut BufWriter::with_capacity(1 << 16, io::stdout().lock()),
         )?;
         Ok(true)
+    }
+
+    fn set_up(&self, spec: &Spec, player: &mut Player) -> Result<(), Error> {
+        let setting = self.setting.setting();
+        for item in &self.allowed {
+            if setting.excluded.contains(item) {
+                return Err(Error::new(format!("{item:?} is both excluded and allowed")));
+            }
+            spec.set_excluded(player, item, false)?;
+        }
+        spec.add_setting(player, &setting)
+    }
+
+    /// The options of one run last into the next ones, which is easy to forget.
+    fn say_what_stays(&self, player: &Player) {
+        let excluded = &player.rule().setting().excluded;
+        if !excluded.is_empty() {
+            let items = and_list(excluded.iter().map(|item| format!("{item:?}")));
+            output::remark(&format!("note: the save excludes {items}; --allow ITEM lets one back"));
+        }
+        let inputs = Setting { inputs: self.setting.setting().inputs, ..Setting::default() };
+        if !inputs.is_empty() {
+            output::remark(&format!(
+                "note: the save keeps {} until it is set again",
+                describe(&inputs)
+            ));
+        }
     }
 
     fn write(

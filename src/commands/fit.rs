@@ -5,7 +5,7 @@ use crate::progress::watch;
 use fairdraw_analysis::log::Expect;
 use fairdraw_analysis::{expected_names, fit, fit_numbers};
 use fairdraw_spec::Spec;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Print a spec estimated from a log
 #[derive(clap::Args)]
@@ -31,6 +31,10 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self) -> Outcome {
+        self.output.spare(self.spec.as_deref().into_iter().chain([Path::new(&self.log)]))?;
+        if self.spec.is_none() {
+            self.setting.refuse_all()?;
+        }
         let (spec, pieces) = (self.spec.as_ref().map(Spec::load).transpose()?, expected_names(&[]));
         let expect =
             spec.as_ref().map_or(Expect::Perhaps(&pieces), |spec| Expect::Only(spec.names()));

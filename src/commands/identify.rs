@@ -5,7 +5,7 @@ use crate::progress::watch;
 use fairdraw_analysis::log::Expect;
 use fairdraw_analysis::{expected_names, identify};
 use fairdraw_spec::Spec;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Which randomizer produced this log? Exit with 1 if none fits
 #[derive(clap::Args)]
@@ -28,6 +28,10 @@ pub struct Identify {
 
 impl Identify {
     pub fn run(self) -> Outcome {
+        self.output.spare(self.specs.iter().map(PathBuf::as_path).chain([Path::new(&self.log)]))?;
+        if self.specs.is_empty() {
+            self.setting.refuse_all()?;
+        }
         let model = |path: &PathBuf| self.setting.model(&Spec::load(path)?, None).map(Into::into);
         let models: Vec<_> = self.specs.iter().map(model).collect::<Result<_, _>>()?;
         let names = expected_names(&models);

@@ -22,6 +22,7 @@ pub struct Odds {
 
 impl Odds {
     pub fn run(self) -> Outcome {
+        self.output.spare([&self.spec])?;
         let spec = Spec::load(&self.spec)?;
         let player = self.setting.player(&spec, None)?;
         self.output.show(&watch("working", |_| {

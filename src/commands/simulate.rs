@@ -27,6 +27,7 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self) -> Outcome {
+        self.output.spare([&self.spec])?;
         let model = self.setting.model(&Spec::load(&self.spec)?, None)?;
         let (seed, options) = (self.seed.seed()?, self.picture.options(&self.output));
         self.output.show(&watch("simulating", |progress| {

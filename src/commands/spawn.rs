@@ -23,6 +23,8 @@ pub struct Spawn {
 
 impl Spawn {
     pub fn run(self) -> Outcome {
+        self.output.spare([&self.spec])?;
+        self.setting.refuse_drop()?;
         let spec = Spec::load(&self.spec)?;
         let level = spec.level(&spec.tree_for(&self.setting.setting())?)?;
         self.output.show(&Timeline::of(&level, self.seed.seed()?)?)?;

@@ -32,6 +32,7 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self) -> Outcome {
+        self.output.spare([&self.spec])?;
         let spec = Spec::load(&self.spec)?;
         if self.write && (fairdraw_spec::grid::is_sheet(spec.name()) || !self.spec.is_file()) {
             return Err(

@@ -34,6 +34,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Outcome {
+        self.setting.refuse_drop()?;
         let spec = Spec::load(&self.spec)?;
         let level = spec.level(&spec.tree_for(&self.setting.setting())?)?;
         if !std::io::stdout().is_terminal() {
