@@ -97,6 +97,18 @@ static class Program
         Throws<ObjectDisposedException>(() => player.Save());
     }
 
+    static void Changes()
+    {
+        Func<string, Spec> pity = more => new Spec(
+            "kind = 'pity'\notherwise = 'junk'\ntiers = [{ item = 'rare', chance = '1%', certain = 90 }" + more + "]");
+        var player = new Randomizer(pity(", { item = 'gem', chance = '1%', certain = 10 }"), 1);
+        player.SetCounter("gem", 7);
+        var patched = new Randomizer(pity(""), 1);
+        Expect(patched.Load(player.Save()).Length == 2 && patched.Changes[0].Name == null, "an edit");
+        Change gone = patched.Changes[1];
+        Expect(gone.Kind == "removed" && gone.Table == "main" && gone.Name == "gem" && gone.Lost == 7, "a loss");
+    }
+
     static void Level()
     {
         var game = new Spawner(new Spec(File.ReadAllText("specs/whack.toml")), 1);
@@ -155,6 +167,7 @@ static class Program
         }
         foreach (string line in File.ReadLines("corpus/pinned-long.tsv").Skip(1)) PinnedLong(line.Split('\t'));
         Loot();
+        Changes();
         Level();
         NoGarbage();
         Console.WriteLine($"C#: {passed} passed, 0 failed");

@@ -12,6 +12,15 @@ class Event(TypedDict):
     item: str | None
     score: int | None
 
+class Change(TypedDict):
+    kind: Literal["edited", "added", "removed", "retired", "renamed", "restored", "moved", "due"]
+    table: str | None
+    name: str | None
+    lost: int
+    text: str
+
+_Setting = tuple[dict[str, int], list[str]]
+
 class Loaded:
     name: str
     text: str
@@ -19,7 +28,11 @@ class Loaded:
     def __init__(self, name: str | PathLike[str], text: str | None) -> None: ...
 
 class Randomizer:
-    def __init__(self, loaded: Loaded, seed: int, stream: str | None = None) -> None: ...
+    def __init__(
+        self, loaded: Loaded, seed: int, stream: str | None = None, setting: _Setting | None = None
+    ) -> None: ...
+    @property
+    def changes(self) -> list[Change]: ...
     @overload
     def draw(self, n: None = None) -> str: ...
     @overload
@@ -39,7 +52,11 @@ class Randomizer:
     def __next__(self) -> str: ...
 
 class Spawner:
-    def __init__(self, loaded: Loaded, seed: int, stream: str | None = None) -> None: ...
+    def __init__(
+        self, loaded: Loaded, seed: int, stream: str | None = None, setting: _Setting | None = None
+    ) -> None: ...
+    @property
+    def changes(self) -> list[Change]: ...
     @property
     def status(self) -> Literal["ready", "playing", "paused", "over"]: ...
     @property

@@ -51,7 +51,8 @@ class Log:
             text = os.fspath(self.draws)
             is_path = "\n" not in text and (os.path.exists(text) or "." in text or os.sep in text)
             return text if is_path else ("the pasted draws", text)
-        if isinstance(self.by, str) or self.column or self.where or hasattr(self.draws, "columns"):
+        names_columns = isinstance(self.by, str) or self.column or self.where or self.sheet
+        if names_columns or hasattr(self.draws, "columns"):
             raise LogError('pass columns themselves, as in Log(frame["piece"], by=frame["game"])')
         draws, by = _listed(self.draws), None if self.by is None else _listed(self.by)
         if (

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _native
+from .errors import InputError
 from .logs import Draws, Log
 from .results import Answer, Report
 
 
 def run(job: str, rules: Sequence["Rule"], log: Log | Draws | None = None, **keys: Any) -> Any:
     """Sends one request to the library. The first rule's inputs and state go with it."""
+    if any(rule._context not in ({}, rules[0]._context) for rule in rules):
+        raise InputError("what is `given` to the first spec holds for all; leave it off the others")
     log = log if log is None or isinstance(log, Log) else Log(log)
     request = {"job": job, **keys, **(rules[0]._context if rules else {})}
     request |= log._request() if log else {}

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 from . import _native
+from .errors import InputError
 from .logs import Draws, Log
 from .results import Report
 from .rule import Rule, listed, picture, run
@@ -38,30 +39,44 @@ class Spec(Rule):
         drop: str | None = None,
         state: _native.Randomizer | str | None = None,
     ) -> "Spec":
-        """The same spec, for questions at these inputs, per drop, or from a player's state."""
-        save = state.save() if isinstance(state, _native.Randomizer) else state
-        values = {name: int(value) for name, value in (inputs or {}).items()}
-        setting = {"inputs": values, "excluded": listed(exclude)}
-        context = {"setting": setting, "drop": drop, "save": save and json.loads(save)}
+        """The same spec at these inputs, per drop, or from a player's state. Calls add up."""
+        earlier_inputs, excluded = self._setting()
+        values = {name: _whole(name, value) for name, value in (inputs or {}).items()}
+        setting = {"inputs": earlier_inputs | values, "excluded": excluded + listed(exclude)}
+        context = self._context | {"setting": setting}
+        if drop is not None:
+            context["drop"] = drop
+        if state is not None:
+            save = state.save() if isinstance(state, _native.Randomizer) else state
+            context["save"] = json.loads(save)
         return Spec(self._handle, context)
+
+    def _setting(self) -> tuple[dict[str, int], list[str]]:
+        setting = self._context.get("setting", {})
+        return setting.get("inputs", {}), setting.get("excluded", [])
+
+    def _refuse_drop_and_state(self) -> None:
+        if "save" in self._context:
+            raise InputError("a new game starts afresh; to go on from a state, call its load(save)")
+        if "drop" in self._context:
+            raise InputError("a given drop is for questions; to play one, call roll(drop)")
 
     def randomizer(self, seed: int, stream: str | None = None) -> _native.Randomizer:
         """A new player, with any inputs and exclusions that were `given`."""
-        player = _native.Randomizer(self._handle, seed, stream)
-        setting = self._context.get("setting", {})
-        for name, value in setting.get("inputs", {}).items():
-            player.set_input(name, value)
-        for name in setting.get("excluded", []):
-            player.set_excluded(name)
-        return player
+        self._refuse_drop_and_state()
+        return _native.Randomizer(self._handle, seed, stream, self._setting())
 
     def spawner(self, seed: int, stream: str | None = None) -> _native.Spawner:
-        """Its whack-a-mole level, ready to start."""
-        return _native.Spawner(self._handle, seed, stream)
+        """Its level, ready to start, with any inputs and exclusions that were `given`."""
+        self._refuse_drop_and_state()
+        return _native.Spawner(self._handle, seed, stream, self._setting())
 
-    def check(self) -> Report:
-        """Proves or refutes the promises. See the report's `holds`."""
-        return Report(run("check", [self]))
+    def check(self, saves_from: "Spec | None" = None) -> Report:
+        """Proves or refutes the promises, and that no save made under `saves_from` loses progress.
+
+        See the report's `holds`.
+        """
+        return Report(run("check", [self] if saves_from is None else [self, saves_from]))
 
     def tune(self, vary: Sequence[str], goals: Sequence[str]) -> Report:
         """Varies numbers to meet goals. The report's `spec` is the new text, for `parse`."""
@@ -78,6 +93,12 @@ class Spec(Rule):
     def fit(self, log: Log | Draws, vary: Sequence[str]) -> Report:
         """The maximum-likelihood values of some of its numbers, with intervals."""
         return Report(run("fit", [self], log, vary=listed(vary)))
+
+
+def _whole(name: str, value: float) -> int:
+    if value != int(value):
+        raise InputError(f"the input {name!r} is a whole number, not {value}")
+    return int(value)
 
 
 def load(preset_or_path: str | PathLike[str]) -> Spec:

@@ -1,4 +1,5 @@
 import math
+import multiprocessing
 import pickle
 import re
 import runpy
@@ -90,6 +91,58 @@ def test_inputs_drops_and_states():
     player.set_counter("5", 85)
     assert banner.given(state=player).ask("max(wait(5))") == 5
     assert player.peek(3) == player.draw(3)
+
+
+LEVEL = """
+kind = "weighted"
+inputs.night = { default = 0, min = 0, max = 1 }
+items = { mole = { when = "not night" }, bat = { when = "night" } }
+spawner = { slots = 3, tick_ms = 10, lifetime = 1, draws = 9 }
+"""
+
+
+def test_what_is_given_is_used_or_refused():
+    level = fairdraw.parse(LEVEL)
+    game = pickle.loads(pickle.dumps(level.given({"night": 1}).spawner(1)))
+    game.start()
+    assert {event["item"] for event in game.advance(1)} == {"bat", None}
+    assert level.given({"night": 1}).given(exclude=["mole"]).ask("rate(bat)") == 1
+    saved = level.given(state=level.randomizer(1))
+    for ignored in [
+        lambda: saved.randomizer(1),
+        lambda: saved.spawner(1),
+        lambda: saved.check(),
+        lambda: saved.tune("inputs.night.default", "rate(bat) = 1"),
+        lambda: fairdraw.compare(level, level.given({"night": 1})),
+        lambda: level.given({"night": 0.5}),
+    ]:
+        with pytest.raises(fairdraw.InputError):
+            ignored()
+
+
+def test_changes_to_a_save_are_data_and_can_be_checked_beforehand():
+    def pity(*items):
+        tiers = [{"item": item, "chance": "1%", "certain": 90} for item in items]
+        return fairdraw.parse({"kind": "pity", "otherwise": "junk", "tiers": tiers})
+
+    player, patched = pity("rare", "gem").randomizer(1), pity("rare").randomizer(1)
+    player.set_counter("gem", 7)
+    _, text = patched.load(player.save())
+    loss = {"kind": "removed", "table": "main", "name": "gem", "lost": 7, "text": text}
+    assert patched.changes[1] == loss
+    assert pity("rare").check(saves_from=pity("rare", "gem")).saves["losses"][0]["lost"] == 89
+    with pytest.raises(fairdraw.SaveError, match="retired"):
+        pity("rare", "jewel").randomizer(1).load(player.save())
+
+
+def simulated_draws(seed):
+    return fairdraw.load("nes").simulate(2e6, seed=seed).draws
+
+
+def test_a_forked_process_can_simulate():
+    simulated_draws(0)
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(simulated_draws, [1, 2]).get(timeout=60) == [2_000_000] * 2
 
 
 def test_tables_go_into_data_frames_and_reports_into_notebooks():

@@ -1,20 +1,23 @@
 /** The whole library: all of `fairdraw/draw`, and TOML, questions, reports and audits. */
 
-import { Native } from "./native.js";
+import { FairdrawError, Native } from "./native.js";
 import { Spec as PlayableSpec, type Seed, seedOf } from "./playing.js";
 import type * as Results from "./results.js";
 
 export { FairdrawError } from "./native.js";
-export type { Level, LevelEvent, Randomizer, Roll, Seed, Spawner } from "./playing.js";
+export type { Change, Level, LevelEvent, Randomizer, Roll, Seed, Spawner } from "./playing.js";
 export type * from "./results.js";
 export type { Spec };
 
 const native = await Native.load(new URL("./full.wasm", import.meta.url));
 
 type Options = Results.PictureOptions & Results.LogOptions;
+const OPTIONS = "inputs, exclude, drop, state, items, order, name, column, by, sheet, where, reverse, fresh and slips";
 
 function run<Reply>(job: object, specs: Spec[], options: Options = {}, log: Results.Log = ""): Reply {
-  const { inputs, exclude, drop, state, items, order, name, column, by, sheet, where, reverse, fresh, slips } = options;
+  const { inputs, exclude, drop, state, items, order, name, column, by, sheet, where, reverse, fresh, slips, ...others } = options;
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw new FairdrawError(`there is no option ${JSON.stringify(unknown)}; the options are ${OPTIONS}`);
   const request = JSON.stringify({
     ...job,
     drop,
@@ -63,9 +66,9 @@ class Spec extends PlayableSpec {
     return run({ job: "odds" }, [this], given);
   }
 
-  /** Proves or refutes the promises. */
-  check(given?: Results.Given): Results.Report<{ holds: boolean }> {
-    return run({ job: "check" }, [this], given);
+  /** Proves or refutes the promises, and that no save made under `savesFrom` loses progress. */
+  check({ savesFrom, ...given }: Results.Given & { savesFrom?: Spec } = {}): Results.Report<{ holds: boolean }> {
+    return run({ job: "check" }, savesFrom ? [this, savesFrom] : [this], given);
   }
 
   /** Varies the numbers at these dotted paths to meet the goals. */

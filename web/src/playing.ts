@@ -9,6 +9,18 @@ export interface Roll {
   quantity: number;
 }
 
+/** One way in which a save did not fit the spec that loaded it. */
+export interface Change {
+  kind: "edited" | "added" | "removed" | "retired" | "renamed" | "restored" | "moved" | "due";
+  /** The table in which it happened. */
+  table: string | null;
+  /** The item, counter, input or drop. */
+  name: string | null;
+  /** How much of a count no longer counts in play. */
+  lost: number;
+  text: string;
+}
+
 export type LevelEvent =
   | { event: "spawn" | "expire" | "hit"; tick: number; slot: number; item: string; score: number }
   | { event: "over"; tick: number };
@@ -26,9 +38,17 @@ export interface Level {
 export const seedOf = (seed: Seed): bigint => whole(seed, "a seed", 0n, 2n ** 64n - 1n);
 const integer = (value: number): bigint => whole(value, "the value", -(2n ** 53n), 2n ** 53n);
 const count = (value: number): number => Number(whole(value, "the count", 0n, 2n ** 27n));
-const lines = (text: string): string[] => text.split("\n").filter(Boolean);
 const json = (save: string | object): string => (typeof save === "string" ? save : JSON.stringify(save));
 const long = (view: DataView, at: number): number => Number(view.getBigInt64(at, true));
+
+/** Those of the latest load. */
+function latestChanges(native: Native): Change[] {
+  return Array.from({ length: native.exports.fd_change_count!() }, (_, index) => {
+    const change = native.call("change", index, new Out(24))[0]!;
+    const [kind, table, name, text] = [8, 12, 16, 20].map((at) => change.getUint32(at, true)).map((pointer) => (pointer ? native.read(pointer) : null));
+    return { kind, table, name, lost: long(change, 0), text } as Change;
+  });
+}
 
 /** A loaded spec. Any number of randomizers can share it. */
 export class Spec extends Handle {
@@ -58,6 +78,9 @@ export class Spec extends Handle {
 
 /** One enemy's or player's draws. */
 export class Randomizer extends Handle {
+  /** What the latest `load` listed, as data. */
+  changes: readonly Change[] = [];
+
   /** Use `Spec.randomizer`. */
   constructor(native: Native, pointer: number, readonly items: readonly string[]) {
     super(native, "randomizer", pointer);
@@ -125,9 +148,11 @@ export class Randomizer extends Handle {
     return this.native.text("save", this.pointer);
   }
 
-  /** Goes on from a save, and lists what no longer applies after an edit of the spec. */
+  /** Goes on from a save, and lists what an edit of the spec has changed. */
   load(save: string | object): string[] {
-    return lines(this.native.text("load", this.pointer, json(save)));
+    this.native.call("load", this.pointer, json(save), 0);
+    this.changes = latestChanges(this.native);
+    return this.changes.map((change) => change.text);
   }
 
   *[Symbol.iterator](): Iterator<string> {
@@ -145,6 +170,9 @@ export class Randomizer extends Handle {
 
 /** A whack-a-mole level being played. */
 export class Spawner extends Handle {
+  /** What the latest `load` listed, as data. */
+  changes: readonly Change[] = [];
+
   /** Use `Spec.spawner`. */
   constructor(native: Native, pointer: number, readonly items: readonly string[]) {
     super(native, "spawner", pointer);
@@ -195,9 +223,11 @@ export class Spawner extends Handle {
     return this.native.text("spawner_save", this.pointer);
   }
 
-  /** Goes on from a save, and lists what no longer applies after an edit of the spec. */
+  /** Goes on from a save, and lists what an edit of the spec has changed. */
   load(save: string | object): string[] {
-    return lines(this.native.text("spawner_load", this.pointer, json(save)));
+    this.native.call("spawner_load", this.pointer, json(save), 0);
+    this.changes = latestChanges(this.native);
+    return this.changes.map((change) => change.text);
   }
 
   *#events(): Generator<LevelEvent> {

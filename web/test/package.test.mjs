@@ -105,6 +105,24 @@ test("drops, counters, levels and audits work", () => {
   assert.equal(full.identify(pieces.join("")).data.candidates[0].name, "gameboy");
 });
 
+test("an option that would be ignored is refused", () => {
+  const boss = full.load(read("specs/boss.toml"));
+  const state = boss.randomizer(1).save();
+  assert.throws(() => boss.ask("rate(sword)", { input: { luck: 50 } }), /no option "input"/);
+  assert.throws(() => boss.tune(["tables.gear.items.junk"], ["rate(sword) >= 40%"], { state }), /no use of a state/);
+  assert.throws(() => boss.odds({ by: "game" }), /no use of the options of a log/);
+});
+
+test("an edit's changes to a save are data, and can be checked beforehand", () => {
+  const tier = (item) => ({ item, chance: "1%", certain: 90 });
+  const [before, after] = [["rare", "gem"], ["rare"]].map((items) => full.load({ kind: "pity", otherwise: "junk", tiers: items.map(tier) }));
+  const [player, patched] = [before.randomizer(1), after.randomizer(1)];
+  player.setCounter("gem", 7);
+  const [, text] = patched.load(player.save());
+  assert.deepEqual(patched.changes[1], { kind: "removed", table: "main", name: "gem", lost: 7, text });
+  assert.deepEqual([after.check({ savesFrom: before }).data.holds, before.check({ savesFrom: after }).data.holds], [false, true]);
+});
+
 test("bad input throws, with its place", () => {
   assert.throws(() => full.load("kind = 'bag'\nitmes = 1"), { name: "FairdrawError", line: 2, column: 1 });
   assert.throws(() => small.load("nes").randomizer(-1), /a seed is a whole number/);

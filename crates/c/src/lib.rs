@@ -4,6 +4,7 @@
 //! caller vouches that any other pointer is valid, and that arrays are as long as stated.
 
 mod boundary;
+mod changes;
 mod randomizer;
 mod spawner;
 mod spec;

@@ -229,8 +229,8 @@ pub extern "C" fn fd_save(
     })
 }
 
-/// Goes on from a save. Unless `changes` is NULL, it gets what no longer applies after an edit of
-/// the spec, one line each. Free it with `fd_string_free`.
+/// Goes on from a save. Unless `changes` is NULL, it gets how an edit of the spec changed the
+/// player, one line each. Free it with `fd_string_free`. `fd_change` has the same as data.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_load(
     randomizer: Option<&mut FdRandomizer>,
@@ -240,9 +240,7 @@ pub unsafe extern "C" fn fd_load(
     guard(|| {
         require!(randomizer);
         let save = serde_json::from_str(unsafe { text(save, "save") }?).map_err(unreadable_save)?;
-        let lines;
-        (randomizer.player, lines) = randomizer.spec.resume(&save)?;
-        changes.into_iter().for_each(|changes| *changes = owned(lines.join("\n")));
+        crate::changes::report(randomizer.player.load(&save)?, changes);
         Ok(())
     })
 }

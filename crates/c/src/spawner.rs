@@ -212,11 +212,11 @@ pub unsafe extern "C" fn fd_spawner_load(
 ) -> FdStatus {
     guard(|| {
         require!(spawner);
-        let lines = spawner.game.load(
+        let made = spawner.game.load(
             &serde_json::from_str(unsafe { text(save, "save") }?).map_err(unreadable_save)?,
         )?;
         spawner.events.clear();
-        changes.into_iter().for_each(|changes| *changes = owned(lines.join("\n")));
+        crate::changes::report(made, changes);
         Ok(())
     })
 }

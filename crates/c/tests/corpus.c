@@ -73,6 +73,28 @@ static void bad_arguments(void) {
   fd_randomizer_free(NULL);
 }
 
+static void changes_as_data(void) {
+  FdSpec *before, *after;
+  FdRandomizer *player, *patched;
+  FdChange change;
+  char *save;
+  OK(fd_spec_parse("kind = 'bag'\nitems = ['a', 'b', 'c']", &before));
+  OK(fd_spec_parse("kind = 'bag'\nitems = ['a', 'b']", &after));
+  OK(fd_randomizer_new(before, 1, NULL, &player));
+  OK(fd_randomizer_new(after, 1, NULL, &patched));
+  OK(fd_set_counter(player, "main", "c", 1));
+  OK(fd_save(player, &save));
+  OK(fd_load(patched, save, NULL));
+  OK(fd_change(1, &change));
+  assert(fd_change_count() == 2 && change.lost == 1 && strcmp(change.kind, "removed") == 0);
+  assert(strcmp(change.name, "c") == 0 && fd_change(2, &change) == FD_STATUS_BAD_ARGUMENT);
+  fd_string_free(save);
+  fd_randomizer_free(player);
+  fd_randomizer_free(patched);
+  fd_spec_free(before);
+  fd_spec_free(after);
+}
+
 int main(void) {
   char *line = NULL;
   size_t capacity = 0;
@@ -82,6 +104,7 @@ int main(void) {
   }
   free(line);
   bad_arguments();
+  changes_as_data();
   assert(rows > 20);
   printf("C: %d passed, 0 failed\n", rows);
   return 0;

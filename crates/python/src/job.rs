@@ -7,9 +7,10 @@ use fairdraw_spec::Error;
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 #[derive(FromPyObject)]
@@ -53,6 +54,20 @@ fn opener(log: GivenLog) -> PyResult<(String, Opener)> {
     })
 }
 
+/// The threads that jobs share. A forked process inherits a pool without its threads, and would wait
+/// on them for ever, so each process makes its own.
+fn pool(_holding_the_gil: Python) -> PyResult<&'static ThreadPool> {
+    static POOL: Mutex<Option<(u32, &ThreadPool)>> = Mutex::new(None);
+    let mut known = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, pool)) = known.filter(|&(process, _)| process == std::process::id()) {
+        return Ok(pool);
+    }
+    let pool = ThreadPoolBuilder::new()
+        .build()
+        .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    Ok(known.insert((std::process::id(), Box::leak(pool.into()))).1)
+}
+
 /// Runs a request on another thread, so that the GIL is free and Ctrl-C is answered at once.
 #[pyfunction]
 pub fn run(
@@ -70,11 +85,12 @@ pub fn run(
     let (subjects, progress): (Vec<_>, _) =
         (given.iter().map(subject).collect(), Arc::new(Progress::default()));
     let ((sender, receiver), watched) = (channel(), progress.clone());
+    let pool = pool(py)?;
     std::thread::spawn(move || {
-        let reply = open
-            .map(|open| open())
-            .transpose()
-            .and_then(|log| request.run(&subjects, log, &watched));
+        let reply = pool.install(|| {
+            let log = open.map(|open| open()).transpose()?;
+            request.run(&subjects, log, &watched)
+        });
         sender.send(reply.map(|reply| reply.to_string()))
     });
     let receiver = Mutex::new(receiver);

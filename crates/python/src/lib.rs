@@ -5,10 +5,11 @@ mod randomizer;
 mod spawner;
 mod step;
 
-use fairdraw::Seed;
+use fairdraw::{Change, Seed, Setting};
 use fairdraw_spec::{Error, Spec};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -36,6 +37,34 @@ fn bad_save(error: impl std::fmt::Display) -> PyErr {
 
 fn seed_of(seed: u64, stream: Option<&str>) -> Seed {
     stream.map_or(seed.into(), |stream| Seed::from(seed).stream(stream))
+}
+
+/// Inputs, and excluded items.
+type GivenSetting = (BTreeMap<String, i64>, Vec<String>);
+
+fn setting_of(given: Option<GivenSetting>) -> Setting {
+    let (inputs, excluded) = given.unwrap_or_default();
+    Setting { inputs, excluded: excluded.into_iter().collect() }
+}
+
+#[derive(IntoPyObject)]
+struct ChangeDict {
+    kind: &'static str,
+    table: Option<String>,
+    name: Option<String>,
+    lost: u64,
+    text: String,
+}
+
+fn change_dicts(changes: &[Change]) -> Vec<ChangeDict> {
+    let dict = |Change { kind, table, name, lost, text }| ChangeDict {
+        kind: kind.name(),
+        table,
+        name,
+        lost,
+        text,
+    };
+    changes.iter().cloned().map(dict).collect()
 }
 
 #[pyclass(frozen, module = "fairdraw._native")]

@@ -1,6 +1,8 @@
-use crate::{Loaded, bad_input, bad_save, seed_of};
-use fairdraw::MAIN;
-use fairdraw_spec::{Error, Player};
+use crate::{
+    ChangeDict, GivenSetting, Loaded, bad_input, bad_save, change_dicts, seed_of, setting_of,
+};
+use fairdraw::{Change, MAIN};
+use fairdraw_spec::Player;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -15,6 +17,7 @@ const CHUNK: usize = 1 << 18;
 pub struct Randomizer {
     loaded: Py<Loaded>,
     player: Player,
+    changes: Vec<Change>,
 }
 
 pub fn indices(
@@ -56,9 +59,15 @@ impl Randomizer {
 #[pymethods]
 impl Randomizer {
     #[new]
-    #[pyo3(signature = (loaded, seed, stream=None))]
-    fn new(loaded: Py<Loaded>, seed: u64, stream: Option<&str>) -> Self {
-        Self { player: loaded.get().spec.randomizer(seed_of(seed, stream)), loaded }
+    #[pyo3(signature = (loaded, seed, stream=None, setting=None))]
+    fn new(
+        loaded: Py<Loaded>,
+        seed: u64,
+        stream: Option<&str>,
+        setting: Option<GivenSetting>,
+    ) -> PyResult<Self> {
+        let player = loaded.get().spec.player(&setting_of(setting), seed_of(seed, stream));
+        Ok(Self { player: player.map_err(bad_input)?, loaded, changes: Vec::new() })
     }
 
     /// The next item's name, or a list of the next `n`.
@@ -134,12 +143,17 @@ impl Randomizer {
         serde_json::to_string(&self.player.save()).map_err(bad_save)
     }
 
-    /// Goes on from a save, and lists what no longer applies after an edit of the spec.
+    /// Goes on from a save, and lists what an edit of the spec has changed.
     fn load(&mut self, save: &str) -> PyResult<Vec<String>> {
-        let resumed = self.loaded.get().spec.resume(&serde_json::from_str(save).map_err(bad_save)?);
-        let changes;
-        (self.player, changes) = resumed.map_err(|error: Error| bad_save(error))?;
-        Ok(changes)
+        let save = serde_json::from_str(save).map_err(bad_save)?;
+        self.changes = self.player.load(&save).map_err(bad_save)?;
+        Ok(self.changes.iter().map(Change::to_string).collect())
+    }
+
+    /// What the latest `load` listed, as data.
+    #[getter]
+    fn changes(&self) -> Vec<ChangeDict> {
+        change_dicts(&self.changes)
     }
 
     fn __iter__(this: Py<Self>) -> Py<Self> {
@@ -150,7 +164,7 @@ impl Randomizer {
         self.draw(py, None)
     }
 
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickled<'py>> {
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickled<'py, (Py<Loaded>, u64)>> {
         Ok((this.get_type(), (this.borrow().loaded.clone_ref(this.py()), 0), this.borrow().save()?))
     }
 
@@ -160,4 +174,4 @@ impl Randomizer {
 }
 
 /// A class, its arguments, and a save to load.
-pub type Pickled<'py> = (Bound<'py, PyType>, (Py<Loaded>, u64), String);
+pub type Pickled<'py, Arguments> = (Bound<'py, PyType>, Arguments, String);

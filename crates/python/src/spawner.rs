@@ -1,7 +1,9 @@
 use crate::randomizer::Pickled;
-use crate::{Loaded, bad_input, bad_save, seed_of};
+use crate::{
+    ChangeDict, GivenSetting, Loaded, bad_input, bad_save, change_dicts, seed_of, setting_of,
+};
 use fairdraw::spawner::Event;
-use fairdraw::{Step, Tree};
+use fairdraw::{Change, Setting, Step, Tree};
 use fairdraw_analysis::TimedEvent;
 use fairdraw_spec::Error;
 use pyo3::prelude::*;
@@ -12,7 +14,11 @@ use std::time::Duration;
 pub struct Spawner {
     loaded: Py<Loaded>,
     game: fairdraw::spawner::Spawner<Tree<String>>,
+    changes: Vec<Change>,
 }
+
+/// What a spawner is made from.
+type Arguments = (Py<Loaded>, u64, Option<String>, GivenSetting);
 
 #[derive(IntoPyObject)]
 struct EventDict {
@@ -41,10 +47,18 @@ impl Spawner {
 #[pymethods]
 impl Spawner {
     #[new]
-    #[pyo3(signature = (loaded, seed, stream=None))]
-    fn new(loaded: Py<Loaded>, seed: u64, stream: Option<&str>) -> PyResult<Self> {
-        let level = loaded.get().spec.level(loaded.get().spec.tree()).map_err(bad_input)?;
-        Ok(Self { loaded, game: fairdraw::spawner::Spawner::new(level, seed_of(seed, stream)) })
+    #[pyo3(signature = (loaded, seed, stream=None, setting=None))]
+    fn new(
+        loaded: Py<Loaded>,
+        seed: u64,
+        stream: Option<&str>,
+        setting: Option<GivenSetting>,
+    ) -> PyResult<Self> {
+        let spec = &loaded.get().spec;
+        let tree = spec.tree_for(&setting_of(setting)).map_err(bad_input)?;
+        let level = spec.level(&tree).map_err(bad_input)?;
+        let game = fairdraw::spawner::Spawner::new(level, seed_of(seed, stream));
+        Ok(Self { loaded, game, changes: Vec::new() })
     }
 
     /// Starts or resumes.
@@ -101,13 +115,28 @@ impl Spawner {
         serde_json::to_string(&self.game.save()).map_err(bad_save)
     }
 
-    /// Goes on from a save, and lists what no longer applies after an edit of the spec.
+    /// Goes on from a save, and lists what an edit of the spec has changed.
     fn load(&mut self, save: &str) -> PyResult<Vec<String>> {
-        self.game.load(&serde_json::from_str(save).map_err(bad_save)?).map_err(bad_save)
+        let save = serde_json::from_str(save).map_err(bad_save)?;
+        self.changes = self.game.load(&save).map_err(bad_save)?;
+        Ok(self.changes.iter().map(Change::to_string).collect())
     }
 
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickled<'py>> {
-        Ok((this.get_type(), (this.borrow().loaded.clone_ref(this.py()), 0), this.borrow().save()?))
+    /// What the latest `load` listed, as data.
+    #[getter]
+    fn changes(&self) -> Vec<ChangeDict> {
+        change_dicts(&self.changes)
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickled<'py, Arguments>> {
+        let spawner = this.borrow();
+        let Setting { inputs, excluded } = spawner.game.level().table().setting().clone();
+        let loaded = spawner.loaded.clone_ref(this.py());
+        Ok((
+            this.get_type(),
+            (loaded, 0, None, (inputs, Vec::from_iter(excluded))),
+            spawner.save()?,
+        ))
     }
 
     fn __setstate__(&mut self, save: &str) -> PyResult<()> {

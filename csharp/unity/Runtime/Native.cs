@@ -17,6 +17,29 @@ namespace Fairdraw
         }
     }
 
+    /// <summary>One way in which a save did not fit the spec that loaded it.</summary>
+    public sealed class Change
+    {
+        /// <summary>"edited", "added", "removed", "retired", "renamed", "restored", "moved" or "due".</summary>
+        public string Kind { get; internal set; }
+        /// <summary>The table in which it happened, or null.</summary>
+        public string Table { get; internal set; }
+        /// <summary>The item, counter, input or drop, or null.</summary>
+        public string Name { get; internal set; }
+        /// <summary>How much of a count no longer counts in play.</summary>
+        public long Lost { get; internal set; }
+        public string Text { get; internal set; }
+
+        public override string ToString() => Text;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct NativeChange
+    {
+        public long Lost;
+        public IntPtr Kind, Table, Name, Text;
+    }
+
     /// <summary>Frees its native object when it is disposed or collected.</summary>
     internal sealed class Handle : SafeHandle
     {
@@ -52,6 +75,8 @@ namespace Fairdraw
         [DllImport(Library, CallingConvention = C)] static extern UIntPtr fd_error_line();
         [DllImport(Library, CallingConvention = C)] static extern UIntPtr fd_error_column();
         [DllImport(Library, CallingConvention = C)] static extern void fd_string_free(IntPtr text);
+        [DllImport(Library, CallingConvention = C)] static extern UIntPtr fd_change_count();
+        [DllImport(Library, CallingConvention = C)] static extern int fd_change(UIntPtr index, out NativeChange change);
 
         [DllImport(Library, CallingConvention = C)] public static extern int fd_spec_parse(byte[] source, out IntPtr spec);
         [DllImport(Library, CallingConvention = C)] public static extern void fd_spec_free(IntPtr spec);
@@ -75,7 +100,7 @@ namespace Fairdraw
         [DllImport(Library, CallingConvention = C)] public static extern int fd_counter(Handle randomizer, byte[] table, byte[] name, out long value);
         [DllImport(Library, CallingConvention = C)] public static extern int fd_set_counter(Handle randomizer, byte[] table, byte[] name, long value);
         [DllImport(Library, CallingConvention = C)] public static extern int fd_save(Handle randomizer, out IntPtr save);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_load(Handle randomizer, byte[] save, out IntPtr changes);
+        [DllImport(Library, CallingConvention = C)] public static extern int fd_load(Handle randomizer, byte[] save, IntPtr lines);
 
         [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_new(Handle spec, ulong seed, byte[] stream, out IntPtr spawner);
         [DllImport(Library, CallingConvention = C)] public static extern void fd_spawner_free(IntPtr spawner);
@@ -88,7 +113,7 @@ namespace Fairdraw
         [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_level(Handle spawner, out Level level);
         [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_slots(Handle spawner, [Out] int[] items, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_save(Handle spawner, out IntPtr save);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_load(Handle spawner, byte[] save, out IntPtr changes);
+        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_load(Handle spawner, byte[] save, IntPtr lines);
 
         public static void Check(int status)
         {
@@ -106,7 +131,7 @@ namespace Fairdraw
 
         public static UIntPtr Length(Array array) => (UIntPtr)array.Length;
 
-        public static string Read(IntPtr text) => Marshal.PtrToStringUTF8(text);
+        public static string Read(IntPtr text) => text == IntPtr.Zero ? null : Marshal.PtrToStringUTF8(text);
 
         /// <summary>Reads a string that is ours to free.</summary>
         public static string Take(IntPtr text)
@@ -115,7 +140,23 @@ namespace Fairdraw
             finally { fd_string_free(text); }
         }
 
-        public static string[] TakeLines(IntPtr text) =>
-            Take(text).Split(new[] { '\n' }, StringSplitOptions.RemoveEmptyEntries);
+        /// <summary>Those of this thread's latest load.</summary>
+        public static Change[] LatestChanges()
+        {
+            var changes = new Change[(int)fd_change_count()];
+            for (int index = 0; index < changes.Length; index++)
+            {
+                Check(fd_change((UIntPtr)index, out NativeChange change));
+                changes[index] = new Change
+                {
+                    Kind = Read(change.Kind),
+                    Table = Read(change.Table),
+                    Name = Read(change.Name),
+                    Lost = change.Lost,
+                    Text = Read(change.Text),
+                };
+            }
+            return changes;
+        }
     }
 }

@@ -124,12 +124,16 @@ namespace Fairdraw
             return Take(save);
         }
 
-        /// <summary>Goes on from a save, and lists what no longer applies after an edit of the spec.</summary>
+        /// <summary>Goes on from a save, and lists what an edit of the spec has changed.</summary>
         public string[] Load(string save)
         {
-            Check(fd_load(Settled(), Utf8(save), out IntPtr changes));
-            return TakeLines(changes);
+            Check(fd_load(Settled(), Utf8(save), IntPtr.Zero));
+            Changes = LatestChanges();
+            return Array.ConvertAll(Changes, change => change.Text);
         }
+
+        /// <summary>What the latest <see cref="Load"/> listed, as data.</summary>
+        public Change[] Changes { get; private set; } = new Change[0];
 
         public void Dispose()
         {
