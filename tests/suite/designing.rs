@@ -162,7 +162,10 @@ fn odds_show_every_path_and_both_chances() {
         &run("fairdraw odds specs/banner.toml").out,
         "featured comes at least once in any 180 draws",
     );
-    assert_has(&run("fairdraw odds specs/crit-25.toml --csv").out, "hit,0.25,0.25,4,1/4,4,12");
+    assert_has(
+        &run("fairdraw odds specs/crit-25.toml --csv").out,
+        "hit,0.0847440918523,0.25,4,1/4,4,12",
+    );
 }
 
 #[test]

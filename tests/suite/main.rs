@@ -3,9 +3,11 @@ mod command_line;
 mod corpus;
 mod designing;
 mod docs;
+mod false_claims;
 mod hardening;
 mod logs;
 mod loot;
+mod lost_progress;
 mod properties;
 mod random_specs;
 mod real_logs;
@@ -95,7 +97,7 @@ fn json(line: &str) -> serde_json::Value {
 fn folder(files: &[(&str, &str)]) -> impl Fn(&str) -> Ran + use<> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    shell(&format!("cp -r specs '{}'", folder.path().display()));
+    shell(&format!("cp -r specs corpus/faults '{}'", folder.path().display()));
     move |line| shell(&format!("cd '{}' && {line}", folder.path().display()))
 }
 
