@@ -1,8 +1,7 @@
-//! Any save, against every pinned spec. Tables are also loaded past the checksum, as forged ones would be.
+//! Any save, against every pinned spec. Its checksum is first made right, as a forger's would be.
 #![no_main]
 
-use fairdraw::dice::Played;
-use fairdraw::{Saveable, Seed, Step};
+use fairdraw::Save;
 use fairdraw_spec::Spec;
 use std::sync::LazyLock;
 
@@ -12,22 +11,12 @@ static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(mut json) = serde_json::from_slice::<serde_json::Value>(bytes) else { return };
-    let save = serde_json::from_value(json.clone());
-    let Some(Ok(tables)) =
-        json.get_mut("tables").map(|tables| serde_json::from_value(tables.take()))
-    else {
-        return;
-    };
+    let Ok(save) = serde_json::from_slice::<Save>(bytes) else { return };
+    let save = save.sealed();
     for spec in SPECS.iter() {
-        _ = save.as_ref().map(|save| spec.resume(save));
-        if let Ok(mut state) = spec.tree().load_tables(&tables, &mut Vec::new()) {
-            spec.tree().fill(
-                &mut state,
-                &mut Played::new(Seed::from(1).generator()),
-                &mut [0; 60],
-                |item| item,
-            );
+        if let Ok((mut player, _)) = spec.resume(&save) {
+            player.fill_indices(&mut [0; 60]);
+            spec.resume(&player.save()).unwrap();
         }
     }
 });

@@ -4,6 +4,7 @@ use crate::*;
 use fairdraw::Setting;
 use fairdraw_analysis::log::Log;
 use fairdraw_analysis::*;
+use rayon::prelude::*;
 
 fn draws(source: &str, seed: u64, skip: usize, count: usize) -> Vec<String> {
     spec(source).randomizer(seed).skip(skip).take(count).collect()
@@ -32,19 +33,20 @@ fn identified(log: &Log, candidates: &[&str]) -> Identification {
 }
 
 #[test]
-fn honest_logs_of_random_specs_rarely_raise_an_alarm() {
-    let alarms = crate::random_specs::specs(600).zip(0..).filter(|(spec, seed)| {
+fn at_most_one_honest_log_in_a_hundred_raises_an_alarm() {
+    const LOGS: usize = 4000;
+    let specs: Vec<(Spec, u64)> = crate::random_specs::specs(LOGS).zip(0..).collect();
+    let alarms = specs.par_iter().filter(|(spec, seed)| {
         let runs = (0..1 + seed % 2 * 19).map(|run| {
-            spec.randomizer(100 * seed + run)
-                .skip(500 + run as usize * 7 + *seed as usize)
-                .take(200)
+            let moment = 500 + (run * 7 + seed % 600) as usize;
+            spec.randomizer(100 * seed + run).skip(moment).take(200)
         });
         let audit = audit(&Model::of_spec(spec).unwrap(), &Log::from_runs(runs).unwrap());
         assert_eq!(audit.impossible_count, 0, "{}", spec.text());
         audit.verdict == Verdict::Inconsistent
     });
-    // At 1%, over 17 in 600 has a chance of 1 in 20,000.
-    assert!(alarms.count() <= 17);
+    let alarms = alarms.count();
+    assert!(alarms * 100 <= LOGS, "{alarms}");
 }
 
 #[test]

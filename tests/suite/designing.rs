@@ -169,33 +169,6 @@ fn odds_show_every_path_and_both_chances() {
 }
 
 #[test]
-fn the_waits_in_odds_are_those_that_ask_gives() {
-    for spec in crate::random_specs::specs(150) {
-        let (odds, model) = (
-            fairdraw_analysis::odds("", &spec.randomizer(0), None).unwrap(),
-            Model::of_spec(&spec).unwrap(),
-        );
-        for row in odds.items.iter().chain(&odds.tables).filter(|row| row.overall.value > Some(0.0))
-        {
-            let ask = |question: &str| exact(&model, &question.replace('X', &row.item));
-            assert!(is_close(row.overall.value.unwrap(), ask("rate(X)"), 1e-9));
-            assert_eq!(
-                row.usual_wait.value,
-                Some(ask("quantile(wait(X), 50%)")),
-                "{}",
-                spec.text()
-            );
-            assert_eq!(
-                row.worst_wait.value,
-                Some(ask("max(wait(X))").max(ask("max(drought(X))") + 1.0)),
-                "{}",
-                spec.text()
-            );
-        }
-    }
-}
-
-#[test]
 fn compare_lists_every_change() {
     let table = |last: &str| {
         format!(

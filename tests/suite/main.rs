@@ -11,7 +11,10 @@ mod lost_progress;
 mod properties;
 mod random_specs;
 mod real_logs;
+mod reports;
+mod saves;
 mod sheets;
+mod shortcuts;
 mod specs;
 mod terminal;
 

@@ -113,6 +113,7 @@ pub fn assert_distribution(model: &Model, quantity: &str, values: &[(f64, f64)])
     for (question, expected) in figures {
         let found = exact(model, &question);
         assert!((found - expected).abs() < 1e-9, "{question} is {found}, not {expected}");
+        assert!(!question.starts_with('P') || (found == 0.0) == (expected == 0.0), "{question}");
     }
 }
 

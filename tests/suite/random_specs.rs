@@ -2,7 +2,9 @@
 
 use fairdraw::dice::Played;
 use fairdraw::{Dice, Generator, Seed};
-use fairdraw_spec::Spec;
+use fairdraw_analysis::Model;
+use fairdraw_spec::{Player, Spec};
+use rayon::prelude::*;
 
 pub type Random = Played<Generator>;
 
@@ -87,4 +89,138 @@ pub fn specs(count: usize) -> impl Iterator<Item = Spec> {
         }
     };
     (0..).filter_map(move |seed| Spec::parse(&text(seed)).ok()).take(count)
+}
+
+/// A player partway through a game of a random spec, and the drop that is the unit, if any.
+pub struct Case {
+    pub spec: Spec,
+    pub player: Player,
+    pub drop: Option<&'static str>,
+}
+
+impl Case {
+    pub fn model(&self) -> Model {
+        Model::of_player("", &self.player, self.drop).unwrap()
+    }
+
+    /// Questions of every sort, about the first and last items and a table.
+    pub fn questions(&self) -> Vec<String> {
+        let (names, items) = (self.spec.names().all(), self.spec.names().items());
+        let (x, y, table) = (&items[0], &items[items.len() - 1], &names[names.len() - 1]);
+        let mut questions = vec![
+            format!("rate({y})"),
+            format!("rate({x}|{table})"),
+            format!("rate({y} after {x})"),
+            format!("rate({x} after {table}, any)"),
+        ];
+        let mut quantities = vec![
+            format!("drought({x})"),
+            format!("drought({table})"),
+            format!("streak({y})"),
+            format!("wait({y})"),
+            format!("wait({x}, 3)"),
+            format!("count({x}|{table}, 6)"),
+            format!("longest_drought({y}, 7)"),
+            "collect(all)".into(),
+        ];
+        if self.drop.is_none() {
+            questions.push("repeat()".into());
+            quantities.push("longest_streak(same, 6)".into());
+        }
+        for quantity in quantities {
+            questions.extend(["mean", "sd", "min", "max"].map(|of| format!("{of}({quantity})")));
+            questions.extend(["= 2", "> 3", "= 700"].map(|event| format!("P({quantity} {event})")));
+            questions.push(format!("quantile({quantity}, 87.3%)"));
+        }
+        questions
+    }
+}
+
+impl std::fmt::Display for Case {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let save = serde_json::to_string(&self.player.save()).unwrap();
+        write!(f, "{}\ndrop {:?}, from {save}", self.spec.text(), self.drop)
+    }
+}
+
+/// More items, and amounts from tiny to big, some of them set by `luck`.
+fn wide_table(dice: &mut Random, names: &[&str]) -> String {
+    const WEIGHTS: [&str; 10] = [
+        "0",
+        "1",
+        "1",
+        "1",
+        "7",
+        "1e-7",
+        "3e-40",
+        "5e8",
+        "{ weight = 'luck' }",
+        "{ when = 'luck' }",
+    ];
+    const COUNTS: [&str; 6] = ["0", "1", "1", "1", "2", "9"];
+    let kind = dice.index(3);
+    let amounts = if kind == 0 { &COUNTS[..] } else { &WEIGHTS[..] };
+    let entries = names.iter().chain(&["e", "f"]);
+    let pairs: Vec<_> =
+        entries.map(|name| format!("{name} = {}", amounts[dice.index(amounts.len())])).collect();
+    let keys = ["kind = 'bag'", "kind = 'weighted'", "kind = 'history'\nwindow = 1"][kind];
+    format!("{keys}\nitems = {{ {} }}\n", pairs.join(", "))
+}
+
+/// A table whose first name comes only at first, and which may end up in one of two ways.
+fn start_up(dice: &mut Random, names: &[&str]) -> String {
+    let [a, b, c] = [names[0], names[1], names[2]];
+    let (length, split) = (1 + dice.below(3), 25 * dice.below(3));
+    format!(
+        "kind = 'rules'\ncounters.n = 0\noutcomes = [
+           {{ item = '{a}', chance = 'if(n < {length}, (50 + 10 * luck)%, 0)', set.n = 'n + 1' }},
+           {{ item = '{b}', chance = 'if(n < {length}, {split}%, 0)', set.n = 9 }},
+           {{ item = '{b}', chance = 'if(n = {length}, 1/3, 0)' }},
+           {{ item = '{c}', chance = 'rest' }}]\n"
+    )
+}
+
+fn any_table(dice: &mut Random, names: &[&str]) -> String {
+    match dice.below(5) {
+        0 => wide_table(dice, names),
+        1 => start_up(dice, names),
+        _ => table(dice, names),
+    }
+}
+
+/// A spec with an input, and perhaps a nested table and a drop. It may be invalid.
+pub fn rich_spec(dice: &mut Random) -> String {
+    let mut text = String::from("inputs.luck = { default = 0, min = 0, max = 2 }\n");
+    let is_nested = dice.chance(1, 2);
+    if dice.chance(1, 3) {
+        let rolls = if is_nested { "main = 1, inner = 1" } else { "main = 2" };
+        text += &format!("drops.loot = {{ rolls = {{ {rolls} }}, quantities.b = [1, 2] }}\n");
+    }
+    if is_nested {
+        let top = if dice.chance(1, 2) { ["inner", "b", "c"] } else { ["a", "b", "inner"] };
+        text + &any_table(dice, &top) + "[tables.inner]\n" + &any_table(dice, &["a", "d", "b"])
+    } else {
+        text + &any_table(dice, &["a", "b", "c", "d"])
+    }
+}
+
+/// Players with inputs, exclusions and drops, most of them some way into a game.
+pub fn cases(count: usize) -> impl Iterator<Item = Case> {
+    let case = |seed: u64| {
+        let dice = &mut random(seed);
+        let spec = Spec::parse(&rich_spec(dice)).ok()?;
+        let mut player = spec.randomizer(seed);
+        (0..dice.below(3) * dice.below(4)).for_each(|_| _ = player.draw());
+        // Some settings leave nothing to draw, and are refused.
+        _ = spec.set_input(&mut player, "luck", dice.below(3) as i64);
+        _ = spec.set_excluded(&mut player, ["b", "c", "d"][dice.index(3)], dice.chance(1, 4));
+        let drop = (!spec.tree().drops().is_empty()).then_some("loot");
+        Some(Case { spec, player, drop })
+    };
+    (0..).filter_map(case).take(count)
+}
+
+/// Runs `test` on each case, on every core, and gathers what it returns.
+pub fn for_cases<T: Send>(count: usize, test: impl Fn(&Case) -> T + Sync) -> Vec<T> {
+    Vec::from_iter(cases(count)).par_iter().map(&test).collect()
 }

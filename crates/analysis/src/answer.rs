@@ -89,6 +89,13 @@ impl Model {
         Ok(self.answer(&question))
     }
 
+    /// As [`ask`](Self::ask), but gives `None` rather than simulate.
+    pub fn ask_exactly(&self, question: &str) -> Result<Option<Answer>, Error> {
+        let question = self.names.question(question)?;
+        self.check_unit(&question)?;
+        Ok(self.solve(&question).ok().map(Answer::exact))
+    }
+
     /// Answers several questions. All are read before any is worked out.
     pub fn ask_all(&self, questions: &[impl AsRef<str>]) -> Result<Vec<Asked>, Error> {
         questions.iter().try_for_each(|text| self.names.question(text.as_ref()).map(drop))?;

@@ -164,7 +164,9 @@ impl Summary for Moments {
             let (old, new) = (all.chance / (all.chance + chance), chance / (all.chance + chance));
             all.variance =
                 old * all.variance + new * variance + old * new * (mean - all.mean).powi(2);
-            all.mean += new * (mean - all.mean);
+            // Starting from the likelier side keeps the digits of a mean that is close to 0.
+            let shift = mean - all.mean;
+            all.mean = if new <= old { all.mean + new * shift } else { mean - old * shift };
             all.chance += chance;
         }
         Ok(())

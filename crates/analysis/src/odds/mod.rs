@@ -64,6 +64,8 @@ struct Discloser<'a> {
     is_detailed: bool,
     /// Each item's rate from one simulation, where the routes cannot give them and there are many.
     counted: Vec<Answer>,
+    /// For each name, whether it can plainly stay away for ever.
+    avoidable: Vec<bool>,
     allowance: Allowance,
 }
 
@@ -80,11 +82,12 @@ pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Err
             PictureOptions { items: vec![player.items()[0].clone()], ..Default::default() };
         counted.extend(model.analyze(&options)?.items.iter().map(|item| item.rate.answer));
     }
-    let discloser =
-        Discloser { model, routes, is_detailed, counted, allowance: Allowance::of(SECOND) };
+    let allowance = Allowance::of(SECOND);
+    let names = 0..model.names.all().len();
+    let avoidable = names.clone().map(|name| routes.is_avoidable(name, allowance)).collect();
+    let discloser = Discloser { model, routes, is_detailed, counted, avoidable, allowance };
 
-    let mut rows: Vec<ItemOdds> =
-        (0..model.names.all().len()).map(|name| discloser.row(name)).collect();
+    let mut rows: Vec<ItemOdds> = names.map(|name| discloser.row(name)).collect();
     let tables = rows.split_off(items);
     Ok(Odds {
         name: name.into(),
@@ -166,7 +169,7 @@ impl Discloser<'_> {
     }
 
     fn worst_wait(&self, name: usize) -> Answer {
-        if self.routes.is_avoidable(name, self.allowance) {
+        if self.avoidable[name] {
             return Answer::exact(f64::INFINITY);
         }
         let first = self.solve(&Question::Of(Statistic::Max, Quantity::Wait(vec![name], 1)));

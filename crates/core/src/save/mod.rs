@@ -117,6 +117,12 @@ impl Save {
         &self.setting
     }
 
+    /// With the checksum that its contents should have.
+    #[doc(hidden)]
+    pub fn sealed(self) -> Self {
+        Self { checksum: self.digest().short().into(), ..self }
+    }
+
     /// The fingerprint of the level that it was made in, if it has one.
     pub(crate) fn level(&self) -> Option<Hex<8>> {
         self.rules.level
@@ -199,8 +205,7 @@ impl<S: Saveable> Randomizer<S> {
         if save.needs_format_2() {
             save.format = 2;
         }
-        save.checksum = save.digest().short().into();
-        save
+        save.sealed()
     }
 
     /// Goes on from a save, inputs and exclusions included. If the rule is unchanged, so are the draws.

@@ -1,0 +1,230 @@
+//! Saves under edited specs: what is carried along, what is refused, and what `check` proves.
+
+use crate::random_specs::{cases, random};
+use crate::*;
+use fairdraw::{ChangeKind, Dice, MAIN, Save};
+use fairdraw_analysis::{Progress, Standing, check_saves};
+use fairdraw_spec::Player;
+
+fn stored(player: &Player) -> Save {
+    serde_json::from_str(&serde_json::to_string(&player.save()).unwrap()).unwrap()
+}
+
+fn under(spec: &Spec, player: &Player) -> Player {
+    spec.resume(&stored(player)).unwrap().0
+}
+
+/// Each tier is certain on its 90th try, and never comes before.
+fn pity(tiers: &[&str], more: &str) -> Spec {
+    let tier = |item: &&str| format!("{{ item = '{item}', chance = 0, certain = 90 }}");
+    let tiers: Vec<String> = tiers.iter().map(tier).collect();
+    spec(&format!("kind = 'pity'\notherwise = 'junk'\ntiers = [{}]\n{more}", tiers.join(", ")))
+}
+
+fn after_draws(spec: &Spec, draws: usize) -> Player {
+    let mut player = spec.randomizer(1);
+    player.nth(draws - 1);
+    player
+}
+
+#[test]
+fn a_save_goes_through_any_spec_that_opens_it_and_comes_back_whole() {
+    let others: Vec<Spec> = cases(60).map(|case| case.spec).collect();
+    let mut trips = 0;
+    for case in cases(150) {
+        for other in &others {
+            let Ok((visitor, _)) = other.resume(&stored(&case.player)) else { continue };
+            // Coming back is refused only where it would strand what the other spec started.
+            let Ok((back, _)) = case.spec.resume(&stored(&visitor)) else { continue };
+            assert_eq!(back.counters(), case.player.counters(), "{case}\nthrough {}", other.text());
+            assert!(
+                back.take(50).eq(case.player.clone().take(50)),
+                "{case}\nthrough {}",
+                other.text()
+            );
+            trips += 1;
+        }
+    }
+    assert!(trips > 1000, "{trips}");
+}
+
+#[test]
+fn inputs_and_exclusions_that_are_undone_before_a_draw_change_nothing() {
+    for (case, seed) in cases(400).zip(0..) {
+        let (mut player, dice) = (case.player.clone(), &mut random(seed));
+        let before = player.rule().clone();
+        for _ in 0..4 {
+            _ = case.spec.set_input(&mut player, "luck", dice.below(3) as i64);
+            _ = case.spec.set_excluded(
+                &mut player,
+                ["a", "b", "c"][dice.index(3)],
+                dice.chance(2, 3),
+            );
+            player = under(&case.spec, &player);
+        }
+        player.switch(before);
+        assert!(player.take(60).eq(case.player.clone().take(60)), "{case}");
+    }
+}
+
+#[test]
+fn an_excluded_item_stays_drawn_for_just_its_bagful() {
+    for bag in ["{ sword = 1, junk = 9 }", "{ sword = 1, junk = 900 }"] {
+        let spec = spec(&format!("kind = 'bag'\nitems = {bag}"));
+        let junk = (1.0 / spec.randomizer(0).odds()[0]).round() as usize - 1;
+        for (draws, in_bulk) in
+            [1, junk - 1, junk, 2 * junk].into_iter().flat_map(|n| [(n, true), (n, false)])
+        {
+            let mut player = spec.randomizer(1);
+            player.set_counter(MAIN, "sword", 1).unwrap();
+            spec.set_excluded(&mut player, "sword", true).unwrap();
+            match in_bulk {
+                true => player.fill_indices(&mut vec![0; draws]),
+                false => (0..draws).for_each(|_| {
+                    player.draw();
+                    player = under(&spec, &player);
+                }),
+            }
+            spec.set_excluded(&mut player, "sword", false).unwrap();
+            assert_eq!(player.counter(MAIN, "sword"), Some((draws < junk).into()), "{bag} {draws}");
+        }
+    }
+}
+
+#[test]
+fn a_tier_that_is_gone_is_carried_through_play_and_comes_back() {
+    let (both, one) = (pity(&["rare", "gem"], ""), pity(&["rare"], ""));
+    let (mut player, changes) = one.resume(&stored(&after_draws(&both, 40))).unwrap();
+    let loss = &changes[1];
+    assert_eq!((loss.kind, loss.lost), (ChangeKind::Removed, 40));
+    assert_eq!((loss.table.as_deref(), loss.name.as_deref()), (Some(MAIN), Some("gem")));
+
+    player.nth(4);
+    assert_eq!(one.resume(&stored(&player)).unwrap().1, []);
+    let back = under(&both, &under(&one, &player));
+    assert_eq!([back.counter(MAIN, "rare"), back.counter(MAIN, "gem")], [Some(45), Some(40)]);
+}
+
+#[test]
+fn a_rename_can_be_rolled_back_and_made_again() {
+    let (old, new) = (pity(&["rare"], ""), pity(&["epic"], "catalog.epic.was = ['rare']"));
+    let mut player = after_draws(&old, 10);
+    for (spec, name, misses) in [(&new, "epic", 11), (&old, "rare", 12), (&new, "epic", 13)] {
+        player = under(spec, &player);
+        player.draw();
+        assert_eq!(player.counter(MAIN, name), Some(misses));
+    }
+}
+
+#[test]
+fn the_top_table_can_move_down_a_level() {
+    let nested = |was: &str| {
+        let banner = pity(&["rare"], "").text().to_owned();
+        spec(&format!("{was}\nkind = 'weighted'\nitems = ['banner']\n[tables.banner]\n{banner}"))
+    };
+    let player = after_draws(&pity(&["rare"], ""), 10);
+    assert_has(&nested("").resume(&stored(&player)).unwrap_err().message, "was = [\"main\"]");
+    let moved = under(&nested("catalog.banner.was = ['main']"), &player);
+    assert_eq!(moved.counter("banner", "rare"), Some(10));
+    assert_eq!(under(&pity(&["rare"], ""), &moved).counter(MAIN, "rare"), Some(10));
+}
+
+#[test]
+fn retired_progress_may_stop_counting() {
+    let player = after_draws(&pity(&["rare"], ""), 10);
+    let (patched, changes) =
+        pity(&["epic"], "retired = ['rare']").resume(&stored(&player)).unwrap();
+    assert_eq!(patched.counter(MAIN, "epic"), Some(0));
+    assert!(changes.iter().any(|change| (change.kind, change.lost) == (ChangeKind::Retired, 10)));
+}
+
+#[test]
+fn a_former_name_must_be_of_use_and_lead_one_way() {
+    let refusal = |more: &str| {
+        let text = pity(&["rare", "epic"], "").text().to_owned() + more;
+        Spec::parse(&text).unwrap_err().to_string()
+    };
+    assert_has(&refusal("catalog.epik.was = ['old']"), "did you mean \"epic\"?");
+    assert_has(&refusal("catalog.epic.was = ['rare']"), "could be \"epic\" or \"rare\"");
+    assert_has(&refusal("catalog = { epic.was = ['old'], rare.was = ['old'] }"), "just one");
+}
+
+#[test]
+fn a_save_that_carries_everything_is_as_pinned() {
+    let table = |name: &str, item: &str| {
+        format!("[tables.{name}]\nkind = 'prd'\nchance = '9%'\nhit = '{item}'\n")
+    };
+    let old = spec(&format!(
+        "inputs.luck = {{ default = 9, min = 0, max = 9 }}\nkind = 'bag'\nitems = ['a', 'b', 'c']\n{}{}",
+        table("a", "x"),
+        table("b", "y")
+    ));
+    let new = spec(&format!(
+        "catalog.z.was = ['x']\nkind = 'bag'\nitems = ['a', 'c']\n{}",
+        table("a", "z")
+    ));
+    let player = after_draws(&old, 8);
+    let pinned = include_str!("../../corpus/carried.json").trim();
+    assert_eq!(serde_json::to_string(&under(&new, &player).save()).unwrap(), pinned);
+    let (back, _) = old.resume(&serde_json::from_str(pinned).unwrap()).unwrap();
+    assert!(back.take(50).eq(player.take(50)));
+}
+
+#[test]
+fn what_check_proves_of_saves_holds_for_real_ones() {
+    let specs: Vec<Spec> = cases(70).map(|case| case.spec).collect();
+    let progress = |player: &Player| -> Vec<(String, String, i64)> {
+        let is_progress = |table: &String| {
+            let kind = &serde_json::json!(player.save())["tables"][table]["kind"];
+            kind != "bag"
+        };
+        let tables = player.counters().into_iter().filter(|(table, _)| is_progress(table));
+        tables
+            .flat_map(|(table, all)| all.into_iter().map(move |(name, n)| (table.clone(), name, n)))
+            .collect()
+    };
+    let mut proved = 0;
+    for (old, new) in specs.iter().flat_map(|old| specs.iter().map(move |new| (old, new))) {
+        if check_saves(old, new, &Progress::default()).unwrap().status != Standing::Proved {
+            assert!(!std::ptr::eq(old, new));
+            continue;
+        }
+        proved += 1;
+        let mut player = old.randomizer(proved);
+        for luck in (0..3).cycle().take(12) {
+            _ = old.set_input(&mut player, "luck", luck);
+            player.draw();
+            let loaded = under(new, &player);
+            for (table, name, value) in progress(&player) {
+                assert_eq!(
+                    loaded.counter(&table, &name).unwrap_or(0),
+                    value,
+                    "{}\n{}",
+                    old.text(),
+                    new.text()
+                );
+            }
+        }
+    }
+    assert!(proved > 300, "{proved}");
+}
+
+#[test]
+fn check_names_the_progress_that_saves_would_lose() {
+    let capped = |cap: u32| {
+        format!(
+            "kind = 'rules'\ncounters.n = 0\noutcomes = [{{ item = 'x', chance = 1, set.n = 'min(n + 1, {cap})' }}]"
+        )
+    };
+    let run = folder(&[("89.toml", &capped(89)), ("50.toml", &capped(50))]);
+    for (new, old, status, part) in [
+        ("faults/pity-was.toml", "faults/pity.toml", 0, "Proved: every save"),
+        ("faults/pity-renamed.toml", "faults/pity.toml", 1, "can be refused"),
+        ("89.toml", "50.toml", 0, "Proved"),
+        ("50.toml", "89.toml", 1, "can be 89 in a save, which becomes 50"),
+    ] {
+        let ran = run(&format!("fairdraw check {new} --saves-from {old}"));
+        assert_eq!(ran.status, status, "{}", ran.out);
+        assert_has(&ran.out, part);
+    }
+}
