@@ -136,7 +136,7 @@ fn analyze_gives_what_ask_gives() {
                 );
             }
         }
-        for table in &picture.transitions {
+        if let Some(table) = &picture.transitions {
             for row in &table.rows {
                 for (next, figure) in table.columns.iter().zip(&row.next) {
                     asker.hold(figure.answer, &format!("rate({next} after {})", row.after[0]));

@@ -139,6 +139,76 @@ fn retired_progress_may_stop_counting() {
 }
 
 #[test]
+fn a_patch_that_was_rolled_back_does_not_spoil_a_later_rename() {
+    let luck = |name: &str| format!("inputs.{name} = {{ default = 0, min = 0, max = 50 }}\n");
+    let nested = |tables: &[&str], more: &str| {
+        let banner = pity(&["rare"], "").text().to_owned();
+        let defined: String =
+            tables.iter().map(|name| format!("[tables.{name}]\n{banner}")).collect();
+        spec(&format!("{more}\nkind = 'bag'\nitems = {tables:?}\n{defined}"))
+    };
+    let was = "catalog = { epic.was = ['rare'], fortune.was = ['luck'] }";
+    let histories = [
+        [
+            pity(&["rare"], &luck("luck")),
+            pity(&["epic", "rare"], &luck("fortune")),
+            pity(&["epic"], &(luck("fortune") + was)),
+        ],
+        [
+            nested(&["old"], &luck("luck")),
+            nested(&["new", "old"], &luck("fortune")),
+            nested(
+                &["new"],
+                &(luck("fortune") + &was.replace("epic", "new").replace("rare", "old")),
+            ),
+        ],
+    ];
+    for ([first, mistake, rename], (table, item)) in
+        histories.iter().zip([(MAIN, "epic"), ("new", "rare")])
+    {
+        let mut player = after_draws(first, 80);
+        first.set_input(&mut player, "luck", 40).unwrap();
+        player = under(first, &under(mistake, &player));
+        player.draw();
+        let renamed = under(rename, &player);
+        assert_eq!(renamed.counter(table, item), Some(81));
+        assert_eq!(renamed.rule().setting().inputs["fortune"], 40);
+        assert_eq!(under(first, &renamed).counters(), player.counters());
+        assert_eq!(under(first, &renamed).rule().setting(), player.rule().setting());
+    }
+}
+
+#[test]
+fn a_top_table_comes_back_up_from_under_one_of_its_kind() {
+    let old = pity(&["rare"], "");
+    let new = pity(&["ban"], &format!("catalog.ban.was = ['main']\n[tables.ban]\n{}", old.text()));
+    let mut player = under(&new, &after_draws(&old, 50));
+    player.nth(3);
+    let back = under(&old, &player);
+    assert_eq!(back.counter(MAIN, "rare"), Some(50));
+    assert_eq!(under(&new, &back).counters(), player.counters());
+}
+
+#[test]
+fn a_retired_count_is_not_handed_to_its_former_name() {
+    let renamed = pity(&["epic"], "catalog.epic.was = ['rare']");
+    let player = under(&renamed, &after_draws(&pity(&["rare"], ""), 50));
+    assert_eq!(
+        under(&pity(&["rare"], "retired = ['epic']"), &player).counter(MAIN, "rare"),
+        Some(0)
+    );
+}
+
+#[test]
+fn pity_can_be_added_to_plain_weights_and_is_then_guarded() {
+    let plain = after_draws(&spec("kind = 'weighted'\nitems = ['rare', 'junk']"), 5);
+    let mut player = under(&pity(&["rare"], ""), &plain);
+    player.draw();
+    let refusal = pity(&["epic"], "retired = ['main']").resume(&stored(&player)).unwrap_err();
+    assert_has(&refusal.message, "catalog.\"epic\".was = [\"rare\"]");
+}
+
+#[test]
 fn a_former_name_must_be_of_use_and_lead_one_way() {
     let refusal = |more: &str| {
         let text = pity(&["rare", "epic"], "").text().to_owned() + more;
@@ -216,11 +286,13 @@ fn check_names_the_progress_that_saves_would_lose() {
             "kind = 'rules'\ncounters.n = 0\noutcomes = [{{ item = 'x', chance = 1, set.n = 'min(n + 1, {cap})' }}]"
         )
     };
-    let run = folder(&[("89.toml", &capped(89)), ("50.toml", &capped(50))]);
+    let allowed = format!("retired = ['n']\n{}", capped(50));
+    let run = folder(&[("89.toml", &capped(89)), ("50.toml", &capped(50)), ("ok.toml", &allowed)]);
     for (new, old, status, part) in [
         ("faults/pity-was.toml", "faults/pity.toml", 0, "Proved: every save"),
         ("faults/pity-renamed.toml", "faults/pity.toml", 1, "can be refused"),
         ("89.toml", "50.toml", 0, "Proved"),
+        ("ok.toml", "89.toml", 0, "Proved"),
         ("50.toml", "89.toml", 1, "can be 89 in a save, which becomes 50"),
     ] {
         let ran = run(&format!("fairdraw check {new} --saves-from {old}"));

@@ -49,6 +49,20 @@ typedef struct FdSpawner FdSpawner;
 // A loaded spec, which any number of randomizers and spawners can share.
 typedef struct FdSpec FdSpec;
 
+// One change. Its strings are valid until this thread's next load.
+typedef struct {
+  // How much of a count no longer counts in play.
+  uint64_t lost;
+  // "edited", "added", "removed", "retired", "renamed", "restored", "moved" or "due".
+  const char *kind;
+  // The table in which it happened, or NULL.
+  const char *table;
+  // The item, counter, input or drop, or NULL.
+  const char *name;
+  // The same in words.
+  const char *text;
+} FdChange;
+
 // One roll of a drop.
 typedef struct {
   uint64_t quantity;
@@ -89,6 +103,12 @@ size_t fd_error_column(void);
 
 // Frees a save, or a list of changes.
 void fd_string_free(char *string);
+
+// How many changes this thread's latest load made.
+size_t fd_change_count(void);
+
+// One of them.
+FdStatus fd_change(size_t index, FdChange *out);
 
 // The same spec, seed and stream give the same draws everywhere. `stream` may be NULL.
 FdStatus fd_randomizer_new(const FdSpec *spec,
@@ -143,8 +163,8 @@ FdStatus fd_set_counter(FdRandomizer *randomizer,
 // The whole state, as JSON. Free it with `fd_string_free`.
 FdStatus fd_save(const FdRandomizer *randomizer, char **out);
 
-// Goes on from a save. Unless `changes` is NULL, it gets what no longer applies after an edit of
-// the spec, one line each. Free it with `fd_string_free`.
+// Goes on from a save. Unless `changes` is NULL, it gets how an edit of the spec changed the
+// player, one line each. Free it with `fd_string_free`. `fd_change` has the same as data.
 FdStatus fd_load(FdRandomizer *randomizer, const char *save, char **changes);
 
 // The level of a spec with a [spawner], ready to start. `stream` may be NULL.

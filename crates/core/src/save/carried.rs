@@ -69,25 +69,27 @@ impl Carried {
     }
 }
 
-/// A saved setting in the names of `rule`.
-pub(super) fn renamed<S: Saveable>(saved: &Setting, rule: &S, aliases: &mut Aliases) -> Setting {
+/// The setting that was in play and the one that was carried, in the names of `rule`.
+pub(super) fn renamed<S: Saveable>(
+    [live, carried]: [&Setting; 2],
+    rule: &S,
+    aliases: &mut Aliases,
+) -> [Setting; 2] {
     let inputs = aliases.pairs(
-        |name| saved.inputs.contains_key(name),
+        |name| live.inputs.contains_key(name),
+        |name| carried.inputs.contains_key(name),
         || rule.setting().inputs.into_keys().collect(),
     );
     let items = aliases.pairs(
-        |name| saved.excluded.contains(name),
+        |name| live.excluded.contains(name),
+        |name| carried.excluded.contains(name),
         || rule.items().iter().chain(rule.groups()).map(ToString::to_string).collect(),
     );
-    let input = |(name, &value): (&String, &i64)| (inputs.get(name).unwrap_or(name).clone(), value);
-    Setting {
-        inputs: saved.inputs.iter().map(input).collect(),
-        excluded: saved
-            .excluded
-            .iter()
-            .map(|name| items.get(name).unwrap_or(name).clone())
-            .collect(),
-    }
+    let (input, item) = (inputs.exchanger(), items.exchanger());
+    [live, carried].map(|saved| Setting {
+        inputs: saved.inputs.iter().map(|(name, &value)| (input(name), value)).collect(),
+        excluded: saved.excluded.iter().map(&item).collect(),
+    })
 }
 
 /// The parts of `wanted` that `given` lacks.

@@ -2,12 +2,11 @@
 
 use super::ChangeKind::{Added, Edited, Moved, Removed, Renamed, Restored, Retired};
 use super::pairing::{Held, pair};
-use super::progress::{Progress, Sort, Unmatched};
+use super::progress::{Counter, Sort, Unmatched};
 use super::renames::Aliases;
 use super::saveable::NamedTable;
 use super::{Carried, Change, Persist, Renames, SavedTable, Tables};
 use crate::{Error, MAIN};
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -43,7 +42,7 @@ impl<'a> Loader<'a> {
         tables: &[NamedTable<M>],
         saved: Tables,
     ) -> Result<Vec<M::State>, Error> {
-        self.is_related = saved.is_empty();
+        self.is_related = saved.values().all(SavedTable::is_stateless);
         let carried = core::mem::take(&mut self.carried.tables);
         let (paired, left_over) = pair(tables, saved, carried, &self.aliases);
         let mut states = Vec::with_capacity(tables.len());
@@ -60,6 +59,7 @@ impl<'a> Loader<'a> {
 
     /// Refuses a save that is another spec's, or whose progress may only have been renamed.
     pub fn check(&self) -> Result<(), Error> {
+        self.unmatched.check()?;
         if let (Some(was), Some(is)) = (&self.old_top, self.new_top) {
             return Err(Error::new(format!(
                 "this save is of kind {was:?}, but the spec is {is:?}. If its top table is now a \
@@ -67,7 +67,6 @@ impl<'a> Loader<'a> {
                  retired = [{MAIN:?}]"
             )));
         }
-        self.unmatched.check()?;
         if !self.is_related {
             return Err(Error::new(
                 "this save is from another spec: none of its names is in this one. If they were \
@@ -94,7 +93,7 @@ impl<'a> Loader<'a> {
             self.new_top = Some(table.rule.kind());
         }
         self.changes.push(Change::of_table(table.name, Added, "is new, so it starts afresh"));
-        self.note_starting(table, &BTreeMap::new());
+        self.note_starting(table, None);
         table.rule.start()
     }
 
@@ -118,11 +117,16 @@ impl<'a> Loader<'a> {
         let whole = held.fullest().clone();
         let mut source = whole.clone();
         let mut live = held.live.unwrap_or_default();
-        let pairs = self.aliases.pairs(|name| whole.mentions(name), || table.names());
+        let pairs = self.aliases.pairs(
+            |name| live.mentions(name),
+            |name| whole.mentions(name),
+            || table.names(),
+        );
         source.rename(&pairs);
         live.rename(&pairs);
 
         let mut details: Vec<Change> = pairs
+            .0
             .iter()
             .map(|(old, new)| Change::of(new, Renamed, format!("goes on from {old:?}")))
             .collect();
@@ -145,7 +149,7 @@ impl<'a> Loader<'a> {
         });
         self.changes.extend(details.into_iter().map(|change| change.in_table(table.name)));
         self.compare_counters(table.name, &live, &source, &now);
-        self.note_starting(table, &source.counters);
+        self.note_starting(table, Some(&source));
         self.is_related |= source.counters.is_empty()
             || source.counters.keys().any(|name| now.counters.contains_key(name));
         source.layout = whole.layout;
@@ -181,7 +185,13 @@ impl<'a> Loader<'a> {
         }
         for (name, &value) in &live.counters {
             if !now.counters.contains_key(name) {
-                self.leave_counter(table, &live.kind, name, value);
+                let counter = Counter {
+                    table: table.into(),
+                    is_whole_table: false,
+                    name: name.clone(),
+                    value,
+                };
+                self.leave_counter(&live.kind, counter);
             }
         }
     }
@@ -191,7 +201,7 @@ impl<'a> Loader<'a> {
         if let Some(live) = &held.live {
             let is_retired = self.is_retired(&held.name);
             self.is_related |= is_retired;
-            if held.name == MAIN && !is_retired {
+            if held.name == MAIN && !is_retired && !live.is_stateless() {
                 self.old_top = Some(live.kind.clone());
             }
             let kind = if is_retired { Retired } else { Removed };
@@ -202,37 +212,43 @@ impl<'a> Loader<'a> {
                 .iter()
                 .filter(|&(_, &value)| value != 0 || Sort::of(&live.kind).is_some())
             {
-                self.leave_counter(&held.name, &live.kind, name, value);
+                let counter = Counter {
+                    table: held.name.clone(),
+                    is_whole_table: true,
+                    name: name.clone(),
+                    value,
+                };
+                self.leave_counter(&live.kind, counter);
             }
         }
         let table = held.carried.or(held.live).expect("something is held");
         self.carried.tables.push((held.name, table));
     }
 
-    fn leave_counter(&mut self, table: &str, kind: &str, name: &str, value: i64) {
-        let is_retired = self.is_retired(name) || self.is_retired(table);
+    fn leave_counter(&mut self, kind: &str, counter: Counter) {
+        let is_retired = self.is_retired(&counter.name)
+            || (counter.is_whole_table && self.is_retired(&counter.table));
         self.is_related |= is_retired;
+        let (change, how) = if is_retired { (Retired, "retired") } else { (Removed, "gone") };
+        let text = match counter.value {
+            0 => format!("is {how}"),
+            value => format!("is {how}, so its count of {value} is set aside"),
+        };
+        let change = Change::of(&counter.name, change, text).losing(counter.value.unsigned_abs());
+        self.changes.push(change.in_table(&counter.table));
         if let Some(sort) = Sort::of(kind).filter(|_| !is_retired) {
-            let progress = Progress { sort, table: table.into(), name: name.into(), value };
-            self.unmatched.left_behind.push(progress);
+            self.unmatched.left_behind.push((sort, counter));
         }
-        let (kind, how) = if is_retired { (Retired, "retired") } else { (Removed, "gone") };
-        let change =
-            Change::of(name, kind, format!("is {how}, so its count of {value} is set aside"));
-        self.changes.push(change.losing(value.unsigned_abs()).in_table(table));
     }
 
-    /// Notes the progress of `table` that is not among the counters `found` for it.
-    fn note_starting<M: Persist>(&mut self, table: &NamedTable<M>, found: &BTreeMap<String, i64>) {
+    /// Notes the progress of `table` that is not in what was `found` for it.
+    fn note_starting<M: Persist>(&mut self, table: &NamedTable<M>, found: Option<&SavedTable>) {
         let Some(sort) = Sort::of(table.rule.kind()) else { return };
         for (name, value) in table.rule.progress() {
-            if !found.contains_key(&name) {
-                self.unmatched.starting.push(Progress {
-                    sort,
-                    table: table.name.into(),
-                    name,
-                    value,
-                });
+            if found.is_none_or(|found| !found.counters.contains_key(&name)) {
+                let is_whole_table = found.is_none();
+                let counter = Counter { table: table.name.into(), is_whole_table, name, value };
+                self.unmatched.starting.push((sort, counter));
             }
         }
     }

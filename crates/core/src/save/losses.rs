@@ -2,9 +2,9 @@
 
 use super::carried::renamed;
 use super::pairing::pair;
-use super::renames::Aliases;
+use super::renames::{Aliases, Pairs};
 use super::{Carried, Change, ChangeKind, Loader, NamedTable, Persist, Tables};
-use crate::{Error, Rules, Saveable, Table, Tree};
+use crate::{Error, Rules, Saveable, Setting, Table, Tree};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
@@ -18,7 +18,8 @@ impl<T: Display> Tree<T> {
     /// refused with. With neither, no save loses any progress.
     pub fn losses_from(self: &Arc<Self>, old: &Self) -> Result<Vec<Change>, Error> {
         let mut aliases = Aliases { renames: self.renames(), followed: BTreeMap::new() };
-        let new = self.clone().nearest(&renamed(old.setting(), &**self, &mut aliases));
+        let [setting, _] = renamed([old.setting(), &Setting::default()], &**self, &mut aliases);
+        let new = self.clone().nearest(&setting);
         let (old_tables, tables) = (old.tables(), new.tables());
         let furthest = |table: &NamedTable<Table<T>>| {
             let mut saved = table.save(&crate::Step::start(table.rule));
@@ -39,18 +40,26 @@ impl<T: Display> Tree<T> {
             let old = held.map(|held| old_rules[held.name.as_str()]);
             if let (Some(Table::Rules(old)), Table::Rules(new)) = (old, table.rule) {
                 let is_saved = |name: &str| old.counters().iter().any(|own| own == name);
-                let pairs = aliases.pairs(is_saved, || table.names());
-                losses.extend(misfit(old, new, &pairs).map(|loss| loss.in_table(table.name)));
+                let pairs = aliases.pairs(is_saved, |_| false, || table.names());
+                let loss = misfit(old, new, &pairs, &self.renames().retired);
+                losses.extend(loss.map(|loss| loss.in_table(table.name)));
             }
         }
         Ok(losses)
     }
 }
 
-/// The last values that `old` reaches and `new` does not, in the counters that both have.
-fn misfit<T>(old: &Rules<T>, new: &Rules<T>, renamed: &BTreeMap<String, String>) -> Option<Change> {
+/// The last values that `old` reaches and `new` does not, in the counters that both have and that
+/// are not `retired`.
+fn misfit<T>(
+    old: &Rules<T>,
+    new: &Rules<T>,
+    renamed: &Pairs,
+    retired: &BTreeSet<String>,
+) -> Option<Change> {
     let partner = |(place, name): (usize, &String)| {
-        let name = renamed.get(name).unwrap_or(name);
+        let name =
+            Some(renamed.0.get(name).unwrap_or(name)).filter(|name| !retired.contains(*name))?;
         Some((place, new.counters().iter().position(|own| own == name)?))
     };
     let (old_places, new_places): (Vec<usize>, Vec<usize>) =
@@ -68,7 +77,10 @@ fn misfit<T>(old: &Rules<T>, new: &Rules<T>, renamed: &BTreeMap<String, String>)
     };
     let nearest = possible.iter().min_by_key(|values| distance(values))?;
     let moved = (0..stranded.len()).find(|&place| nearest[place] != stranded[place])?;
-    let text = format!("can be {} in a save, which becomes {}", stranded[moved], nearest[moved]);
     let name = &new.counters()[new_places[moved]];
+    let text = format!(
+        "can be {} in a save, which becomes {}. To allow that, add retired = [{name:?}]",
+        stranded[moved], nearest[moved]
+    );
     Some(Change::of(name, ChangeKind::Moved, text).losing(distance(nearest)))
 }

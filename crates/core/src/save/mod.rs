@@ -237,9 +237,10 @@ impl<S: Saveable> Randomizer<S> {
         let dice = dice_from_hex(save.dice)?;
         let mut loader = Loader::new(base.renames(), save.carried.clone());
 
-        let before = carried::renamed(&save.setting, base, &mut loader.aliases);
+        let settings = [&save.setting, &save.carried.setting];
+        let [before, set_aside] = carried::renamed(settings, base, &mut loader.aliases);
         let mut wanted = before.clone();
-        wanted.extend(&carried::renamed(&save.carried.setting, base, &mut loader.aliases));
+        wanted.extend(&set_aside);
         let rule = rule_for(&wanted);
         let setting = rule.setting();
         loader.changes = carried::setting_changes(&before, &setting);

@@ -50,7 +50,9 @@ pub(super) struct Aliases<'a> {
 
 impl Aliases<'_> {
     pub fn of(&self, name: &str) -> Vec<String> {
-        let later = self.followed.iter().filter(|(_, former)| former.iter().any(|f| f == name));
+        let later = self.followed.iter().filter(|(later, former)| {
+            former.iter().any(|former| former == name) && !self.renames.retired.contains(*later)
+        });
         self.renames.former(name).iter().chain(later.map(|(later, _)| later)).cloned().collect()
     }
 
@@ -65,23 +67,40 @@ impl Aliases<'_> {
     }
 
     /// Pairs of a name that only the save has, and the one among `current` that it stands for.
+    /// What was in play comes before what was only carried.
     pub fn pairs(
         &mut self,
-        is_saved: impl Fn(&str) -> bool,
+        is_live: impl Fn(&str) -> bool,
+        is_carried: impl Fn(&str) -> bool,
         current: impl FnOnce() -> BTreeSet<String>,
-    ) -> BTreeMap<String, String> {
+    ) -> Pairs {
         let mut pairs = BTreeMap::new();
         if self.renames.was.is_empty() && self.followed.is_empty() {
-            return pairs;
+            return Pairs(pairs);
         }
         let current = current();
-        for name in current.iter().filter(|name| !is_saved(name)) {
-            let mut aliases = self.of(name).into_iter();
-            if let Some(alias) = aliases.find(|alias| is_saved(alias) && !current.contains(alias)) {
-                pairs.entry(alias).or_insert_with(|| name.clone());
+        for name in current.iter().filter(|name| !is_live(name)) {
+            let mut aliases = self.of(name);
+            aliases.retain(|alias| !current.contains(alias));
+            let live = aliases.iter().find(|alias| is_live(alias));
+            let carried = aliases.iter().find(|alias| is_carried(alias) && !is_carried(name));
+            if let Some(alias) = live.or(carried) {
+                pairs.entry(alias.clone()).or_insert_with(|| name.clone());
             }
         }
         pairs.iter().for_each(|(from, to)| self.follow(from, to));
-        pairs
+        Pairs(pairs)
+    }
+}
+
+/// The new name for each old one.
+pub(super) struct Pairs(pub BTreeMap<String, String>);
+
+impl Pairs {
+    /// Exchanges the names of each pair, so that what was carried under a new name is kept too.
+    pub fn exchanger(&self) -> impl Fn(&String) -> String {
+        let both_ways: BTreeMap<&String, &String> =
+            self.0.iter().flat_map(|(old, new)| [(old, new), (new, old)]).collect();
+        move |name| both_ways.get(name).copied().unwrap_or(name).clone()
     }
 }

@@ -1,5 +1,6 @@
 use super::Hex;
 use super::fields::Fields;
+use super::renames::Pairs;
 use crate::digest::Digest;
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
@@ -62,18 +63,18 @@ impl SavedTable {
         self.counters.contains_key(name) || self.recent.iter().flatten().any(|draw| draw == name)
     }
 
-    /// `pairs` gives the new name for each old one.
-    pub(super) fn rename(&mut self, pairs: &BTreeMap<String, String>) {
-        for (old, new) in pairs {
-            if let Some(value) = self.counters.remove(old) {
-                self.counters.insert(new.clone(), value);
-            }
+    pub(super) fn rename(&mut self, pairs: &Pairs) {
+        if pairs.0.is_empty() {
+            return;
         }
-        for name in self.recent.iter_mut().flatten() {
-            if let Some(new) = pairs.get(name) {
-                name.clone_from(new);
-            }
-        }
+        let renamed = pairs.exchanger();
+        self.counters = self.counters.iter().map(|(name, &value)| (renamed(name), value)).collect();
+        self.recent.iter_mut().flatten().for_each(|name| *name = renamed(name));
+    }
+
+    /// Whether draws leave no trace in it, as in a table of weights.
+    pub(super) fn is_stateless(&self) -> bool {
+        self.counters.is_empty() && self.recent.is_empty() && !self.fresh && self.layout.is_empty()
     }
 
     /// Whether this has all that `other` has.
