@@ -192,12 +192,15 @@ fn any_table(dice: &mut Random, names: &[&str]) -> String {
 pub fn rich_spec(dice: &mut Random) -> String {
     let mut text = String::from("inputs.luck = { default = 0, min = 0, max = 2 }\n");
     let is_nested = dice.chance(1, 2);
-    if dice.chance(1, 3) {
+    let has_drop = dice.chance(1, 3);
+    if has_drop {
         let rolls = if is_nested { "main = 1, inner = 1" } else { "main = 2" };
         text += &format!("drops.loot = {{ rolls = {{ {rolls} }}, quantities.b = [1, 2] }}\n");
     }
     if is_nested {
-        let top = if dice.chance(1, 2) { ["inner", "b", "c"] } else { ["a", "b", "inner"] };
+        // In the last, only the drop leads to the nested table.
+        let tops = [["inner", "b", "c"], ["a", "b", "inner"], ["g", "b", "c"]];
+        let top = tops[dice.index(2 + usize::from(has_drop))];
         text + &any_table(dice, &top) + "[tables.inner]\n" + &any_table(dice, &["a", "d", "b"])
     } else {
         text + &any_table(dice, &["a", "b", "c", "d"])
@@ -214,7 +217,7 @@ pub fn cases(count: usize) -> impl Iterator<Item = Case> {
         // Some settings leave nothing to draw, and are refused.
         _ = spec.set_input(&mut player, "luck", dice.below(3) as i64);
         _ = spec.set_excluded(&mut player, ["b", "c", "d"][dice.index(3)], dice.chance(1, 4));
-        let drop = (!spec.tree().drops().is_empty()).then_some("loot");
+        let drop = (!spec.tree().drops().is_empty() && dice.chance(2, 3)).then_some("loot");
         Some(Case { spec, player, drop })
     };
     (0..).filter_map(case).take(count)

@@ -9,6 +9,9 @@ use alloc::vec::Vec;
 impl<T> Tree<T> {
     /// A table whose entries all come to the same mark is replaced by that mark.
     pub(super) fn merge(&self, states: &[TableState], marks: &Marks) -> Merged {
+        let single = [(self.root, 1)];
+        let rolls = marks.drop.map_or(&single[..], |drop| &self.drops()[drop].rolls);
+        let is_reached = self.reached_from(rolls);
         let (mut tables, mut start) = (Vec::new(), Vec::new());
         let mut known = vec![Outcome::new(0, None); self.nodes.len()];
         let outcome = |link: Link, known: &[Outcome]| match link {
@@ -16,7 +19,8 @@ impl<T> Tree<T> {
             Link::Table(node) => known[node as usize],
         };
         let first_group = usize::from(self.has_top());
-        for (number, Node { table, links, .. }) in self.nodes.iter().enumerate().rev() {
+        let reached = self.nodes.iter().enumerate().filter(|&(number, _)| is_reached[number]);
+        for (number, Node { table, links, .. }) in reached.rev() {
             let own = number.checked_sub(first_group).map_or(0, |g| marks.of[self.items.len() + g]);
             let outcomes = marks.entries(links.iter().map(|&link| outcome(link, &known)));
             known[number] = if outcomes.iter().all(|&other| other == outcomes[0]) {
@@ -28,10 +32,22 @@ impl<T> Tree<T> {
                 Outcome::new(own, Some(tables.len() - 1))
             };
         }
-        let single = [(self.root, 1)];
-        let rolls = marks.drop.map_or(&single[..], |drop| &self.drops()[drop].rolls);
         let rolls = rolls.iter().map(|&(link, times)| (outcome(link, &known), times)).collect();
         Merged::new(tables, start, rolls, marks)
+    }
+
+    /// For each table, whether some way leads to it from `rolls`. Others belong to other drops.
+    fn reached_from(&self, rolls: &[(Link, u64)]) -> Vec<bool> {
+        let mut is_reached = vec![false; self.nodes.len()];
+        let mut ahead: Vec<Link> = rolls.iter().map(|&(link, _)| link).collect();
+        while let Some(link) = ahead.pop() {
+            if let Link::Table(node) = link
+                && !core::mem::replace(&mut is_reached[node as usize], true)
+            {
+                ahead.extend(&self.nodes[node as usize].links);
+            }
+        }
+        is_reached
     }
 
     pub(super) fn gather_hints(&self, states: &[TableState]) -> Hints {

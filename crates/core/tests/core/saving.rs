@@ -74,11 +74,16 @@ fn any_save_loads_into_any_table_of_its_kind_and_plays_on() {
     {
         let (mut old, mut new) = (Randomizer::new(from, 1), Randomizer::new(to, 2));
         old.nth(10);
-        let same_kind = json!(old.save())["tables"]["main"]["kind"]
-            == json!(new.save())["tables"]["main"]["kind"];
+        let [old_kind, new_kind] =
+            [&old, &new].map(|game| json!(game.save())["tables"]["main"]["kind"].take());
+        let same_kind = old_kind == new_kind;
+        let is_stateless = old_kind == "weighted";
         let shares_a_name = old.items().iter().any(|item| new.items().contains(item));
         let loads = new.load(&old.save()).is_ok();
-        assert!(loads == same_kind || (same_kind && !shares_a_name));
+        assert!(
+            loads == (same_kind || is_stateless) || (same_kind && !shares_a_name),
+            "{old_kind} {new_kind}"
+        );
         (0..50).for_each(|_| assert!(new.odds()[new.draw_index()] > 0.0));
     }
 }
