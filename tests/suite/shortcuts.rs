@@ -85,6 +85,7 @@ impl Coverage {
         let add =
             |a: Self, b: Self| Self { intervals: a.intervals + b.intervals, held: a.held + b.held };
         let Self { intervals, held } = all.into_iter().fold(Self::default(), add);
+        println!("{what}: {held} of {intervals}");
         assert!(intervals >= 300 && held * 100 >= intervals * 95, "{what}: {held} of {intervals}");
     }
 }

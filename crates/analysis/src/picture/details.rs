@@ -2,7 +2,7 @@ use super::{Figure, Painter};
 use crate::chain::{Exact, TooBig};
 use crate::sampled::Probe;
 use crate::{Answer, Model};
-use fairdraw_spec::question::{Comparison, Quantity, Question, Set, Statistic};
+use fairdraw_spec::question::{Comparison, Quantity, Question, Set, Statistic, TIE};
 use serde::Serialize;
 
 /// The drought tail is shown at these multiples of the mean.
@@ -100,7 +100,10 @@ impl Painter<'_> {
             TAIL_MULTIPLES.map(|multiple| {
                 last = (mean * multiple).round().max(last + 1.0);
                 let chance = drought(Statistic::Chance(Comparison::More, last));
-                Tail { over: last, chance, independent: ((-rate).ln_1p() * (last + 1.0)).exp() }
+                // The mean keeps the digits that a rate near 1 has lost, where the two agree.
+                let agrees = (rate * (mean + 1.0) - 1.0).abs() < TIE;
+                let miss = if agrees && rate > 0.5 { (mean * rate).ln() } else { (-rate).ln_1p() };
+                Tail { over: last, chance, independent: (miss * (last + 1.0)).exp() }
             })
         };
         let drought = Drought {

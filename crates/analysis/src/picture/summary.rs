@@ -64,7 +64,7 @@ fn agreement(picture: &Picture) -> Option<String> {
         ),
         all => format!(
             "Counted from {draws}, {hits} of {all} figures have the exact value within their 95% \
-             interval; about 19 in 20 should."
+             interval; 19 in 20 or more should."
         ),
     })
 }

@@ -364,9 +364,11 @@ impl Counts {
         }
     }
 
-    /// The longest drought or streak that was seen.
+    /// The longest drought or streak that was seen, unless one went on past the end of its game.
     pub fn longest(&self, probe: &Probe) -> Option<f64> {
         match *probe {
+            Probe::Drought(place, _) if self.unfinished.droughts >> place & 1 == 1 => None,
+            Probe::Streak(place, _) if self.unfinished.streaks >> place & 1 == 1 => None,
             Probe::Drought(place, Statistic::Max) => self.droughts[place].longest(),
             Probe::Streak(place, Statistic::Max) => self.streaks[place].longest(),
             _ => None,

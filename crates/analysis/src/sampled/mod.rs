@@ -34,8 +34,9 @@ pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
 /// Half the width of a 95% interval, from each batch's part of the error. There are 32 or more.
 fn margin(errors: impl ExactSizeIterator<Item = f64>) -> f64 {
     let batches = errors.len() as f64;
-    // Student's t at 97.5%, for 31 and for 63 degrees of freedom.
-    let t = if batches < 64.0 { 2.0395 } else { 1.9983 };
+    // Student's t for a 97% interval, with 31 and with 63 degrees of freedom. The batches are only
+    // roughly normal, and the t for 95% held just 94.8% of true rates.
+    let t = if batches < 64.0 { 2.2746 } else { 2.2204 };
     t * (errors.map(|error| error * error).sum::<f64>() * batches / (batches - 1.0)).sqrt()
 }
 
