@@ -22,6 +22,12 @@ impl Knobs {
         self.list.iter().map(|knob| knob.value).collect()
     }
 
+    /// How far `values` are from the start, as a sum of the logarithms of ratios.
+    pub fn distance(&self, values: &[f64]) -> f64 {
+        let level = |value: f64| value.abs().max(1e-9).ln();
+        self.list.iter().zip(values).map(|(knob, &to)| (level(to) - level(knob.value)).abs()).sum()
+    }
+
     pub fn texts(&self, values: &[f64]) -> Vec<String> {
         let text = |(knob, &value): (&Knob, &f64)| {
             // Small chances get fewer digits, so that a table's common denominator stays in range.

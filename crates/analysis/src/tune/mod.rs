@@ -11,6 +11,7 @@ use fairdraw_spec::Spec;
 use fairdraw_spec::question::{Claim, Comparison};
 use knobs::{Knobs, PRECISE};
 use serde::Serialize;
+use solve::Moving;
 
 /// The most times that the search is made again, with the promises that its result broke.
 const MAX_ROUNDS: usize = 8;
@@ -102,10 +103,12 @@ pub fn tune(
         before: knob.format(knob.value, PRECISE),
         after,
     };
+    let values: Vec<TunedValue> = problem.knobs.list.iter().zip(texts).map(value).collect();
+    let is_unchanged = values.iter().all(|value| value.before == value.after);
     Ok(Tuning {
-        spec: written.text().into(),
+        spec: if is_unchanged { spec } else { &written }.text().into(),
         met: goals.iter().all(|goal| goal.met),
-        values: problem.knobs.list.iter().zip(texts).map(value).collect(),
+        values,
         goals,
     })
 }
@@ -152,7 +155,7 @@ impl<'a> Problem<'a> {
         let mut rounds = 0;
         loop {
             self.progress.begin(0);
-            let texts = self.shorten(self.solve(self.knobs.start()));
+            let texts = self.knobs.texts(&self.best_values());
             self.progress.advance(0)?;
             let written = self.knobs.write(&texts)?;
             let promises = match written.promises() {
@@ -177,6 +180,20 @@ impl<'a> Problem<'a> {
                 return Ok((texts, written, promises));
             }
         }
+    }
+
+    /// A chance can often stand in for a cap, as at 100%, so the whole numbers get a try alone.
+    fn best_values(&self) -> Vec<f64> {
+        let together = self.shorten(self.solve(Moving::All));
+        if self.knobs.places(true).is_empty() || self.knobs.places(false).is_empty() {
+            return together;
+        }
+        let alone = self.solve(Moving::WholeNumbers);
+        let meets = |values: &[f64]| {
+            self.try_texts(&self.knobs.texts(values)).is_some_and(|(is_met, _)| is_met)
+        };
+        let is_nearer = self.knobs.distance(&alone) <= self.knobs.distance(&together);
+        if meets(&alone) && (is_nearer || !meets(&together)) { alone } else { together }
     }
 
     fn answers(&self, spec: &Spec) -> Result<Vec<Option<f64>>, Error> {

@@ -7,6 +7,8 @@ use fairdraw_spec::{Knob, Unit};
 
 /// The least change that meets a bound is kept to this many digits, at least.
 const BOUND_DIGITS: usize = 3;
+/// A number that has shrunk by this factor is on its way to 0.
+const VANISHED: f64 = 1e-6;
 
 /// `value` rounded down and up, the nearer first, to more and more digits.
 fn roundings(knob: &Knob, value: f64, fewest_digits: usize) -> impl Iterator<Item = f64> + use<> {
@@ -24,15 +26,16 @@ fn milestones(knob: &Knob, value: f64) -> impl Iterator<Item = f64> + use<> {
     let start = knob.value.max(1e-9);
     let decades = (value / start).log10().clamp(-13.0, 13.0) as i32;
     let power = move |n: i32| 10f64.powi(start.log10().round() as i32 + n * decades.signum());
-    let vanished = (value < 1e-9 * knob.value).then_some(0.0);
+    let vanished = (value < VANISHED * knob.value).then_some(0.0);
     vanished.into_iter().chain((1..decades.abs()).map(power))
 }
 
 impl Problem<'_> {
     /// Rounds one number after another as far as the aims allow, letting the later ones make up for it.
-    pub(super) fn shorten(&self, mut values: Vec<f64>) -> Vec<String> {
-        let mut texts = self.knobs.texts(&values);
-        let Some((reachable, misses)) = self.try_texts(&texts) else { return texts };
+    pub(super) fn shorten(&self, mut values: Vec<f64>) -> Vec<f64> {
+        let Some((reachable, misses)) = self.try_texts(&self.knobs.texts(&values)) else {
+            return values;
+        };
         let allowed = cost(&misses) * (1.0 + TOLERANCE);
         let is_good =
             |(met, misses): (bool, Vec<f64>)| met || (!reachable && cost(&misses) <= allowed);
@@ -40,7 +43,7 @@ impl Problem<'_> {
             let knob = &self.knobs.list[place];
             let shorter: Vec<f64> = if reachable && self.only_bounds {
                 let least = self.least_change(&values, place);
-                let vanished = (least < 1e-9 * knob.value).then_some(0.0);
+                let vanished = (least < VANISHED * knob.value).then_some(0.0);
                 vanished.into_iter().chain(roundings(knob, least, BOUND_DIGITS)).collect()
             } else {
                 milestones(knob, values[place]).chain(roundings(knob, values[place], 1)).collect()
@@ -50,14 +53,13 @@ impl Problem<'_> {
                 let mut trial = values.clone();
                 trial[place] = rounded;
                 let trial = self.settle(trial, place + 1);
-                let trial_texts = self.knobs.texts(&trial);
-                if self.try_texts(&trial_texts).is_some_and(is_good) {
-                    (values, texts) = (trial, trial_texts);
+                if self.try_texts(&self.knobs.texts(&trial)).is_some_and(is_good) {
+                    values = trial;
                     break;
                 }
             }
         }
-        texts
+        values
     }
 
     /// The search strides past the edge of a bound. This is the edge, on the way back to the start.

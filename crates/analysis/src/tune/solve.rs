@@ -8,16 +8,27 @@ pub fn cost(misses: &[f64]) -> f64 {
     misses.iter().map(|miss| miss * miss).sum()
 }
 
+/// The numbers that a search may change.
+#[derive(Clone, Copy)]
+pub enum Moving {
+    All,
+    WholeNumbers,
+}
+
 impl Problem<'_> {
     fn misses(&self, values: &[f64]) -> Option<Vec<f64>> {
         self.try_texts(&self.knobs.texts(values)).map(|(_, misses)| misses)
     }
 
     /// The values that come nearest to the goals.
-    pub(super) fn solve(&self, start: Vec<f64>) -> Vec<f64> {
+    pub(super) fn solve(&self, moving: Moving) -> Vec<f64> {
+        let start = self.knobs.start();
         let best_for_wholes = |values: Vec<f64>| {
             self.misses(&values)?;
-            let values = self.bisect(self.settle(self.knobs.inside(values), 0));
+            let values = match moving {
+                Moving::All => self.bisect(self.settle(self.knobs.inside(values), 0)),
+                Moving::WholeNumbers => values,
+            };
             Some((cost(&self.misses(&values)?), values))
         };
         let (cost, mut best) = self.knobs.search_whole(start.clone(), SOLVED, best_for_wholes);
