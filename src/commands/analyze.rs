@@ -2,7 +2,7 @@ use crate::Outcome;
 use crate::arguments::{PictureArgs, SettingArgs, share};
 use crate::output::Output;
 use crate::progress::watch;
-use fairdraw_analysis::{Balance, Model, Skill, sweep};
+use fairdraw_analysis::{Balance, Model, Skill, refuse_fixed, sweep};
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -42,6 +42,7 @@ impl Analyze {
         let (player, drop) =
             (self.setting.player(&spec, self.state.as_ref())?, self.setting.drop.as_deref());
         if let Some(input) = &self.sweep {
+            refuse_fixed(input, &self.setting.setting())?;
             self.output.show(&watch("analysing", |_| {
                 sweep(&spec, &player, drop, input, &self.picture.items)
             })?)?;

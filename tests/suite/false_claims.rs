@@ -178,7 +178,54 @@ fn an_option_that_would_be_ignored_is_refused() {
         "fit IJLOSTZ --with luck=1",
         "identify IJLOSTZ --exclude I",
         "analyze specs/boss.toml --sweep luck --order 2",
+        "analyze specs/boss.toml --sweep luck --with luck=2",
     ] {
         assert_eq!(shell(&format!("fairdraw {line}")).status, 2, "{line}");
+    }
+}
+
+const BOSS: &str = "kind = 'weighted'\nitems = ['a', 'b']
+    drops.boss = { rolls = { gear = 1, gold = 1 }, quantities.gold = [10, 30] }
+    tables.gear = { kind = 'bag', items = { sword = 1, junk = 9 } }";
+
+#[test]
+fn a_table_that_only_a_drop_rolls_has_no_figures_per_draw() {
+    let run = folder(&[("boss.toml", BOSS)]);
+    let asked = run("fairdraw ask boss.toml 'mean(drought(sword))' 'max(wait(sword))'").out;
+    assert_has(&asked, "mean(drought(sword)) = undefined");
+    assert_has(&asked, "max(wait(sword)) = inf");
+    assert_has(&run("fairdraw odds boss.toml").out, "not here: boss");
+}
+
+#[test]
+fn a_comparison_says_what_it_leaves_out() {
+    let nerfed = "inputs.luck = { default = 0, min = 0, max = 9 }\n".to_owned()
+        + &BOSS.replace("[10, 30]", "2");
+    let run = folder(&[("old.toml", BOSS), ("new.toml", &nerfed)]);
+    let per_draw = run("fairdraw compare old.toml new.toml").out;
+    assert_has(&per_draw, "not compared, and may differ: boss");
+    assert_has(&per_draw, "only at their defaults: luck");
+    assert_has(
+        &run("fairdraw compare old.toml new.toml --drop boss").out,
+        "gold comes 2 at a time",
+    );
+}
+
+#[test]
+fn a_gift_that_is_certain_once_is_guaranteed() {
+    let gift = "kind = 'rules'\ncounters.n = 0\npromises = ['rate(gift) > 0']\noutcomes = [
+        { item = 'gift', chance = 'if(n < 9, 10%, if(n = 9, 1, 0))', set.n = 10 },
+        { item = 'junk', chance = 'rest', set.n = 'min(n + 1, 10)' }]";
+    let run = folder(&[("gift.toml", gift)]);
+    assert_has(&run("fairdraw odds gift.toml").out, "gift comes for certain by draw 10");
+    assert!(!run("fairdraw check gift.toml").out.contains("way to break it"));
+}
+
+#[test]
+fn a_cap_is_lowered_before_a_chance_is_made_certain() {
+    let vary = "tune specs/banner.toml --vary tiers.0.chance tiers.0.certain";
+    for goal in ["max(wait(5)) <= 60", "P(wait(5) > 60) = 0"] {
+        let values = &json(&format!("{vary} --goal '{goal}'"))["values"];
+        assert_eq!([&values[0]["after"], &values[1]["after"]], ["0.6%", "60"], "{goal}");
     }
 }

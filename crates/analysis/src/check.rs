@@ -21,6 +21,9 @@ pub struct Check {
     pub holds: bool,
     /// The combinations of inputs that were tried.
     pub settings: usize,
+    /// The drop that was asked for as the unit of the promises that name none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drop: Option<String>,
     pub promises: Vec<Promise>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saves: Option<SavesCheck>,
@@ -98,7 +101,14 @@ pub fn check(
         promises.push(promise);
     }
     let holds = promises.iter().all(|promise| promise.status == Standing::Proved);
-    Ok(Check { name: spec.name().into(), holds, settings: settings.len(), promises, saves: None })
+    Ok(Check {
+        name: spec.name().into(),
+        holds,
+        settings: settings.len(),
+        drop: drop.map(Into::into),
+        promises,
+        saves: None,
+    })
 }
 
 impl Promise {

@@ -1,14 +1,16 @@
 //! Randomizers side by side.
 
+use crate::model::other_drops;
 use crate::picture::Picture;
 use crate::report::words::{and_list, number, percent};
 use crate::{Answer, Balance, Error, Model, PictureOptions, Skill};
 use fairdraw::Setting;
-use fairdraw_spec::Spec;
 use fairdraw_spec::question::TIE;
+use fairdraw_spec::{Player, Spec};
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
@@ -53,6 +55,58 @@ impl Cell {
     }
 }
 
+/// What the specs have that a comparison at one unit and one setting does not cover.
+#[derive(Default)]
+struct Scope {
+    other_drops: BTreeSet<String>,
+    free_inputs: BTreeSet<String>,
+}
+
+impl Scope {
+    fn add(&mut self, player: &Player, model: &Model, given: &Setting) {
+        self.other_drops.extend(other_drops(player, model));
+        let inputs = player.rule().setting().inputs.keys();
+        self.free_inputs.extend(inputs.filter(|name| !given.inputs.contains_key(*name)).cloned());
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if !self.other_drops.is_empty() {
+            let drops = and_list(&self.other_drops);
+            sentences.push(format!("These drops were not compared, and may differ: {drops}."));
+        }
+        if !self.free_inputs.is_empty() {
+            let inputs = and_list(&self.free_inputs);
+            sentences.push(format!("These inputs were compared only at their defaults: {inputs}."));
+        }
+        sentences
+    }
+}
+
+/// A sentence for each item that a drop gives in other quantities than the first spec's does.
+fn quantity_changes(models: &[Model]) -> Vec<String> {
+    let quantity = |model: &Model, item: &str| {
+        let (_, drop) = model.drop.as_ref()?;
+        Some(drop.quantities.get(&model.names.get(item)?).cloned().unwrap_or(1..=1))
+    };
+    let words = |range: RangeInclusive<u64>| match range.into_inner() {
+        (least, most) if least == most => least.to_string(),
+        (least, most) => format!("{least} to {most}"),
+    };
+    let change = |model: &Model, item: &String| {
+        let (was, now) = (quantity(&models[0], item)?, quantity(model, item)?);
+        (was != now).then(|| {
+            let (name, was, now) = (model.name(), words(was), words(now));
+            format!("In {name}, {item} comes {now} at a time, instead of {was}.")
+        })
+    };
+    let items = models[0].names.items();
+    models[1..]
+        .iter()
+        .flat_map(|model| items.iter().filter_map(|item| change(model, item)))
+        .collect()
+}
+
 /// Compares each spec with the first. Each takes the parts of `setting` that it has.
 pub fn compare(
     specs: &[&Spec],
@@ -64,6 +118,7 @@ pub fn compare(
         return Err(Error::new("a comparison needs two or more specs"));
     };
     let (mut models, mut pictures) = (Vec::new(), Vec::<Picture>::new());
+    let mut scope = Scope::default();
     for spec in specs {
         // What no spec has is kept, to be refused.
         let applies =
@@ -83,6 +138,7 @@ pub fn compare(
         if first.has_spawner() && spec.has_spawner() {
             picture.level = Some(Balance::of(&spec.level(player.rule())?, &Skill::TYPICAL[1..2])?);
         }
+        scope.add(&player, &model, setting);
         models.push(model);
         pictures.push(picture);
     }
@@ -123,6 +179,8 @@ pub fn compare(
         pictures,
     };
     comparison.summary = comparison.sentences();
+    comparison.summary.extend(quantity_changes(&models));
+    comparison.summary.extend(scope.sentences());
     Ok(comparison)
 }
 
@@ -132,7 +190,9 @@ impl Comparison {
     }
 
     fn sentences(&self) -> Vec<String> {
-        let changed: Vec<&ItemChange> = self.items.iter().filter(|item| item.changed).collect();
+        let has_moved = |item: &&ItemChange| item.rates.iter().any(|&rate| rate != item.rates[0]);
+        let changed: Vec<&ItemChange> =
+            self.items.iter().filter(|item| item.changed).filter(has_moved).collect();
         let spread = |item: &ItemChange| {
             let first = item.rates[0].unwrap_or(0.0);
             item.rates

@@ -201,13 +201,11 @@ impl Request {
                 }
                 shown(&picture)
             }
-            Job::Sweep { input } => shown(&crate::sweep(
-                spec()?,
-                &self.player(spec()?)?,
-                drop,
-                input,
-                &self.picture.items,
-            )?),
+            Job::Sweep { input } => {
+                crate::refuse_fixed(input, &self.setting)?;
+                let player = self.player(spec()?)?;
+                shown(&crate::sweep(spec()?, &player, drop, input, &self.picture.items)?)
+            }
             Job::Simulate { draws, seed } => {
                 shown(&model()?.simulate(*draws, seeded(seed)?.into(), &self.picture, progress)?)
             }

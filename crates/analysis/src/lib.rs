@@ -51,7 +51,7 @@ pub use odds::{Odds, odds};
 pub use patch::{SavesCheck, check_saves};
 pub use picture::{Picture, PictureOptions};
 pub use progress::Progress;
-pub use sweep::{Sweep, sweep};
+pub use sweep::{Sweep, refuse_fixed, sweep};
 pub use timeline::{TimedEvent, Timeline};
 pub use tune::{Tuning, tune};
 

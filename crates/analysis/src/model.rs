@@ -294,6 +294,13 @@ pub fn chosen_drop(player: &Player, name: Option<&str>) -> Result<Option<usize>,
     }
 }
 
+/// The names of the drops that are not the unit of `model`.
+pub(crate) fn other_drops(player: &Player, model: &Model) -> Vec<String> {
+    let unit = model.drop.as_ref().map(|(_, drop)| &drop.name);
+    let names = player.rule().drops().iter().map(|drop| &drop.name);
+    names.filter(|&name| Some(name) != unit).cloned().collect()
+}
+
 /// Values that are costly to work out. The lock is not held meanwhile.
 pub(crate) struct Cache<K, V>(Mutex<HashMap<K, V>>);
 

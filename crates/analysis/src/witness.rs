@@ -20,12 +20,13 @@ enum Breach {
 impl Breach {
     fn of(claim: &Claim, value: f64) -> Option<(Self, Quantity)> {
         use Comparison::{AtLeast, AtMost, Equal, Less, More};
+        let is_never = claim.target == 0.0 && matches!(claim.comparison, AtMost | Equal);
         let (statistic, quantity) = match &claim.question {
             Question::Of(statistic, quantity) => (*statistic, quantity.clone()),
-            Question::Rate(set, after) if after.is_empty() && claim.target == 0.0 => {
+            Question::Rate(set, after) if after.is_empty() && is_never => {
                 return Some((Self::Above(0.0), Quantity::Streak(set.clone())));
             }
-            Question::Repeat if claim.target == 0.0 => {
+            Question::Repeat if is_never => {
                 return Some((Self::Above(1.0), Quantity::LongestStreak(None, MAX_DRAWS as u64)));
             }
             _ => return None,

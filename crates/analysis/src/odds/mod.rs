@@ -6,11 +6,14 @@ pub use routes::Path;
 
 use crate::effort::{Allowance, SECOND};
 use crate::exact::Passage;
+use crate::model::other_drops;
+use crate::report::words::{and_list, named, number};
 use crate::{Answer, Error, Model, PictureOptions};
 use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
 use fairdraw_spec::{Player, describe};
 use routes::Routes;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// Up to this many items and tables, each gets the figures that need a chain of its own.
 const DETAILED_NAMES: usize = 300;
@@ -22,6 +25,8 @@ pub struct Odds {
     pub unit: &'static str,
     /// The inputs and exclusions, in words.
     pub setting: String,
+    /// The spec's drops that these odds leave out.
+    pub other_drops: Vec<String>,
     pub items: Vec<ItemOdds>,
     /// The same for each named table, as any draw that passes through it.
     pub tables: Vec<ItemOdds>,
@@ -44,6 +49,8 @@ pub struct ItemOdds {
     pub usual_wait: Answer,
     /// The most it can take, for the first one or any later one.
     pub worst_wait: Answer,
+    /// The most it can take for the first one.
+    pub worst_first_wait: Answer,
     pub paths: Vec<Path>,
     /// Whether there are more paths than those listed.
     pub more_paths: bool,
@@ -94,6 +101,7 @@ pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Err
         unit: model.unit(),
         setting: describe(player.rule().setting()),
         guarantees: guarantees(tables.iter().chain(&rows), model.unit()),
+        other_drops: other_drops(player, model),
         items: rows,
         tables,
     })
@@ -109,15 +117,20 @@ impl Discloser<'_> {
                 .map_or(1.0, |range| (range.start() + range.end()) as f64 / 2.0)
         });
         let (paths, more_paths) = self.routes.paths(name);
+        let worst_first_wait = self.worst_first_wait(name);
         ItemOdds {
             item: self.model.names.all()[name].clone(),
-            base: self.routes.base(name).filter(|_| self.model.drop.is_none()),
+            base: self
+                .routes
+                .base(name, overall.value == Some(1.0))
+                .filter(|_| self.model.drop.is_none()),
             overall,
             one_in: overall.value.filter(|&rate| rate > 1e-300).map(f64::recip),
             at_first: is_temporary.then(|| self.at_first(name)).flatten(),
             per_drop: quantity.zip(self.routes.visits(name)).map(|(each, times)| each * times),
             usual_wait: self.usual_wait(name, overall),
-            worst_wait: self.worst_wait(name),
+            worst_wait: self.worst_wait(name, worst_first_wait),
+            worst_first_wait,
             paths,
             more_paths,
         }
@@ -168,11 +181,14 @@ impl Discloser<'_> {
         }
     }
 
-    fn worst_wait(&self, name: usize) -> Answer {
+    fn worst_first_wait(&self, name: usize) -> Answer {
         if self.avoidable[name] {
             return Answer::exact(f64::INFINITY);
         }
-        let first = self.solve(&Question::Of(Statistic::Max, Quantity::Wait(vec![name], 1)));
+        self.solve(&Question::Of(Statistic::Max, Quantity::Wait(vec![name], 1)))
+    }
+
+    fn worst_wait(&self, name: usize, first: Answer) -> Answer {
         if !first.value.is_some_and(f64::is_finite) {
             return first;
         }
@@ -181,21 +197,32 @@ impl Discloser<'_> {
     }
 }
 
+/// What a row is sure of, in the order of the sentences.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Guarantee {
+    /// Once in any so many.
+    Every(u64),
+    /// Once in the first so many.
+    First(u64),
+}
+
 fn guarantees<'a>(rows: impl Iterator<Item = &'a ItemOdds>, unit: &str) -> Vec<String> {
-    use crate::report::words::{and_list, named, number};
-    let mut by_wait = std::collections::BTreeMap::<u64, Vec<&String>>::new();
+    let mut by_guarantee = BTreeMap::<Guarantee, Vec<&String>>::new();
     for row in rows {
-        let wait = row.worst_wait.value.filter(|wait| wait.is_finite());
-        wait.into_iter().for_each(|wait| by_wait.entry(wait as u64).or_default().push(&row.item));
+        let bound = |wait: Answer| wait.value.filter(|wait| wait.is_finite()).map(|w| w as u64);
+        let every = bound(row.worst_wait).map(Guarantee::Every);
+        if let Some(guarantee) = every.or(bound(row.worst_first_wait).map(Guarantee::First)) {
+            by_guarantee.entry(guarantee).or_default().push(&row.item);
+        }
     }
-    let sentence = |(wait, items): (u64, Vec<&String>)| {
+    let sentence = |(guarantee, items): (Guarantee, Vec<&String>)| {
         let comes = if items.len() == 1 { "comes" } else { "each come" };
-        let often = if wait == 1 {
-            format!("in every {unit}")
-        } else {
-            format!("at least once in any {} {unit}s", number(wait as f64))
+        let often = match guarantee {
+            Guarantee::Every(1) => format!("in every {unit}"),
+            Guarantee::Every(n) => format!("at least once in any {} {unit}s", number(n as f64)),
+            Guarantee::First(n) => format!("for certain by {unit} {}", number(n as f64)),
         };
         format!("{} {comes} {often}.", and_list(items.iter().map(|item| named(item))))
     };
-    by_wait.into_iter().map(sentence).collect()
+    by_guarantee.into_iter().map(sentence).collect()
 }

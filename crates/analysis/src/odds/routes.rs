@@ -4,7 +4,7 @@ use crate::Model;
 use crate::chain::explore;
 use crate::effort::{Allowance, spend};
 use crate::exact::{Presence, table_presence, table_rates};
-use fairdraw::chance::both;
+use fairdraw::chance::{NEARLY_SURE, both};
 use fairdraw::reduce::{Marks, Memory};
 use fairdraw::{Step, Table, TableState, Tree};
 use fairdraw_spec::Player;
@@ -134,8 +134,10 @@ impl<'a> Routes<'a> {
         self.stop(name).visits
     }
 
-    pub fn base(&self, name: usize) -> Option<f64> {
-        self.stop(name).base
+    pub fn base(&self, name: usize, is_sure: bool) -> Option<f64> {
+        let base = self.stop(name).base;
+        // Only a long-run rate is ever known to be certain, so rounding must not make this so.
+        base.map(|base| if is_sure { base } else { base.min(NEARLY_SURE) })
     }
 
     /// If not, it surely never does.

@@ -1,6 +1,6 @@
 //! Answers, promises and tuning.
 
-use super::words::{grouped, percent, precise_percent, significant};
+use super::words::{grouped, percent, plural, precise_percent, significant};
 use super::{Cell, Document, Report, Table};
 use crate::{Answer, Asked, Check, Promise, SavesCheck, Standing, Tuning};
 use fairdraw::{Change, ChangeKind};
@@ -90,7 +90,8 @@ impl Promise {
                 }
             };
             let listed: Vec<String> = draws.chunk_by(|a, b| a == b).map(stretch).collect();
-            format!(" A shortest way to break it, in {} draws: {}.", draws.len(), listed.join(", "))
+            let length = plural(draws.len() as f64, "draw");
+            format!(" A shortest way to break it, in {length}: {}.", listed.join(", "))
         });
         match self.status {
             Standing::Proved => None,
@@ -116,7 +117,10 @@ impl Check {
         };
         let explanations = self.promises.iter().filter_map(Promise::explanation);
         let saves = self.saves.iter().flat_map(SavesCheck::sentences);
-        opening.into_iter().chain(explanations).chain(saves).collect()
+        let unit = self.drop.iter().map(|drop| {
+            format!("Promises that name no drop were judged per {drop:?} drop, and not per draw.")
+        });
+        opening.into_iter().chain(unit).chain(explanations).chain(saves).collect()
     }
 }
 

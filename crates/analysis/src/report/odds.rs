@@ -1,4 +1,4 @@
-use super::words::{named, number, precise_percent};
+use super::words::{and_list, named, number, precise_percent};
 use super::{Cell, Document, Look, Report, Table};
 use crate::Odds;
 use crate::odds::{AtFirst, ItemOdds};
@@ -100,6 +100,10 @@ impl Report for Odds {
         summary.extend(
             (!self.setting.is_empty()).then(|| format!("These odds hold with {}.", self.setting)),
         );
+        if self.unit == "draw" && !self.other_drops.is_empty() {
+            let drops = and_list(&self.other_drops);
+            summary.push(format!("Drops have odds of their own, which are not here: {drops}."));
+        }
         let mut document = Document::new(format!("{}: the odds of each {}", self.name, self.unit))
             .summary(&summary, None);
         document.table(self.table("items", "Items", &self.items));
