@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Literal, TypedDict, overload
+from typing import Literal, TypeAlias, TypedDict, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ class Change(TypedDict):
     lost: int
     text: str
 
-_Setting = tuple[dict[str, int], list[str]]
+_Setting: TypeAlias = tuple[dict[str, int], list[str]]
 
 class Loaded:
     name: str
