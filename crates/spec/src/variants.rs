@@ -5,7 +5,7 @@ use crate::question::Names;
 use crate::{Input, build};
 use fairdraw::{Error, Setting, Tree};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// How many entries, over all settings, are kept built.
 const MAX_CACHED_ENTRIES: usize = 1_000_000;
@@ -18,7 +18,14 @@ pub(crate) struct Variants {
     pub names: Names,
     /// Under the default setting.
     base: Tree<String>,
-    built: Mutex<HashMap<Setting, Tree<String>>>,
+    built: Mutex<HashMap<Setting, Built>>,
+}
+
+#[derive(Debug)]
+struct Built {
+    tree: Tree<String>,
+    /// The copy that was handed out, so that players under one setting share it.
+    in_use: Weak<Tree<String>>,
 }
 
 /// One input with its value, or one exclusion.
@@ -32,7 +39,7 @@ impl Variants {
         Arc::new(Self { file, names, base, built: Mutex::default() })
     }
 
-    fn built(&self) -> MutexGuard<'_, HashMap<Setting, Tree<String>>> {
+    fn built(&self) -> MutexGuard<'_, HashMap<Setting, Built>> {
         self.built.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -43,7 +50,13 @@ impl Variants {
 
     /// The tree for a setting that has been asked for before.
     pub fn known(self: &Arc<Self>, setting: &Setting) -> Option<Arc<Tree<String>>> {
-        Some(self.built().get(setting)?.with_variants(self.clone()).into())
+        let mut built = self.built();
+        let Built { tree, in_use } = built.get_mut(setting)?;
+        Some(in_use.upgrade().unwrap_or_else(|| {
+            let shared = tree.with_variants(self.clone()).into();
+            *in_use = Arc::downgrade(&shared);
+            shared
+        }))
     }
 
     /// `setting`, with the defaults of the inputs that it leaves out.
@@ -61,7 +74,7 @@ impl Variants {
         if built.len() >= (MAX_CACHED_ENTRIES / self.names.all().len()).min(MAX_CACHED_SETTINGS) {
             built.clear();
         }
-        built.insert(setting.clone(), tree);
+        built.insert(setting.clone(), Built { tree, in_use: Arc::downgrade(&shared) });
         Ok(shared)
     }
 

@@ -27,8 +27,11 @@ pub struct Carried {
 impl Carried {
     /// Most players carry nothing, and pay one word for it.
     pub(crate) fn boxed(self) -> Option<Box<Self>> {
-        let is_empty = self.tables.is_empty() && self.setting.is_empty() && self.was.is_empty();
-        (!is_empty).then(|| Box::new(self))
+        (!self.is_empty()).then(|| Box::new(self))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.tables.is_empty() && self.setting.is_empty() && self.was.is_empty()
     }
 
     /// Forgets all that draws have led to, as a reset does.

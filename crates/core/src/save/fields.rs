@@ -18,12 +18,14 @@ impl<S: Serializer> Fields<S> {
         self.inner.serialize_field(key, value)
     }
 
-    pub fn add_unless_empty<T: Serialize + Default + PartialEq>(
+    /// A text format leaves the field out if it `is_empty`.
+    pub fn add_unless(
         &mut self,
+        is_empty: bool,
         key: &'static str,
-        value: &T,
+        value: &impl Serialize,
     ) -> Result<(), S::Error> {
-        if self.is_text && *value == T::default() {
+        if self.is_text && is_empty {
             return self.inner.skip_field(key);
         }
         self.add(key, value)

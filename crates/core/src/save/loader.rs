@@ -40,11 +40,17 @@ impl<'a> Loader<'a> {
     pub fn load<M: Persist>(
         &mut self,
         tables: &[NamedTable<M>],
-        saved: Tables,
+        saved: &Tables,
     ) -> Result<Vec<M::State>, Error> {
+        if self.carried.tables.is_empty()
+            && let Some(states) = load_unchanged(tables, saved)
+        {
+            self.is_related = true;
+            return Ok(states);
+        }
         self.is_related = saved.values().all(SavedTable::is_stateless);
         let carried = core::mem::take(&mut self.carried.tables);
-        let (paired, left_over) = pair(tables, saved, carried, &self.aliases);
+        let (paired, left_over) = pair(tables, saved.clone(), carried, &self.aliases);
         let mut states = Vec::with_capacity(tables.len());
         for (table, held) in tables.iter().zip(paired) {
             let state = match held {
@@ -252,4 +258,18 @@ impl<'a> Loader<'a> {
             }
         }
     }
+}
+
+/// The states, if the save was made under just these tables, as nearly all are.
+fn load_unchanged<M: Persist>(tables: &[NamedTable<M>], saved: &Tables) -> Option<Vec<M::State>> {
+    if tables.len() != saved.len() {
+        return None;
+    }
+    let load = |table: &NamedTable<M>| {
+        let saved = saved.get(table.name).filter(|saved| {
+            saved.kind == table.rule.kind() && saved.was_made_under(table.fingerprint)
+        })?;
+        table.rule.load(saved, &mut Vec::new()).ok()
+    };
+    tables.iter().map(load).collect()
 }

@@ -29,7 +29,7 @@ impl<T: Display> Tree<T> {
         let saved: Tables = old_tables.iter().map(furthest).collect();
 
         let mut loader = Loader::new(self.renames(), Carried::default());
-        loader.load(&tables, saved.clone())?;
+        loader.load(&tables, &saved)?;
         loader.check()?;
         let mut losses = loader.finish().1;
         losses.retain(|change| change.kind == ChangeKind::Removed && change.lost > 0);

@@ -84,6 +84,12 @@ struct Rules {
     level: Option<Hex<8>>,
 }
 
+impl Rules {
+    fn is_empty(&self) -> bool {
+        self.drops.is_empty() && self.level.is_none()
+    }
+}
+
 impl Serialize for Save {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if let Some(fault) = &self.fault {
@@ -92,11 +98,11 @@ impl Serialize for Save {
         let mut fields = Fields::new(serializer, "Save", 7)?;
         fields.add("format", &self.format)?;
         fields.add("dice", &self.dice)?;
-        fields.add_unless_empty("setting", &self.setting)?;
+        fields.add_unless(self.setting.is_empty(), "setting", &self.setting)?;
         fields.add("tables", &self.tables)?;
         fields.add("checksum", &self.checksum)?;
-        fields.add_unless_empty("rules", &self.rules)?;
-        fields.add_unless_empty("carried", &self.carried)?;
+        fields.add_unless(self.rules.is_empty(), "rules", &self.rules)?;
+        fields.add_unless(self.carried.is_empty(), "carried", &self.carried)?;
         fields.end()
     }
 }
@@ -129,7 +135,7 @@ impl Save {
     }
 
     fn needs_format_2(&self) -> bool {
-        self.rules != Rules::default() || self.carried != Carried::default()
+        !self.rules.is_empty() || !self.carried.is_empty()
     }
 
     /// Covers the meaning rather than the text, so that reformatting a save does no harm.
@@ -246,7 +252,7 @@ impl<S: Saveable> Randomizer<S> {
         loader.changes = carried::setting_changes(&before, &setting);
         loader.carried.setting = carried::unmet(wanted, &setting);
 
-        let state = S::join(loader.load(&rule.tables(), save.tables.clone())?);
+        let state = S::join(loader.load(&rule.tables(), &save.tables)?);
         loader.check()?;
         let (carried, mut changes) = loader.finish();
         changes.extend(save.drop_changes(&*rule));

@@ -35,10 +35,10 @@ impl Serialize for SavedTable {
         let mut fields = Fields::new(serializer, "SavedTable", 6)?;
         fields.add("kind", &self.kind)?;
         fields.add("fingerprint", &self.fingerprint)?;
-        fields.add_unless_empty("counters", &self.counters)?;
-        fields.add_unless_empty("recent", &self.recent)?;
-        fields.add_unless_empty("fresh", &self.fresh)?;
-        fields.add_unless_empty("layout", &self.layout)?;
+        fields.add_unless(self.counters.is_empty(), "counters", &self.counters)?;
+        fields.add_unless(self.recent.is_empty(), "recent", &self.recent)?;
+        fields.add_unless(!self.fresh, "fresh", &self.fresh)?;
+        fields.add_unless(self.layout.is_empty(), "layout", &self.layout)?;
         fields.end()
     }
 }
@@ -78,10 +78,11 @@ impl SavedTable {
     }
 
     /// Whether this has all that `other` has.
-    pub(super) fn holds(&self, other: &Self) -> bool {
+    pub(crate) fn holds(&self, other: &Self) -> bool {
         other.counters.iter().all(|(name, value)| self.counters.get(name) == Some(value))
-            && (&self.recent, self.fresh, &self.layout)
-                == (&other.recent, other.fresh, &other.layout)
+            && (&self.recent, self.fresh) == (&other.recent, other.fresh)
+            // Comparing the slices calls `memcmp`, which is very slow on empty ones.
+            && self.layout.iter().eq(&other.layout)
     }
 
     pub(super) fn digest(&self, digest: &mut Digest) {
