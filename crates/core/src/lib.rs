@@ -26,7 +26,7 @@ pub mod chance;
 pub mod dice;
 mod digest;
 mod error;
-mod mechanisms;
+mod kinds;
 pub mod presets;
 mod randomizer;
 mod ratio;
@@ -41,7 +41,7 @@ mod tree;
 
 pub use dice::Dice;
 pub use error::Error;
-pub use mechanisms::*;
+pub use kinds::*;
 pub use rand_core;
 pub use randomizer::Randomizer;
 pub use ratio::Ratio;

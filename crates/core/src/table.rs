@@ -1,8 +1,9 @@
 use crate::digest::Digest;
+use crate::kinds::*;
 use crate::presets::Console;
 use crate::reduce::{Hints, Marks, Merge, Merged, Outcome};
-use crate::save::{Change, Persist, SavedTable};
-use crate::{Bag, Dice, Error, History, Markov, Pity, Prd, Rules, Step, Weighted};
+use crate::save::{Change, Persist, SavedTable, Sort};
+use crate::{Dice, Error, Step};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -52,7 +53,22 @@ macro_rules! tables {
         }
     };
 }
-tables!(Weighted, Bag, History, Markov, Pity, Prd, Rules, Console);
+
+/// The consoles' rules are tables too, though no `kind` of a spec names them.
+macro_rules! declare {
+    ($($file:ident: $kind:ident),*) => {
+        tables!($($kind,)* Console);
+
+        /// The sort of progress that a saved table of some kind holds, if any.
+        pub(crate) fn progress_of(kind: &str) -> Option<Sort> {
+            match kind {
+                $(stringify!($file) => $kind::<String>::PROGRESS,)*
+                _ => None,
+            }
+        }
+    };
+}
+crate::list_kinds!(declare);
 
 impl<T> Table<T> {
     #[inline(never)]

@@ -2,10 +2,11 @@
 
 use super::ChangeKind::{Added, Edited, Moved, Removed, Renamed, Restored, Retired};
 use super::pairing::{Held, pair};
-use super::progress::{Counter, Sort, Unmatched};
+use super::progress::{Counter, Unmatched};
 use super::renames::Aliases;
 use super::saveable::NamedTable;
 use super::{Carried, Change, Persist, Renames, SavedTable, Tables};
+use crate::table::progress_of;
 use crate::{Error, MAIN};
 use alloc::format;
 use alloc::string::String;
@@ -216,7 +217,7 @@ impl<'a> Loader<'a> {
             for (name, &value) in live
                 .counters
                 .iter()
-                .filter(|&(_, &value)| value != 0 || Sort::of(&live.kind).is_some())
+                .filter(|&(_, &value)| value != 0 || progress_of(&live.kind).is_some())
             {
                 let counter = Counter {
                     table: held.name.clone(),
@@ -242,14 +243,14 @@ impl<'a> Loader<'a> {
         };
         let change = Change::of(&counter.name, change, text).losing(counter.value.unsigned_abs());
         self.changes.push(change.in_table(&counter.table));
-        if let Some(sort) = Sort::of(kind).filter(|_| !is_retired) {
+        if let Some(sort) = progress_of(kind).filter(|_| !is_retired) {
             self.unmatched.left_behind.push((sort, counter));
         }
     }
 
     /// Notes the progress of `table` that is not in what was `found` for it.
     fn note_starting<M: Persist>(&mut self, table: &NamedTable<M>, found: Option<&SavedTable>) {
-        let Some(sort) = Sort::of(table.rule.kind()) else { return };
+        let Some(sort) = progress_of(table.rule.kind()) else { return };
         for (name, value) in table.rule.progress() {
             if found.is_none_or(|found| !found.counters.contains_key(&name)) {
                 let is_whole_table = found.is_none();

@@ -8,19 +8,10 @@ use alloc::vec::Vec;
 /// Progress can only be mistaken for progress of the same sort.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sort {
+    /// Tries since a prize last came.
     Misses,
+    /// A counter that a spec declares.
     Counter,
-}
-
-impl Sort {
-    /// The sort of progress that the counters of a kind of table hold, if any.
-    pub fn of(kind: &str) -> Option<Self> {
-        match kind {
-            "pity" | "prd" => Some(Self::Misses),
-            "rules" => Some(Self::Counter),
-            _ => None,
-        }
-    }
 }
 
 /// A counter that found no partner on the other side.

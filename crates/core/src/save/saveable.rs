@@ -1,6 +1,6 @@
 //! What a rule and its tables do for a save.
 
-use super::{Change, Renames, SavedTable, Tables};
+use super::{Change, Renames, SavedTable, Sort, Tables};
 use crate::digest::Digest;
 use crate::{Error, MAIN, Setting, Step};
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -55,6 +55,10 @@ pub trait Saveable: Step<Item: Display> {
 
 /// A mechanism's own part in saving.
 pub trait Persist: Step<Item: Display> {
+    /// The sort of progress that its counters hold, if a player would miss them.
+    const PROGRESS: Option<Sort> = None;
+
+    /// Its name in specs.
     fn kind(&self) -> &'static str;
 
     /// Adds the definition, apart from the kind and the items' names.

@@ -1,7 +1,7 @@
 use super::automaton::Automaton;
 use crate::digest::Digest;
 use crate::reduce::{Marks, Merge, Merged, Outcome, classes};
-use crate::save::{Change, Persist, SavedTable};
+use crate::save::{Change, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -175,6 +175,8 @@ impl<T> Merge for Rules<T> {
 }
 
 impl<T: Display> Persist for Rules<T> {
+    const PROGRESS: Option<Sort> = Some(Sort::Counter);
+
     fn kind(&self) -> &'static str {
         "rules"
     }

@@ -1,6 +1,6 @@
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Worst};
-use crate::save::{Change, ChangeKind, Persist, SavedTable};
+use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -170,6 +170,8 @@ impl<T> Merge for Prd<T> {
 }
 
 impl<T: Display> Persist for Prd<T> {
+    const PROGRESS: Option<Sort> = Some(Sort::Misses);
+
     fn kind(&self) -> &'static str {
         "prd"
     }

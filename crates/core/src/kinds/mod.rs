@@ -12,14 +12,28 @@ mod recent;
 mod rules;
 mod weighted;
 
-pub use bag::{Bag, BagOptions, BagState};
-pub use history::{History, HistoryOptions};
-pub use markov::{Markov, Row};
-pub use pity::{Pity, Ramp, Tier};
-pub use prd::Prd;
+/// Hands the list of kinds to a macro: each one's name in specs, which is also its file's, and its type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! list_kinds {
+    ($declare:ident) => {
+        $declare! {
+            weighted: Weighted,
+            bag: Bag,
+            history: History,
+            markov: Markov,
+            pity: Pity,
+            prd: Prd,
+            rules: Rules
+        }
+    };
+}
+
+macro_rules! export {
+    ($($file:ident: $kind:ident),*) => { $(pub use $file::*;)* };
+}
+list_kinds!(export);
 pub use recent::Recent;
-pub use rules::{Counters, Move, Rules};
-pub use weighted::Weighted;
 
 use crate::Error;
 use alloc::collections::BTreeMap;

@@ -1,7 +1,7 @@
 use super::positions;
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome};
-use crate::save::{Change, ChangeKind, Persist, SavedTable};
+use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -239,6 +239,8 @@ impl<T> Merge for Pity<T> {
 }
 
 impl<T: Display> Persist for Pity<T> {
+    const PROGRESS: Option<Sort> = Some(Sort::Misses);
+
     fn kind(&self) -> &'static str {
         "pity"
     }
