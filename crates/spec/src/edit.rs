@@ -1,11 +1,11 @@
 //! Changing a spec's numbers in its own text, so that comments and layout stay.
 
 use crate::document::{Content, Node};
+use crate::keys::Role;
 use crate::text::advice;
 use crate::{Error, Spec};
-use Key::{Name, Place};
 use fairdraw::Ratio;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::ops::Range;
 
@@ -54,7 +54,7 @@ impl Spec {
     /// Every number that can be varied, in the file's order.
     pub fn knobs(&self) -> Vec<Knob> {
         let mut knobs = Vec::new();
-        gather(&self.source.root, &self.source.root, &mut Vec::new(), &mut knobs);
+        gather(&self.source.root, &self.file().outline(), &mut Vec::new(), &mut knobs);
         knobs
     }
 
@@ -114,79 +114,53 @@ impl Spec {
     }
 }
 
-fn gather<'a>(root: &Node, node: &'a Node, path: &mut Vec<Key<'a>>, knobs: &mut Vec<Knob>) {
-    let children: Vec<(Key, &Node)> = match &node.content {
-        Content::List(nodes) => (0..).map(Key::Place).zip(nodes).collect(),
-        Content::Map(entries) => entries.iter().map(|(key, node)| (Key::Name(key), node)).collect(),
-        Content::Scalar(value) => return knobs.extend(knob(root, path, value, node.span.clone())),
+/// Adds the numbers under `node`. `outline` is the same part of the file's outline.
+fn gather(node: &Node, outline: &Value, path: &mut Vec<String>, knobs: &mut Vec<Knob>) {
+    let children: Vec<(String, &Node, &Value)> = match &node.content {
+        Content::Scalar(_) => return,
+        Content::List(nodes) => {
+            nodes.iter().enumerate().map(|(n, node)| (n.to_string(), node, &outline[n])).collect()
+        }
+        Content::Map(entries) => {
+            entries.iter().map(|(key, node)| (key.clone(), node, &outline[key])).collect()
+        }
     };
+    let is_rest = |node: &Node| matches!(&node.content, Content::Scalar(value) if value == "rest");
+    let has_rest = children.iter().any(|(_, child, _)| is_rest(child));
     let first = knobs.len();
-    let needs_rest = matches!(split(path).1, [Name("items")] | [Name("rows"), _, Name("items")])
-        && !children.iter().any(|(_, child)| child.value() == "rest");
-    for (key, child) in children {
+    for (key, child, outline) in children {
         path.push(key);
-        gather(root, child, path, knobs);
+        match number(child, outline) {
+            Some((value, role)) => knobs.push(Knob {
+                path: path.join("."),
+                value,
+                unit: role.into(),
+                span: child.span.clone(),
+                needs_rest: (role == Role::Share && !has_rest).then_some(first),
+            }),
+            None => gather(child, outline, path, knobs),
+        }
         path.pop();
     }
-    for knob in knobs[first..].iter_mut().filter(|knob| needs_rest && knob.unit == Unit::Chance) {
-        knob.needs_rest = Some(first);
-    }
 }
 
-/// One step of a path.
-#[derive(Clone, Copy)]
-enum Key<'a> {
-    Name(&'a str),
-    Place(usize),
-}
-
-/// The named table that a path leads into, if any, and the rest of the path.
-fn split<'a, 'b>(path: &'b [Key<'a>]) -> (Option<&'a str>, &'b [Key<'a>]) {
-    match path {
-        [Name("tables"), Name(table), rest @ ..] => (Some(table), rest),
-        _ => (None, path),
-    }
-}
-
-fn knob(root: &Node, path: &[Key], value: &Value, span: Range<usize>) -> Option<Knob> {
-    let unit = unit(root, path, value)?;
-    let value = value.as_f64().or_else(|| Some(value.as_str()?.parse::<Ratio>().ok()?.to_f64()))?;
-    let text = |key: &Key| match *key {
-        Name(name) => name.into(),
-        Place(place) => place.to_string(),
+/// The number that is written at `node`, unless it is a name or an expression.
+fn number(node: &Node, outline: &Value) -> Option<(f64, Role)> {
+    let Content::Scalar(value) = &node.content else { return None };
+    let role = if outline.is_number() { Role::Whole } else { Role::deserialize(outline).ok()? };
+    let number = match value.as_str() {
+        Some(text) if role != Role::Whole => text.parse::<Ratio>().ok()?.to_f64(),
+        _ => value.as_f64()?,
     };
-    let path = path.iter().map(text).collect::<Vec<String>>().join(".");
-    Some(Knob { path, value, unit, span, needs_rest: None })
+    Some((number, role))
 }
 
-/// What kind of number belongs at a path. Names that users chose never decide it.
-fn unit(root: &Node, path: &[Key], value: &Value) -> Option<Unit> {
-    let (table, path) = split(path);
-    let table = table.map_or(Some(root), |name| root.child("tables")?.child(name))?;
-    let is_bag = || table.child("kind").is_some_and(|kind| kind.value() == "bag");
-    let path = match path {
-        [Name("rows"), _, within @ ..] => within,
-        _ => path,
-    };
-    Some(match path {
-        [Name("items"), Name(_)] if value.is_string() => Unit::Chance,
-        [Name("items"), Name(_)] if is_bag() => Unit::Whole,
-        [Name("items"), Name(_)] | [Name("items"), Name(_), Name("weight")] => Unit::Weight,
-        [Name("chance")]
-        | [Name("tiers" | "outcomes"), _, Name("chance")]
-        | [Name("tiers"), _, Name("ramp"), Name("step")] => Unit::Chance,
-        [Name("spawner"), Name("blank")] | [Name("drops"), _, Name("rolls"), _, Name("item")] => {
-            return None;
+impl From<Role> for Unit {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Chance | Role::Share => Self::Chance,
+            Role::Weight => Self::Weight,
+            Role::Whole => Self::Whole,
         }
-        [Name("copies" | "refill_at" | "gap" | "window" | "rolls")]
-        | [Name("tiers"), _, Name("certain")]
-        | [Name("tiers"), _, Name("ramp"), Name("from")]
-        | [Name("outcomes"), _, Name("set"), _]
-        | [Name("counters" | "inputs" | "drops" | "spawner"), ..]
-            if value.is_number() =>
-        {
-            Unit::Whole
-        }
-        _ => return None,
-    })
+    }
 }

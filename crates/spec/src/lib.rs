@@ -21,8 +21,12 @@ mod file;
 #[cfg(feature = "sheets")]
 pub mod grid;
 mod inputs;
+mod keys;
+mod kinds;
 mod presets;
 pub mod question;
+#[cfg(feature = "schema")]
+mod schema;
 #[cfg(feature = "sheets")]
 mod sheet;
 mod spec;
@@ -32,7 +36,9 @@ mod variants;
 pub use edit::{Knob, Unit};
 pub use error::{Error, Place};
 pub use file::Input;
-#[cfg(feature = "schema")]
-pub use file::json_schema;
 pub use inputs::describe;
+#[doc(hidden)]
+pub use kinds::{Example, KINDS};
+#[cfg(feature = "schema")]
+pub use schema::json_schema;
 pub use spec::{Player, Spec};

@@ -1,7 +1,35 @@
-use crate::file::{BagSpec, HistorySpec, Items, Name, PresetSpec, TableSpec, WeightedSpec};
+//! The presets, as specs.
+
+use crate::build::Context;
+use crate::keys::keys;
 use crate::text::advice;
-use fairdraw::Error;
 use fairdraw::presets::{Piece, Preset, Recipe};
+use fairdraw::{Error, Step, Table};
+use serde_json::{Value, json};
+
+keys! {
+    /// A built-in randomizer.
+    pub struct PresetKeys {
+        /// A name from `fairdraw presets`.
+        pub preset: String,
+    }
+}
+
+impl PresetKeys {
+    pub(crate) fn build(&self, context: &mut Context) -> Result<Table<String>, Error> {
+        let table = find(&self.preset)?.table::<String>();
+        for piece in table.items() {
+            context.entry(piece.clone());
+            if context.excludes(piece) {
+                return Err(Error::at(
+                    "preset",
+                    "this game's rule has no way to leave a piece out",
+                ));
+            }
+        }
+        Ok(table)
+    }
+}
 
 pub fn find(name: &str) -> Result<Preset, Error> {
     Preset::named(name).ok_or_else(|| {
@@ -10,42 +38,33 @@ pub fn find(name: &str) -> Result<Preset, Error> {
     })
 }
 
-/// Spells a preset out as an ordinary table where it is one, so that exclusions work on it.
-pub fn expand(spec: PresetSpec) -> Result<TableSpec, Error> {
-    let names = |pieces: &[Piece]| pieces.iter().map(|&piece| Name::Text(piece.into())).collect();
-    let (items, fallback) = (Items::List(names(&Piece::ALL)), None);
-    Ok(match find(&spec.preset)?.recipe {
-        Recipe::Uniform => TableSpec::Weighted(WeightedSpec { items, fallback }),
-        Recipe::Bag(copies) => {
-            let copies = Some(copies);
-            TableSpec::Bag(BagSpec { items, copies, refill_at: 0, gap: 0, first: None, fallback })
-        }
-        Recipe::History(rolls, start) => {
-            let (rolls, start, first) =
-                (Some(rolls), names(&start), Some(names(&Piece::TGM_OPENERS)));
-            TableSpec::History(HistorySpec { items, window: 4, rolls, start, first, fallback })
-        }
-        Recipe::Console(_) => TableSpec::Preset(spec),
+/// A preset's keys as an ordinary table, where it is one, so that it can be edited and take exclusions.
+pub fn as_table(preset: Preset) -> Option<Value> {
+    let items = Piece::ALL.map(String::from);
+    Some(match preset.recipe {
+        Recipe::Uniform => json!({ "kind": "weighted", "items": items }),
+        Recipe::Bag(copies) => json!({ "kind": "bag", "items": items, "copies": copies }),
+        Recipe::History(rolls, start) => json!({
+            "kind": "history",
+            "items": items,
+            "window": 4,
+            "rolls": rolls,
+            "start": start.map(String::from),
+            "first": Piece::TGM_OPENERS.map(String::from),
+        }),
+        Recipe::Console(_) => return None,
     })
 }
 
 /// A preset as a spec to start from.
 #[cfg(feature = "toml")]
 pub fn preset_toml(name: &str) -> Result<String, crate::Error> {
-    use crate::text::toml_list;
     let preset = find(name).map_err(|error| crate::Error::new(error.message))?;
-    let items = toml_list(Piece::ALL);
-    let body = match preset.recipe {
-        Recipe::Uniform => format!("kind = \"weighted\"\nitems = {items}"),
-        Recipe::Bag(copies) => format!("kind = \"bag\"\nitems = {items}\ncopies = {copies}"),
-        Recipe::History(rolls, start) => format!(
-            "kind = \"history\"\nitems = {items}\nwindow = 4\nrolls = {rolls}\nstart = {}\nfirst = {}",
-            toml_list(start),
-            toml_list(Piece::TGM_OPENERS)
-        ),
-        Recipe::Console(_) => {
-            format!("# Its rule is a program, so it has no keys to change.\npreset = \"{name}\"")
+    let body = match as_table(preset) {
+        Some(keys) => toml::to_string(&keys).map_err(crate::Error::new)?,
+        None => {
+            format!("# Its rule is a program, so it has no keys to change.\npreset = {name:?}\n")
         }
     };
-    Ok(format!("# {}\n{body}\n", preset.about))
+    Ok(format!("# {}\n{body}", preset.about))
 }

@@ -1,5 +1,5 @@
-use super::{Context, unambiguous};
-use crate::file::{Amount, Gated, Items, Name, Term};
+use super::Context;
+use crate::keys::{Amount, Gated, Items, Name, Term, unambiguous};
 use fairdraw::{Error, Ratio};
 
 /// A table's entries in name order, so that the order in the file never changes the draws.
@@ -14,11 +14,7 @@ enum Reading {
 
 impl Context<'_> {
     /// Excluded entries count as 0. The fallback counts 1 if nothing else can come, or else 0.
-    pub(super) fn amounts(
-        &mut self,
-        items: &Items,
-        fallback: Option<&Name>,
-    ) -> Result<Amounts, Error> {
+    pub fn amounts(&mut self, items: &Items, fallback: Option<&Name>) -> Result<Amounts, Error> {
         let mut amounts = match items {
             Items::List(names) => names.iter().map(|name| (name.text(), Ratio::ONE)).collect(),
             Items::Map(map) => {
@@ -30,7 +26,7 @@ impl Context<'_> {
             }
         };
         for (name, amount) in &mut amounts {
-            if self.meet(name.clone()).is_empty() {
+            if self.entry(name.clone()).is_empty() {
                 return Err(Error::at("items", "an item has an empty name"));
             }
             if self.excludes(name) {
@@ -39,8 +35,8 @@ impl Context<'_> {
         }
         let empty = amounts.iter().all(|(_, amount)| *amount == Ratio::ZERO);
         match fallback {
-            Some(fallback) => amounts.push((self.meet(fallback.text()), i32::from(empty).into())),
-            None if empty && !(self.names.is_empty() && self.setting.excluded.is_empty()) => {
+            Some(fallback) => amounts.push((self.entry(fallback.text()), i32::from(empty).into())),
+            None if empty && (self.has_exclusions() || !self.inputs.is_empty()) => {
                 return Err(Error::at(
                     "items",
                     "nothing is left to draw; give this table a fallback",
@@ -65,10 +61,11 @@ impl Context<'_> {
             Amount::Plain(number) => (self.value(&number.text())?, &Reading::Weight),
             Amount::Gated(Gated { weight, when }) => {
                 let open = when.as_ref().map(|when| self.value(when).map_err(|e| e.under("when")));
-                let weight = weight.as_ref().map_or("1".into(), Term::text);
+                let weight = weight.as_ref().map_or("1".into(), |weight| weight.0.text());
                 let value = match open.transpose()? {
                     Some(open) if open == Ratio::ZERO => {
-                        crate::expression::Formula::parse(&weight, &self.names).map(|_| Ratio::ZERO)
+                        crate::expression::Formula::parse(&weight, &self.input_names)
+                            .map(|_| Ratio::ZERO)
                     }
                     _ => self.value(&weight),
                 };

@@ -1,4 +1,5 @@
-use crate::file::{Extras, Name};
+use crate::file::Extras;
+use crate::keys::Name;
 use crate::text::advice;
 use fairdraw::{Error, Renames, Step, Table, Tree};
 use std::collections::BTreeSet;

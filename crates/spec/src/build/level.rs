@@ -1,4 +1,5 @@
-use crate::file::{Name, OneOrTwo, SpawnerSpec};
+use crate::file::{OneOrTwo, SpawnerSpec};
+use crate::keys::Name;
 use crate::question::Names;
 use fairdraw::spawner::{Level, LevelOptions};
 use fairdraw::{Error, Step, Table, Tree};

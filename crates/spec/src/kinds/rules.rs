@@ -1,14 +1,37 @@
-use super::{Context, unambiguous};
+use super::{Example, Kind};
+use crate::build::Context;
 use crate::expression::Formula;
-use crate::file::{OutcomeSpec, RulesSpec};
 use crate::inputs::{check_name, combinations};
+use crate::keys::{Chance, Name, Whole, keys};
 use crate::text::advice;
 use fairdraw::{Counters, Error, Move, Ratio, Rules, Table};
+use std::collections::BTreeMap;
 
 /// The most combinations of inputs over which the counters' values are followed.
 const MAX_SETTINGS: usize = 1_000;
 /// The most times that the outcomes are worked out for that.
 const MAX_WORK: usize = 1_000_000;
+
+keys! {
+    /// A custom rule over counters.
+    pub struct Keys {
+        /// Each counter's starting value.
+        #[serde(default)]
+        pub counters: BTreeMap<String, i64>,
+        pub outcomes: Vec<OutcomeKeys>,
+        /// What comes when nothing else can.
+        pub fallback: Option<Name>,
+    }
+
+    pub struct OutcomeKeys {
+        pub item: Name,
+        /// An expression over the counters, or "rest".
+        pub chance: Chance,
+        /// New values, as expressions over the old counters.
+        #[serde(default)]
+        pub set: BTreeMap<String, Whole>,
+    }
+}
 
 /// An outcome's expressions, over the counters and then the inputs.
 struct Outcome {
@@ -17,83 +40,91 @@ struct Outcome {
     set: Vec<(usize, Formula)>,
 }
 
-impl Context<'_> {
-    pub(super) fn rules(
-        &mut self,
-        spec: &RulesSpec,
-        earlier: Option<&Table<String>>,
-    ) -> Result<Table<String>, Error> {
-        for name in spec.counters.keys() {
-            let taken =
-                self.names.contains(name).then(|| Error::at(name, "an input has this name"));
-            taken.map_or_else(|| check_name(name), Err).map_err(|error| error.under("counters"))?;
-        }
-        let mut counters = Counters::new(spec.counters.clone());
-        let variables = [&counters.names[..], &self.names].concat();
+impl Kind for Keys {
+    const EXAMPLES: &[Example] = &[Example {
+        keys: "counters = { n = 1 }\nfallback = 'c'\noutcomes = [
+            { item = 'a', chance = 'n / 4', set = { n = 0 } },
+            { item = 'b', chance = 'rest', set = { n = 'n + 1' } }]",
+        pin: 556_616_585,
+    }];
+
+    fn build(&self, context: &mut Context) -> Result<Table<String>, Error> {
+        let mut counters = self.counters(context).map_err(|error| error.under("counters"))?;
+        let variables = [&counters.names[..], &context.input_names].concat();
         let mut outcomes: Vec<Outcome> = Vec::new();
-        for (number, outcome) in spec.outcomes.iter().enumerate() {
+        for (number, outcome) in self.outcomes.iter().enumerate() {
             let has_rest = outcomes.iter().any(|outcome| outcome.chance.is_none());
             let outcome = compile(outcome, &variables, counters.names.len(), has_rest);
             outcomes.push(outcome.map_err(|error| error.under(number).under("outcomes"))?);
         }
-        counters.starts = match earlier {
-            Some(Table::Rules(earlier)) => earlier.reachable().to_vec(),
-            _ => self.reachable_as_inputs_change(&counters, &outcomes),
+        counters.starts = match context.by_default {
+            Some(Table::Rules(rules)) => rules.reachable().to_vec(),
+            _ => reachable_as_inputs_change(context, &counters, &outcomes),
         };
 
-        let names = spec.outcomes.iter().map(|outcome| &outcome.item).chain(&spec.fallback);
-        let items: Vec<String> = names.map(|name| self.meet(name.text())).collect();
-        let excluded: Vec<bool> = items.iter().map(|item| self.excludes(item)).collect();
-        let fallback = spec.fallback.as_ref().map(|_| outcomes.len());
+        let names = self.outcomes.iter().map(|outcome| &outcome.item).chain(&self.fallback);
+        let items: Vec<String> = names.map(|name| context.entry(name.text())).collect();
+        let excluded: Vec<bool> = items.iter().map(|item| context.excludes(item)).collect();
+        let fallback = self.fallback.as_ref().map(|_| outcomes.len());
         let rules = Rules::new(counters.clone(), items, |values| {
-            let moves = moves(&outcomes, &counters.names, values, &self.values)?;
+            let moves = moves(&outcomes, &counters.names, values, &context.input_values)?;
             without(moves, &excluded, fallback, values)
         });
         Ok(rules?.into())
     }
+}
 
-    /// Counts carry over when an input changes, so each setting must handle what any other can leave.
-    /// Where there are too many to follow, a count moves to the nearest that the new setting reaches.
-    fn reachable_as_inputs_change(
-        &self,
-        counters: &Counters,
-        outcomes: &[Outcome],
-    ) -> Vec<Vec<i64>> {
-        let formulas =
-            || outcomes.iter().flat_map(|o| o.chance.iter().chain(o.set.iter().map(|s| &s.1)));
-        let used =
-            |input: usize| formulas().any(|formula| formula.uses(counters.names.len() + input));
-        let ranges = self.declared.values().enumerate().map(|(number, input)| match used(number) {
-            true => input.min..=input.max,
-            false => input.default..=input.default,
-        });
-        let settings = combinations(ranges, MAX_SETTINGS).filter(|settings| settings.len() > 1);
-        let Some(settings) = settings else { return counters.starts.clone() };
-
-        let mut found = indexmap::IndexSet::from([counters.starts[0].clone()]);
-        for next in 0..MAX_WORK / settings.len() {
-            let Some(values) = found.get_index(next).cloned() else {
-                return found.into_iter().collect();
-            };
-            // A setting that fails here is refused when the game asks for it.
-            let steps = settings
-                .iter()
-                .flat_map(|inputs| moves(outcomes, &counters.names, &values, inputs));
-            found.extend(
-                steps.flatten().filter(|step| step.chance > Ratio::ZERO).map(|step| step.counters),
-            );
+impl Keys {
+    fn counters(&self, context: &Context) -> Result<Counters, Error> {
+        for name in self.counters.keys() {
+            if context.inputs.contains_key(name) {
+                return Err(Error::at(name, "an input has this name"));
+            }
+            check_name(name)?;
         }
-        counters.starts.clone()
+        Ok(Counters::new(self.counters.clone()))
     }
 }
 
+/// Counts carry over when an input changes, so each setting must handle what any other can leave.
+/// Where there are too many to follow, a count moves to the nearest that the new setting reaches.
+fn reachable_as_inputs_change(
+    context: &Context,
+    counters: &Counters,
+    outcomes: &[Outcome],
+) -> Vec<Vec<i64>> {
+    let formulas =
+        || outcomes.iter().flat_map(|o| o.chance.iter().chain(o.set.iter().map(|s| &s.1)));
+    let used = |input: usize| formulas().any(|formula| formula.uses(counters.names.len() + input));
+    let ranges = context.inputs.values().enumerate().map(|(number, input)| match used(number) {
+        true => input.min..=input.max,
+        false => input.default..=input.default,
+    });
+    let settings = combinations(ranges, MAX_SETTINGS).filter(|settings| settings.len() > 1);
+    let Some(settings) = settings else { return counters.starts.clone() };
+
+    let mut found = indexmap::IndexSet::from([counters.starts[0].clone()]);
+    for next in 0..MAX_WORK / settings.len() {
+        let Some(values) = found.get_index(next).cloned() else {
+            return found.into_iter().collect();
+        };
+        // A setting that fails here is refused when the game asks for it.
+        let steps =
+            settings.iter().flat_map(|inputs| moves(outcomes, &counters.names, &values, inputs));
+        found.extend(
+            steps.flatten().filter(|step| step.chance > Ratio::ZERO).map(|step| step.counters),
+        );
+    }
+    counters.starts.clone()
+}
+
 fn compile(
-    spec: &OutcomeSpec,
+    spec: &OutcomeKeys,
     variables: &[String],
     counters: usize,
     has_rest: bool,
 ) -> Result<Outcome, Error> {
-    let chance = unambiguous(&spec.chance).and_then(|text| match text.as_str() {
+    let chance = spec.chance.text().and_then(|text| match text.as_str() {
         "rest" if has_rest => Err(Error::new("only one outcome can be \"rest\"")),
         "rest" => Ok(None),
         text => Formula::parse(text, variables).map(Some),
@@ -104,7 +135,7 @@ fn compile(
             || Error::new(format!("there is no counter {name:?}; {}", advice(name, known)));
         let counter = known.iter().position(|known| known == name).ok_or_else(unknown);
         let pair =
-            counter.and_then(|counter| Ok((counter, Formula::parse(&term.text(), variables)?)));
+            counter.and_then(|counter| Ok((counter, Formula::parse(&term.0.text(), variables)?)));
         pair.map_err(|error| error.under(name).under("set"))
     });
     Ok(Outcome {

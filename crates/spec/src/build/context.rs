@@ -1,0 +1,90 @@
+//! What a table is built under: one setting of the inputs and exclusions.
+
+use super::amounts::Amounts;
+use crate::expression::Formula;
+use crate::file::Input;
+use crate::keys::{Chance, Name};
+use crate::text::advice;
+use fairdraw::{Error, Ratio, Setting, Table};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) struct Context<'a> {
+    pub inputs: &'a BTreeMap<String, Input>,
+    /// The inputs in name order, as formulas take them.
+    pub input_names: Vec<String>,
+    pub input_values: Vec<i64>,
+    /// The table being built, as it is under the default setting. `None` under that setting itself.
+    pub by_default: Option<&'a Table<String>>,
+    excluded: &'a BTreeSet<String>,
+    /// Every entry so far, in the file's order.
+    entries: Vec<String>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(inputs: &'a BTreeMap<String, Input>, setting: &'a Setting) -> Self {
+        Self {
+            inputs,
+            input_names: setting.inputs.keys().cloned().collect(),
+            input_values: setting.inputs.values().copied().collect(),
+            by_default: None,
+            excluded: &setting.excluded,
+            entries: Vec::new(),
+        }
+    }
+
+    pub(super) fn into_entries(self) -> Vec<String> {
+        self.entries
+    }
+
+    pub fn excludes(&self, name: &str) -> bool {
+        self.excluded.contains(name)
+    }
+
+    pub fn has_exclusions(&self) -> bool {
+        !self.excluded.is_empty()
+    }
+
+    /// Notes an entry's place in the file, which reports keep to. Every entry must pass through here.
+    pub fn entry(&mut self, name: String) -> String {
+        self.entries.push(name.clone());
+        name
+    }
+
+    /// A number, or an expression over the inputs.
+    pub fn value(&self, text: &str) -> Result<Ratio, Error> {
+        text.parse().or_else(|_| Formula::parse(text, &self.input_names)?.value(&self.input_values))
+    }
+
+    pub fn chance(&self, chance: &Chance) -> Result<Ratio, Error> {
+        self.value(&chance.text()?)
+    }
+
+    /// The entries that the key `first` allows as the very first draw. With none, any may open.
+    pub fn first(&self, first: Option<&[Name]>, amounts: &Amounts) -> Result<Vec<String>, Error> {
+        let Some(first) = first else { return Ok(Vec::new()) };
+        if first.is_empty() {
+            let problem = "this allows nothing; list an item, or leave first out";
+            return Err(Error::at("first", problem));
+        }
+        let entries = amounts.iter().map(|(name, _)| name).collect();
+        let mut first = entries_among("first", first, &entries)?;
+        first.retain(|name| !self.excludes(name));
+        Ok(first)
+    }
+}
+
+/// The names listed under `key`, each of which must be one of `entries`.
+pub fn entries_among(
+    key: &str,
+    names: &[Name],
+    entries: &BTreeSet<&String>,
+) -> Result<Vec<String>, Error> {
+    let check = |(place, name): (usize, String)| {
+        if entries.contains(&name) {
+            return Ok(name);
+        }
+        let problem = format!("{name:?} is not an item of this table; {}", advice(&name, entries));
+        Err(Error::at(place, problem).under(key))
+    };
+    names.iter().map(Name::text).enumerate().map(check).collect()
+}
