@@ -1,5 +1,6 @@
 mod audits;
 mod command_line;
+mod conformance;
 mod corpus;
 mod designing;
 mod docs;

@@ -32,26 +32,30 @@ fn solved(model: &Model, question: &str) -> Option<Answer> {
     model.ask_exactly(question).unwrap()
 }
 
+/// Holds each answer to those with one shortcut off, and to the plain chain's. Returns how many
+/// the plain chain could give.
+pub fn compare_shortcuts(case: &Case) -> usize {
+    // The budget is small, as the plain way to a far tail has no end.
+    let with = |approach: Approach| case.model().with_approach(approach.within(0.01));
+    let one_off = Shortcut::ALL.map(|shortcut| with(Approach::default().without(shortcut)));
+    let (usual, plain) = (case.model(), with(plain()));
+    let mut compared = 0;
+    for question in &case.questions() {
+        let Some(expected) = solved(&usual, question) else { continue };
+        for found in one_off.iter().filter_map(|model| solved(model, question)) {
+            assert_same(found, expected, question, case);
+        }
+        if let Some(found) = solved(&plain, question) {
+            assert_same(found, expected, question, case);
+            compared += 1;
+        }
+    }
+    compared
+}
+
 #[test]
 fn each_shortcut_leaves_the_answers_as_they_are() {
-    let tallies = for_cases(count(150), |case| {
-        // The budget is small, as the plain way to a far tail has no end.
-        let with = |approach: Approach| case.model().with_approach(approach.within(0.01));
-        let one_off = Shortcut::ALL.map(|shortcut| with(Approach::default().without(shortcut)));
-        let (usual, plain) = (case.model(), with(plain()));
-        let (questions, mut compared) = (case.questions(), 0);
-        for question in &questions {
-            let Some(expected) = solved(&usual, question) else { continue };
-            for found in one_off.iter().filter_map(|model| solved(model, question)) {
-                assert_same(found, expected, question, case);
-            }
-            if let Some(found) = solved(&plain, question) {
-                assert_same(found, expected, question, case);
-                compared += 1;
-            }
-        }
-        (compared, questions.len())
-    });
+    let tallies = for_cases(count(150), |case| (compare_shortcuts(case), case.questions().len()));
     let (compared, all) = tallies.iter().fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
     assert!(compared * 10 >= all * 9, "only {compared} of {all} had a plain answer");
 }
