@@ -10,6 +10,7 @@ mod pity;
 mod prd;
 mod recent;
 mod rules;
+mod sequence;
 mod weighted;
 
 /// Hands the list of kinds to a macro: each one's name in specs, which is also its file's, and its type.
@@ -24,7 +25,8 @@ macro_rules! list_kinds {
             markov: Markov,
             pity: Pity,
             prd: Prd,
-            rules: Rules
+            rules: Rules,
+            sequence: Sequence
         }
     };
 }

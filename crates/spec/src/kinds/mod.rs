@@ -6,6 +6,7 @@ mod markov;
 mod pity;
 mod prd;
 mod rules;
+mod sequence;
 mod weighted;
 
 use crate::build::Context;
