@@ -68,6 +68,15 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
         &self.rule.items()[index]
     }
 
+    /// The next item, as a value of its own, so that one expression can hold several draws.
+    #[inline]
+    pub fn draw_cloned(&mut self) -> S::Item
+    where
+        S::Item: Clone,
+    {
+        self.draw().clone()
+    }
+
     /// The next item's position in [`items`](Self::items).
     #[inline]
     pub fn draw_index(&mut self) -> usize {
@@ -150,7 +159,7 @@ impl<S: Step<Item: Clone>, R: Rng> Iterator for Randomizer<S, R> {
 
     #[inline]
     fn next(&mut self) -> Option<S::Item> {
-        Some(self.draw().clone())
+        Some(self.draw_cloned())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -164,6 +164,33 @@ impl FromStr for Ratio {
     }
 }
 
+macro_rules! from_floats {
+    ($($float:ty),*) => {$(
+        /// The decimal that it prints as, so that 0.1 is 1/10, as it is in a spec.
+        impl TryFrom<$float> for Ratio {
+            type Error = Error;
+
+            fn try_from(float: $float) -> Result<Self, Error> {
+                let finite = parse_decimal(&format!("{float:e}")).map(Self);
+                finite.ok_or_else(|| Error::new(format!("{float} is not a finite number")))
+            }
+        }
+    )*};
+}
+from_floats!(f32, f64);
+
+/// Pairs of an item and its amount, whatever type of number that was given as.
+pub(crate) fn exact_amounts<T>(
+    items: impl IntoIterator<Item = (T, impl TryInto<Ratio, Error: Display>)>,
+) -> Result<Vec<(T, Ratio)>, Error> {
+    let mut pairs = Vec::new();
+    for (place, (item, amount)) in items.into_iter().enumerate() {
+        let amount = amount.try_into().map_err(|error| Error::at(place, error).under("items"))?;
+        pairs.push((item, amount));
+    }
+    Ok(pairs)
+}
+
 impl Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Spelled out here because saves are fingerprinted by this text.
@@ -181,7 +208,7 @@ macro_rules! from_integers {
         }
     )*};
 }
-from_integers!(i32, i64, u32, u64, usize);
+from_integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 macro_rules! operators {
     ($($operator:ident $method:ident),*) => {$(

@@ -1,9 +1,8 @@
 //! Inputs and exclusions. Each setting has its own checked tree, built once and shared, so a draw
 //! costs the same as without them.
 
-use crate::text::advice;
 use crate::{Error, Input, Player, Spec};
-use fairdraw::{Change, Save, Seed, Setting, Tree};
+use fairdraw::{Change, Save, Seed, Setting, Tree, Variants};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -16,16 +15,10 @@ impl Spec {
 
     /// One input.
     pub fn input(&self, name: &str) -> Result<Input, Error> {
-        let unknown = || {
-            Error::new(format!(
-                "there is no input {name:?}; {}",
-                advice(name, self.inputs().keys())
-            ))
-        };
-        self.inputs().get(name).copied().ok_or_else(unknown)
+        Ok(self.variants.input(name)?)
     }
 
-    /// Sets one player's input. Counts carry over. A refusal changes nothing.
+    /// As [`Player::set_input`], with an error that points into this spec's text.
     ///
     /// ```
     /// let spec = fairdraw_spec::Spec::parse(r#"{
@@ -40,63 +33,32 @@ impl Spec {
     /// # Ok::<(), fairdraw_spec::Error>(())
     /// ```
     pub fn set_input(&self, player: &mut Player, name: &str, value: i64) -> Result<(), Error> {
-        self.change(player, |setting| _ = setting.inputs.insert(name.into(), value))?;
-        player.supersede(name);
-        Ok(())
+        player.set_input(name, value).map_err(|error| self.placed(error))
     }
 
-    /// Makes an item or a table count as 0 for one player, or count again. A refusal changes nothing.
+    /// As [`Player::set_excluded`], with an error that points into this spec's text.
     pub fn set_excluded(
         &self,
         player: &mut Player,
         name: &str,
         excluded: bool,
     ) -> Result<(), Error> {
-        self.names().find(name)?;
-        self.change(player, |setting| match excluded {
-            true => _ = setting.excluded.insert(name.into()),
-            false => _ = setting.excluded.remove(name),
-        })?;
-        player.supersede(name);
-        Ok(())
+        player.set_excluded(name, excluded).map_err(|error| self.placed(error))
     }
 
-    /// Sets several inputs and exclusions at once, and leaves the others as they are.
+    /// As [`Player::add_setting`], with an error that points into this spec's text.
     pub fn add_setting(&self, player: &mut Player, more: &Setting) -> Result<(), Error> {
-        self.change(player, |setting| setting.extend(more))?;
-        more.inputs.keys().chain(&more.excluded).for_each(|name| player.supersede(name));
-        Ok(())
-    }
-
-    fn change(&self, player: &mut Player, edit: impl FnOnce(&mut Setting)) -> Result<(), Error> {
-        let mut setting = player.rule().setting().clone();
-        edit(&mut setting);
-        player.switch(self.tree_for(&setting)?);
-        Ok(())
+        player.add_setting(more).map_err(|error| self.placed(error))
     }
 
     /// The tree under a setting. Inputs that it leaves out have their defaults.
     pub fn tree_for(&self, setting: &Setting) -> Result<Arc<Tree<String>>, Error> {
-        if setting == self.tree.setting() {
-            return Ok(self.tree.clone());
-        }
-        if let Some(tree) = self.variants.known(setting) {
-            return Ok(tree);
-        }
-        setting.inputs.iter().try_for_each(|(name, &value)| self.check_input(name, value))?;
-        setting.excluded.iter().try_for_each(|name| self.names().find(name).map(drop))?;
-        self.variants.build(setting).map_err(|error| {
-            let setting = describe(&self.variants.completed(setting));
-            let message = format!("with {setting}: {}", error.message);
-            self.source.locate(fairdraw::Error { message, ..error })
-        })
+        self.variants.clone().exactly(setting).map_err(|error| self.placed(error))
     }
 
-    fn check_input(&self, name: &str, value: i64) -> Result<(), Error> {
-        let Input { min, max, .. } = self.input(name)?;
-        let outside =
-            || Error::new(format!("{name} = {value} is outside its range, {min} to {max}"));
-        (min..=max).contains(&value).then_some(()).ok_or_else(outside)
+    /// A fault with no keys lies in what the caller gave, and not in the file.
+    fn placed(&self, error: fairdraw::Error) -> Error {
+        if error.path.is_empty() { error.into() } else { self.source.locate(error) }
     }
 
     /// A new player under a setting.

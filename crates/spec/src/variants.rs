@@ -2,7 +2,8 @@
 
 use crate::file::File;
 use crate::question::Names;
-use crate::{Input, build};
+use crate::text::advice;
+use crate::{Input, build, describe};
 use fairdraw::{Error, Setting, Tree};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -48,8 +49,15 @@ impl Variants {
         self.base.with_variants(self.clone()).into()
     }
 
+    pub fn input(&self, name: &str) -> Result<Input, Error> {
+        let inputs = &self.file.extras.inputs;
+        inputs.get(name).copied().ok_or_else(|| {
+            Error::new(format!("there is no input {name:?}; {}", advice(name, inputs.keys())))
+        })
+    }
+
     /// The tree for a setting that has been asked for before.
-    pub fn known(self: &Arc<Self>, setting: &Setting) -> Option<Arc<Tree<String>>> {
+    fn known(self: &Arc<Self>, setting: &Setting) -> Option<Arc<Tree<String>>> {
         let mut built = self.built();
         let Built { tree, in_use } = built.get_mut(setting)?;
         Some(in_use.upgrade().unwrap_or_else(|| {
@@ -60,14 +68,14 @@ impl Variants {
     }
 
     /// `setting`, with the defaults of the inputs that it leaves out.
-    pub fn completed(&self, setting: &Setting) -> Setting {
+    fn completed(&self, setting: &Setting) -> Setting {
         let mut whole = self.base.setting().clone();
         whole.extend(setting);
         whole
     }
 
     /// The tree for a setting whose names are known, and whose values are in range.
-    pub fn build(self: &Arc<Self>, setting: &Setting) -> Result<Arc<Tree<String>>, Error> {
+    fn build(self: &Arc<Self>, setting: &Setting) -> Result<Arc<Tree<String>>, Error> {
         let tree = build::tree(&self.file, &self.completed(setting), Some(&self.base))?;
         let shared = tree.with_variants(self.clone()).into();
         let mut built = self.built();
@@ -102,6 +110,31 @@ impl Variants {
 }
 
 impl fairdraw::Variants<String> for Variants {
+    fn exactly(self: Arc<Self>, wanted: &Setting) -> Result<Arc<Tree<String>>, Error> {
+        if wanted == self.base.setting() {
+            return Ok(self.base());
+        }
+        if let Some(tree) = self.known(wanted) {
+            return Ok(tree);
+        }
+        for (name, &value) in &wanted.inputs {
+            let Input { min, max, .. } = self.input(name)?;
+            if !(min..=max).contains(&value) {
+                let problem = format!("{name} = {value} is outside its range, {min} to {max}");
+                return Err(Error::new(problem));
+            }
+        }
+        wanted.excluded.iter().try_for_each(|name| self.check_name(name))?;
+        self.build(wanted).map_err(|error| {
+            let setting = describe(&self.completed(wanted));
+            Error { message: format!("with {setting}: {}", error.message), ..error }
+        })
+    }
+
+    fn check_name(&self, name: &str) -> Result<(), Error> {
+        self.names.find(name).map(drop).map_err(|error| Error::new(error.message))
+    }
+
     fn nearest(self: Arc<Self>, wanted: &Setting) -> Arc<Tree<String>> {
         let inputs = wanted.inputs.iter().filter_map(|(name, &value)| {
             let &Input { min, max, .. } = self.file.extras.inputs.get(name)?;

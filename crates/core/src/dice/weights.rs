@@ -1,5 +1,6 @@
 use super::Played;
 use crate::digest::Digest;
+use crate::ratio::exact_amounts;
 use crate::ratio::{share, without_common_factor};
 use crate::reduce::add_repeats;
 use crate::{Error, Ratio};
@@ -7,7 +8,7 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
-use core::fmt::Debug;
+use core::fmt::{Debug, Display};
 use dashu_base::{BitTest, DivRem};
 use dashu_int::UBig;
 use rand_core::Rng;
@@ -39,10 +40,9 @@ pub(super) struct Column {
 impl Weights {
     /// Splits pairs of an item and its weight. Repeats add up. Refuses a negative weight, and all 0.
     pub fn split<T: Ord + Debug>(
-        items: impl IntoIterator<Item = (T, impl Into<Ratio>)>,
+        items: impl IntoIterator<Item = (T, impl TryInto<Ratio, Error: Display>)>,
     ) -> Result<(Vec<T>, Self), Error> {
-        let (items, amounts): (Vec<T>, Vec<Ratio>) =
-            items.into_iter().map(|(item, amount)| (item, amount.into())).unzip();
+        let (items, amounts): (Vec<T>, Vec<Ratio>) = exact_amounts(items)?.into_iter().unzip();
         check_amounts(&items, |entry| amounts[entry].cmp(&Ratio::ZERO))?;
         let exact = Ratio::lowest_terms(&amounts).map_err(|error| error.under("items"))?;
         let (items, exact) = add_repeats(items, exact);

@@ -62,7 +62,7 @@ impl<T> HistoryOptions<T> {
 impl<T: Ord + Debug> History<T> {
     /// From pairs of an item and its weight.
     pub fn new(
-        items: impl IntoIterator<Item = (T, impl Into<Ratio>)>,
+        items: impl IntoIterator<Item = (T, impl TryInto<Ratio, Error: Display>)>,
         options: HistoryOptions<T>,
     ) -> Result<Self, Error> {
         let HistoryOptions { window, rolls, start, first, fallback } = options;

@@ -1,6 +1,7 @@
 use super::automaton::Automaton;
 use crate::dice::Weights;
 use crate::digest::Digest;
+use crate::ratio::exact_amounts;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, classes};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, entries_by_name};
 use crate::{Dice, Error, Ratio, Step, Table, TableState};
@@ -37,17 +38,17 @@ pub struct Markov<T> {
 #[derive(Clone, Debug)]
 pub struct Row<T> {
     after: Vec<T>,
-    items: Vec<(T, Ratio)>,
+    /// A weight that is not a number is refused along with the other faults, by [`Markov::new`].
+    items: Result<Vec<(T, Ratio)>, Error>,
 }
 
 impl<T> Row<T> {
     /// After these draws, oldest first, come these items with these weights.
     pub fn new(
         after: impl IntoIterator<Item = T>,
-        items: impl IntoIterator<Item = (T, impl Into<Ratio>)>,
+        items: impl IntoIterator<Item = (T, impl TryInto<Ratio, Error: Display>)>,
     ) -> Self {
-        let items = items.into_iter().map(|(item, weight)| (item, weight.into())).collect();
-        Self { after: after.into_iter().collect(), items }
+        Self { after: after.into_iter().collect(), items: exact_amounts(items) }
     }
 }
 
@@ -57,8 +58,10 @@ impl<T: Ord + Clone + Debug> Markov<T> {
         start: impl IntoIterator<Item = T>,
         rows: impl IntoIterator<Item = Row<T>>,
     ) -> Result<Self, Error> {
-        let (start, rows): (Vec<T>, Vec<_>) = (start.into_iter().collect(), Vec::from_iter(rows));
-        let items = classes(rows.iter().flat_map(|row| &row.items).map(|(item, _)| item)).1;
+        let start = Vec::from_iter(start);
+        let rows = Vec::from_iter(rows);
+        let listed = rows.iter().flat_map(|row| row.items.iter().flatten());
+        let items = classes(listed.map(|(item, _)| item)).1;
         let entries: BTreeMap<&T, u32> = items.iter().copied().zip(0..).collect();
         let numbered = |past: &[T], key: &str| {
             let unknown = |item| Error::at(key, format!("{item:?} is not an item of any row"));
@@ -69,8 +72,9 @@ impl<T: Ord + Clone + Debug> Markov<T> {
         let mut odds = BTreeMap::new();
         for (number, row) in rows.iter().enumerate() {
             let in_row = |error: Error| error.under(number).under("rows");
+            let amounts = row.items.as_ref().map_err(|error| in_row(error.clone()))?;
             let (next, weights) =
-                Weights::split(row.items.iter().map(|(i, w)| (i, w.clone()))).map_err(in_row)?;
+                Weights::split(amounts.iter().map(|(i, w)| (i, w.clone()))).map_err(in_row)?;
             let after = numbered(&row.after, "after").map_err(in_row)?;
             let problem = if after.len() != start.len() {
                 format!("this lists {} draws, but start lists {}", after.len(), start.len())

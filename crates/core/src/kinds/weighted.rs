@@ -24,8 +24,10 @@ pub struct Weighted<T> {
 }
 
 impl<T: Ord + Debug> Weighted<T> {
-    /// From pairs of an item and its weight.
-    pub fn new(items: impl IntoIterator<Item = (T, impl Into<Ratio>)>) -> Result<Self, Error> {
+    /// From pairs of an item and its weight: an integer, a float or a [`Ratio`].
+    pub fn new(
+        items: impl IntoIterator<Item = (T, impl TryInto<Ratio, Error: Display>)>,
+    ) -> Result<Self, Error> {
         Weights::split(items).map(|(items, weights)| Self { items, weights })
     }
 

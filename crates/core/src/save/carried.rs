@@ -131,7 +131,7 @@ impl<S: Saveable, R> Randomizer<S, R> {
     }
 
     /// Stops carrying the saved value of an input or an exclusion, once the game has set it anew.
-    pub fn supersede(&mut self, name: &str) {
+    pub(crate) fn supersede(&mut self, name: &str) {
         if let Some(carried) = &mut self.carried {
             carried.setting.inputs.remove(name);
             carried.setting.excluded.remove(name);

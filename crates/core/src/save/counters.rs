@@ -28,7 +28,10 @@ impl<S: Saveable, R> Randomizer<S, R> {
     /// # Ok::<(), fairdraw::Error>(())
     /// ```
     pub fn counter(&self, table: &str, name: &str) -> Option<i64> {
-        self.counters().get(table)?.get(name).copied()
+        let tables = self.rule.tables();
+        let mut states = tables.iter().zip(S::split(&self.state));
+        let (table, state) = states.find(|(known, _)| known.name == table)?;
+        table.save(state).counters.get(name).copied()
     }
 
     /// Sets a counter. A value that it cannot have is refused, and changes nothing.

@@ -34,6 +34,7 @@ use crate::dice::Played;
 use crate::{Generator, Randomizer, Seed, Step};
 use alloc::sync::Arc;
 use board::Board;
+use core::fmt;
 use core::time::Duration;
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +51,30 @@ pub struct Spawner<S: Step> {
     waiting: Option<usize>,
     seed: Seed,
     progress: Progress,
+}
+
+/// By hand, since a derive would ask for the shared rule to be `Clone`.
+impl<S: Step> Clone for Spawner<S> {
+    fn clone(&self) -> Self {
+        Self {
+            level: self.level.clone(),
+            objects: self.objects.clone(),
+            slot_dice: self.slot_dice.clone(),
+            board: self.board.clone(),
+            waiting: self.waiting,
+            seed: self.seed,
+            progress: self.progress,
+        }
+    }
+}
+
+impl<S: Step> fmt::Debug for Spawner<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Spawner")
+            .field("progress", &self.progress)
+            .field("board", &self.board)
+            .finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

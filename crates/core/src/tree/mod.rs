@@ -4,9 +4,11 @@ mod build;
 mod drops;
 mod merge;
 mod saves;
+mod settings;
 
 pub use build::Parts;
 pub use drops::{DropRule, LinkedDrop};
+pub use settings::Variants;
 
 use crate::chance::both;
 use crate::reduce::{Hints, Marks, Merged};
@@ -56,12 +58,6 @@ struct Details<T> {
     renames: Renames,
     /// Whether the names differ as text.
     names: Result<(), Error>,
-}
-
-/// Builds the same tables under other inputs and exclusions, so that a save can bring its own.
-pub trait Variants<T>: Debug + Send + Sync {
-    /// The tree for as much of `wanted` as can be had.
-    fn nearest(self: Arc<Self>, wanted: &Setting) -> Arc<Tree<T>>;
 }
 
 /// One table of a [`Tree`].

@@ -179,3 +179,20 @@ fn a_prd_has_its_true_rate_at_any_size() {
         assert!((mean_wait * top as f64 / bottom as f64 - 1.0).abs() < 1e-12, "{top}/{bottom}");
     }
 }
+
+#[test]
+fn weights_of_any_type_give_the_same_draws() {
+    let draws = |rule: Result<Weighted<char>, Error>| -> String {
+        Randomizer::new(rule.unwrap(), 1).take(200).collect()
+    };
+    let expected = draws(Weighted::new([('a', 1), ('b', 7)]));
+    assert_eq!(draws(Weighted::new([('a', 1u8), ('b', 7)])), expected);
+    assert_eq!(draws(Weighted::new([('a', 3usize), ('b', 21)])), expected);
+    assert_eq!(draws(Weighted::new([('a', 0.1), ('b', 0.7)])), expected);
+    assert_eq!(draws(Weighted::new([('a', 0.1f32), ('b', 0.7)])), expected);
+
+    let refusal = Weighted::new([('a', 1.0), ('b', f64::NAN)]).unwrap_err();
+    assert_eq!(refusal.to_string(), "items.1: NaN is not a finite number");
+    let refusal = Markov::new(['a'], [Row::new(['a'], [('a', f64::INFINITY)])]).unwrap_err();
+    assert_eq!(refusal.to_string(), "rows.0.items.0: inf is not a finite number");
+}

@@ -178,3 +178,18 @@ fn nonsense_is_refused_at_load() {
     assert_eq!(place(LevelOptions { tick_ms: 0, ..options(1, 1, 1) }), "tick_ms");
     assert_eq!(place(LevelOptions { scores: vec![('z', 1)], ..options(1, 1, 1) }), "scores");
 }
+
+#[test]
+fn a_clone_of_a_game_plays_on_alike() {
+    let table = Weighted::of(0..4).unwrap().into();
+    let level = Level::new(table, LevelOptions::new([1, 5], 10, 3, 100)).unwrap();
+    let mut game = Spawner::new(level.into(), 1);
+    game.start();
+    game.advance(core::time::Duration::from_millis(95), |_| ());
+    let [ours, theirs] = [game.clone(), game].map(|mut game| {
+        let mut events = Vec::new();
+        game.advance(core::time::Duration::from_millis(300), |event| events.push(event));
+        events
+    });
+    assert!(ours.len() >= 30 && ours == theirs);
+}
