@@ -1,6 +1,6 @@
 //! Any analysis as one JSON request and reply, so that bindings need no logic of their own.
 
-use crate::log::{Expect, Log, LogOptions};
+use crate::audit::log::{Expect, Log, LogOptions};
 use crate::report::{Report, Terminal};
 use crate::{AuditOptions, Balance, Error, Model, PictureOptions, Progress, Skill, Timeline};
 use fairdraw::{Save, Setting, Step};

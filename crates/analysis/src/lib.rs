@@ -11,49 +11,53 @@
 //! ```
 //!
 //! Each result is plain data that serde can write, and a [`report::Report`] that can be shown as
-//! text, Markdown, CSV or HTML.
+//! text, Markdown, CSV or HTML. A program that only asks questions can turn the default feature off,
+//! and then compiles no reader of sheets and no renderer.
 
 #![forbid(unsafe_code)]
+// The lower layers have parts that only the upper ones use.
+#![cfg_attr(not(feature = "reports"), allow(dead_code, unused_imports))]
 
-mod answer;
-mod approach;
+// The layers, from the bottom. Each feature builds alone, so no layer can import one above it.
+mod solver;
+
+#[cfg(feature = "statistics")]
 mod audit;
-mod balance;
-mod chain;
-mod check;
-mod compare;
-mod effort;
-mod exact;
-pub mod job;
-pub mod log;
-mod model;
-mod odds;
-mod patch;
-mod picture;
-mod progress;
-pub mod report;
-mod sampled;
-mod source;
-mod sweep;
-mod timeline;
-mod tune;
-mod witness;
+#[cfg(feature = "statistics")]
+mod design;
 
-pub use answer::{Answer, Asked, Method};
-pub use approach::{Approach, Shortcut};
-pub use audit::*;
-pub use balance::{Balance, Skill};
-pub use check::{Check, Promise, Standing, check};
-pub use compare::{Comparison, compare};
+#[cfg(feature = "reports")]
+pub mod report;
+
+#[cfg(feature = "reports")]
+pub mod job;
+#[cfg(feature = "reports")]
+mod worded;
+
 pub use fairdraw_spec::Error;
-pub use model::{Model, chosen_drop};
-pub use odds::{Odds, odds};
-pub use patch::{SavesCheck, check_saves};
-pub use picture::{Picture, PictureOptions};
-pub use progress::Progress;
-pub use sweep::{Sweep, refuse_fixed, sweep};
-pub use timeline::{TimedEvent, Timeline};
-pub use tune::{Tuning, tune};
+pub use solver::{Answer, Approach, Asked, Method, Model, Progress, Shortcut, chosen_drop};
+
+#[cfg(feature = "reports")]
+pub use worded::{compare, identify, odds};
+#[cfg(feature = "statistics")]
+pub use {
+    audit::{
+        Audit, AuditOptions, Candidate, FALSE_ALARMS, Fit, FittedValue, Identification, Impossible,
+        Observed, Scope, Test, Verdict, expected_names, fit, fit_numbers, log,
+    },
+    design::balance::{Balance, PlayerScore, Range, Skill},
+    design::check::{Check, Promise, Standing, check},
+    design::compare::{Comparison, ItemChange},
+    design::odds::{AtFirst, ItemOdds, Odds, Path},
+    design::patch::{SavesCheck, check_saves},
+    design::picture::{
+        Curves, Dependence, Detail, Drought, Favour, Figure, ItemRate, Loop, Picture,
+        PictureOptions, Row, Streak, Tail, Transitions, Wait,
+    },
+    design::sweep::{Sweep, SweptItem, refuse_fixed, sweep},
+    design::timeline::{TimedEvent, Timeline},
+    design::tune::{Goal, TunedValue, Tuning, tune},
+};
 
 /// The Rust examples in the manual run as tests.
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// How many of the valid names an error lists, when none is close.
+/// The most names that a message lists.
 const LISTED: usize = 8;
 
 /// The same text, with anything that a terminal would act on spelled out.
@@ -66,4 +66,28 @@ pub fn toml_key(text: &str) -> String {
 pub fn toml_list(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| toml_string(&item.to_string())).collect();
     format!("[{}]", items.join(", "))
+}
+
+/// Commas between the thousands.
+pub fn grouped(text: &str) -> String {
+    let start = usize::from(text.starts_with('-'));
+    let end = text[start..]
+        .find(|c: char| !c.is_ascii_digit())
+        .map_or(text.len(), |length| start + length);
+    let mut text = text.to_owned();
+    (start + 1..end).rev().skip(2).step_by(3).for_each(|place| text.insert(place, ','));
+    text
+}
+
+/// "A, B and C", cut short if there are many.
+pub fn and_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
+    if names.len() > LISTED {
+        let others = names.split_off(LISTED - 3).len();
+        names.push(format!("{} others", grouped(&others.to_string())));
+    }
+    match names.split_last() {
+        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
 }

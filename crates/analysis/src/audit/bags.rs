@@ -3,7 +3,7 @@
 //! A run starts at each place in the bagful with equal chance. Given that place, each bagful is a
 //! shuffle of its own, so its draws have a product of counts left over things left.
 
-use crate::log::Log;
+use crate::audit::log::Log;
 
 /// The most draws that are looked at, over all starting places.
 const MAX_WORK: usize = 200_000_000;

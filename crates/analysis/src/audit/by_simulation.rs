@@ -5,18 +5,17 @@
 use super::classes::Classes;
 use super::evidence::{bucket, bucket_start};
 use super::findings::Findings;
-use super::{Observed, Test};
+use super::{Event, Finding, Observed, Subject, Test};
 use crate::Error;
-use crate::log::Log;
-use crate::model::View;
-use crate::report::words::number;
-use crate::sampled::play_warm_up;
+use crate::audit::log::Log;
+use crate::solver::model::View;
+use crate::solver::sampled::play_warm_up;
 use fairdraw::dice::Played;
 use fairdraw::{Dice, Seed};
 use rayon::prelude::*;
 
-const LOGS: u64 = 399;
-const MAX_DRAWS: usize = 100_000;
+pub const LOGS: u64 = 399;
+pub const MAX_DRAWS: usize = 100_000;
 /// The likeliest classes are told apart, and the rest are one more group.
 const GROUPS: usize = 12;
 const DROUGHTS: usize = 40;
@@ -28,17 +27,6 @@ const BREAK: usize = 100;
 
 /// All that the simulated logs depend on: the classes, the runs' lengths, `fresh` and the slips.
 pub type Design = (View, Vec<usize>, bool, u64);
-
-pub fn note(draws: usize) -> String {
-    let part = if draws > MAX_DRAWS {
-        format!("its first {} draws were", number(MAX_DRAWS as f64))
-    } else {
-        "the log was".into()
-    };
-    format!(
-        "The chain is too big to follow, so {part} compared with {LOGS} simulated logs. Single impossible draws go unnoticed."
-    )
-}
 
 /// The counts by which logs are compared: groups, pairs, droughts, and the unevenness of blocks.
 struct Features<'a> {
@@ -77,14 +65,17 @@ impl<'a> Features<'a> {
     }
 }
 
-fn label(feature: usize, names: &[&str]) -> String {
+fn event(feature: usize, names: &[Subject]) -> Event {
     let size = names.len();
     match (feature.checked_sub(size), feature.checked_sub(size + size * size)) {
-        (None, _) => names[feature].into(),
-        (Some(pair), None) => format!("{} after {}", names[pair % size], names[pair / size]),
-        (_, Some(drought @ ..16)) => format!("droughts of {drought}"),
-        (_, Some(drought @ ..DROUGHTS)) => format!("droughts from {}", bucket_start(drought)),
-        (_, Some(block)) => format!("two of a kind within a block of {}", BLOCKS[block - DROUGHTS]),
+        (None, _) => Event::Draw { item: names[feature].clone(), after: Vec::new() },
+        (Some(pair), None) => Event::Draw {
+            item: names[pair % size].clone(),
+            after: vec![names[pair / size].clone()],
+        },
+        (_, Some(length @ ..16)) => Event::Drought { length },
+        (_, Some(bucket @ ..DROUGHTS)) => Event::DroughtFrom { length: bucket_start(bucket) },
+        (_, Some(block)) => Event::PairInBlock { size: BLOCKS[block - DROUGHTS] },
     }
 }
 
@@ -137,8 +128,9 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result
         ));
     };
     let told_apart: Vec<usize> = classes.commonest().into_iter().take(GROUPS).collect();
-    let mut names: Vec<&str> = told_apart.iter().map(|&class| classes.name(class)).collect();
-    names.extend((classes.len() > GROUPS).then_some("rarer items"));
+    let mut names: Vec<Subject> =
+        told_apart.iter().map(|&class| Subject::Item(classes.name(class).into())).collect();
+    names.extend((classes.len() > GROUPS).then_some(Subject::Rarer));
     let mut group_of = vec![GROUPS; classes.len()];
     told_apart.iter().enumerate().for_each(|(group, &class)| group_of[class] = group);
 
@@ -154,7 +146,7 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result
     }
     let design = (classes.view(), lengths, fresh, (slips * 1e9) as u64);
     let others =
-        classes.model.audits.references.get(design.clone(), || {
+        classes.model.attachment::<super::Caches>().references.get(design.clone(), || {
             simulate(classes, &design, warm_up, &group_of, names.len()).into()
         });
 
@@ -189,7 +181,8 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result
     let row = |feature: usize| {
         let (expected, sd) = spread(others.iter().map(|log| log[feature]).collect());
         Observed {
-            label: label(feature, &names),
+            label: String::new(),
+            event: event(feature, &names),
             trials: (MAX_DRAWS - left) as f64,
             observed: features.counts[feature],
             expected,
@@ -198,16 +191,11 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result
     };
     let own = scores(&features.counts);
     let furthest = row((0..own.len()).max_by(|&a, &b| own[a].total_cmp(&own[b])).unwrap_or(0));
-    let finding = format!(
-        "The log has {} cases of {}, where the spec expects {}.",
-        number(furthest.observed),
-        furthest.label,
-        number(furthest.expected)
-    );
+    let strongest = Finding::SimulatedCount(furthest);
     let p_value = (2.0 * rank(0).min(rank(1)) as f64 / statistics.len() as f64).min(1.0);
     let (size, droughts) = (names.len(), names.len() * (names.len() + 1));
     Ok(Findings {
-        tests: vec![Test { name: "simulated logs", p_value, finding }],
+        tests: vec![Test { name: "simulated logs", p_value, finding: String::new(), strongest }],
         rates: (0..size).map(row).collect(),
         pairs: (size..droughts).map(row).collect(),
         repeats: (droughts..droughts + 8).map(row).collect(),

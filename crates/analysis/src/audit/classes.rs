@@ -1,7 +1,7 @@
-use crate::chain::{Chain, Exact};
-use crate::log::{Log, Vocabulary};
-use crate::model::View;
-use crate::source::Sampler;
+use crate::audit::log::{Log, Vocabulary};
+use crate::solver::chain::{Chain, Exact};
+use crate::solver::model::View;
+use crate::solver::source::Sampler;
 use crate::{Error, Model};
 use fairdraw::Step;
 use fairdraw::reduce::Marks;
@@ -96,7 +96,7 @@ impl<'a> Classes<'a> {
             let marks = outermost(self.model, &view);
             Ok(self.model.source.explore(&marks, states, approach.part(0.5))?.remarked(mark).into())
         };
-        self.model.audits.chains.get(view.clone(), explore)
+        self.model.attachment::<super::Caches>().chains.get(view.clone(), explore)
     }
 
     /// Its marks are the classes.

@@ -1,6 +1,6 @@
 //! The forward algorithm: the chance of each hidden state, given the draws so far.
 
-use crate::chain::{Edge, Graph};
+use crate::solver::chain::{Edge, Graph};
 
 /// A state that is possible keeps at least this chance, so that rounding never rules a draw out.
 const FLOOR: f64 = 1e-280;

@@ -1,11 +1,10 @@
-//! From evidence to tests and sentences.
+//! From evidence to tests.
 
 use super::cells::{Cell, overall, poisson_tail, worst};
 use super::classes::Classes;
 use super::evidence::{Evidence, SPANS, UNLIKELY, WAIT_BUCKETS, bucket_start};
 use super::score::Score;
-use super::{Audit, FALSE_ALARMS, Observed, Scope, Test, Verdict};
-use crate::report::words::{and_list, number, one_in, percent, plural, precise_percent};
+use super::{Event, FALSE_ALARMS, Finding, Observed, Subject, Test};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 /// Each test's share of the false alarms. They total 1, so the rate holds for all of them together.
@@ -35,26 +34,26 @@ struct Reader<'a> {
     classes: &'a Classes<'a>,
 }
 
-fn observed(label: String, cell: &Cell) -> Observed {
+/// A test's p-value, and what led to it.
+type Tested = Option<(f64, Finding)>;
+
+fn observed(event: Event, cell: &Cell) -> Observed {
     let Cell { trials, observed, expected, variance } = *cell;
-    Observed { label, trials, observed, expected, sd: variance.max(0.0).sqrt() }
+    let sd = variance.max(0.0).sqrt();
+    Observed { label: String::new(), trials, observed, expected, sd, event }
 }
 
-fn times(cell: &Cell) -> String {
-    let (seen, due) = (percent(cell.observed / cell.trials), percent(cell.expected / cell.trials));
-    format!(
-        "{} in {} ({seen}), where the spec expects {} ({due})",
-        plural(cell.observed, "time"),
-        number(cell.trials),
-        number(cell.expected)
-    )
+/// Tests each of `cells` by itself.
+fn test_each(cells: &[Cell], event: impl Fn(usize) -> Event) -> Tested {
+    let (p_value, place) = worst(cells.iter().enumerate())?;
+    Some((p_value, Finding::Count { count: observed(event(place), &cells[place]), tail: None }))
 }
 
 impl Reader<'_> {
-    fn mark(&self, mark: usize) -> &str {
+    fn mark(&self, mark: usize) -> Subject {
         match (self.score.only, mark) {
-            (None, class) | (Some(class), 1) => self.classes.name(class),
-            _ => "another item",
+            (None, class) | (Some(class), 1) => Subject::Item(self.classes.name(class).into()),
+            _ => Subject::Another,
         }
     }
 
@@ -62,108 +61,78 @@ impl Reader<'_> {
         self.score.groups.marks.len()
     }
 
-    fn group(&self, group: usize) -> &str {
-        self.score.groups.marks[group % self.size()]
-            .map_or("a rarer item", |mark| self.mark(mark as usize))
+    fn group(&self, group: usize) -> Subject {
+        let mark = self.score.groups.marks[group % self.size()];
+        mark.map_or(Subject::Rarer, |mark| self.mark(mark as usize))
     }
 
-    fn wait_label(&self, place: usize) -> String {
-        let (first, last) =
-            (bucket_start(place % WAIT_BUCKETS) + 1, bucket_start(place % WAIT_BUCKETS + 1));
-        let tries =
-            if first == last { format!("try {first}") } else { format!("tries {first} to {last}") };
-        format!("{} on {tries} since the last", self.group(place / WAIT_BUCKETS))
+    fn draw(&self, mark: usize) -> Event {
+        Event::Draw { item: self.mark(mark), after: Vec::new() }
     }
 
-    fn repeat_label(&self, lag: usize) -> String {
-        match lag {
-            0 => "the same item twice running".into(),
-            _ => format!("the same item again with {} between", plural(lag as f64, "other")),
+    /// The cell at `place`, among those for a draw and the `past` ones before it.
+    fn sequence(&self, place: usize, past: u32) -> Event {
+        let earlier = |back: u32| self.group(place / self.size().pow(back));
+        Event::Draw { item: self.group(place), after: (1..=past).rev().map(earlier).collect() }
+    }
+
+    fn wait(&self, place: usize) -> Event {
+        let bucket = place % WAIT_BUCKETS;
+        Event::Wait {
+            item: self.group(place / WAIT_BUCKETS),
+            first_try: bucket_start(bucket) + 1,
+            last_try: bucket_start(bucket + 1),
         }
     }
 
-    /// Of two outcomes, each count mirrors the other, so only the rarer is tested.
-    fn rows(
-        &self,
-        cells: &[Cell],
-        width: usize,
-        label: impl Fn(usize) -> String,
-    ) -> Option<(f64, String)> {
-        let shown = self.score.only.map_or_else(
-            || {
-                usize::from(
-                    self.evidence.rates[0].expected > self.evidence.rates[width - 1].expected,
-                )
-            },
-            |_| 1,
-        );
-        let (p_value, place) =
-            worst(cells.iter().enumerate().filter(|(place, _)| width != 2 || place % 2 == shown))?;
+    /// Tests rows of `width` outcomes. Of two, each count mirrors the other, so only one is tested.
+    fn test_rows(&self, cells: &[Cell], width: usize, event: impl Fn(usize) -> Event) -> Tested {
+        let rates = &self.evidence.rates;
+        let shown = match self.score.only {
+            Some(_) => 1,
+            None => usize::from(rates[0].expected > rates[width - 1].expected),
+        };
+        let tested = cells.iter().enumerate().filter(|(place, _)| width != 2 || place % 2 == shown);
+        let (p_value, place) = worst(tested)?;
         let p_value = overall(cells, width).map_or(p_value, |overall| 2.0 * overall.min(p_value));
-        Some((p_value, format!("{} {}.", label(place), times(&cells[place]))))
+        Some((p_value, Finding::Count { count: observed(event(place), &cells[place]), tail: None }))
     }
 
-    fn single(&self, cells: &[Cell], label: impl Fn(usize) -> String) -> Option<(f64, String)> {
-        let (p_value, place) = worst(cells.iter().enumerate())?;
-        Some((p_value, format!("The log has {} {}.", label(place), times(&cells[place]))))
+    fn test_rates(&self) -> Tested {
+        let rates = &self.evidence.rates;
+        let (p_value, mut finding) = self.test_rows(rates, rates.len(), |mark| self.draw(mark))?;
+        if let (Finding::Count { tail, .. }, [a, b]) = (&mut finding, &rates[..]) {
+            let rarer = if b.expected < a.expected { b } else { a };
+            *tail = Some(rarer.tail());
+        }
+        Some((p_value, finding))
     }
 
-    fn evenness(&self) -> Option<(f64, String)> {
+    fn test_evenness(&self) -> Tested {
         let spans =
             self.evidence.leaning.iter().zip(SPANS).filter(|((_, variance), _)| *variance > 1.0);
         // A bet moves the sum by 2 at most.
         let tails: Vec<_> = spans
             .map(|(&(sum, variance), span)| {
-                (poisson_tail(sum.abs() / 2.0, variance / 4.0), sum, variance, span)
+                (poisson_tail(sum.abs() / 2.0, variance / 4.0), sum / variance.sqrt(), span)
             })
             .collect();
-        let &(tail, sum, variance, span) = tails.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let (how, likely) = if sum < 0.0 { ("more even", "less") } else { ("streakier", "more") };
-        let finding = format!(
-            "Over stretches of about {span} draws, the log is {how} than the spec: an item that has \
-             lately been ahead comes {likely} often than it should, by {} times the usual noise.",
-            number(sum.abs() / variance.sqrt())
-        );
-        Some((2.0 * tail * tails.len() as f64, finding))
+        let &(tail, deviations, span) = tails.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((2.0 * tail * tails.len() as f64, Finding::Leaning { span, deviations }))
     }
 
     /// In the order of `TESTS`.
-    fn tests(&self) -> [Option<(f64, String)>; 7] {
-        let (Evidence { rates, pairs, triples, waits, repeats, unlikely, .. }, size) =
-            (self.evidence, self.size());
-        let rate_test = self
-            .rows(rates, rates.len(), |mark| format!("{} came", self.mark(mark)))
-            .map(|(p_value, finding)| {
-                let lone = rates
-                    .iter()
-                    .min_by(|a, b| a.expected.total_cmp(&b.expected))
-                    .filter(|cell| rates.len() == 2 && cell.tail() > 1e-6);
-                let side = |cell: &Cell| if cell.observed < cell.expected { "few" } else { "many" };
-                let chance = lone.map(|cell| {
-                    format!(" The chance of so {} is {}.", side(cell), precise_percent(cell.tail()))
-                });
-                (p_value, finding + &chance.unwrap_or_default())
-            });
+    fn tests(&self) -> [Tested; 7] {
+        let Evidence { pairs, triples, waits, repeats, unlikely, .. } = self.evidence;
         [
-            rate_test,
-            self.rows(pairs, size, |n| {
-                format!("After {}, {} came", self.group(n / size), self.group(n))
-            }),
-            self.rows(triples, size, |n| {
-                format!(
-                    "After {} then {}, {} came",
-                    self.group(n / size / size),
-                    self.group(n / size),
-                    self.group(n)
-                )
-            }),
-            self.single(waits, |place| self.wait_label(place)),
-            self.single(repeats, |lag| self.repeat_label(lag))
+            self.test_rates(),
+            self.test_rows(pairs, self.size(), |place| self.sequence(place, 1)),
+            self.test_rows(triples, self.size(), |place| self.sequence(place, 2)),
+            test_each(waits, |place| self.wait(place)),
+            test_each(repeats, |between| Event::Repeat { between })
                 .filter(|_| self.score.only.is_none()),
-            self.evenness(),
-            self.single(std::slice::from_ref(unlikely), |_| {
-                format!("a draw whose chance was under {}", percent(UNLIKELY))
-            }),
+            self.test_evenness(),
+            test_each(std::slice::from_ref(unlikely), |_| Event::Unlikely { under: UNLIKELY }),
         ]
     }
 }
@@ -176,14 +145,15 @@ impl Findings {
             .collect();
         let results: Vec<_> = readers.iter().map(Reader::tests).collect();
         let test = |(place, (name, weight)): (usize, (&'static str, f64))| {
-            let (p_value, finding) = results
+            let (p_value, strongest) = results
                 .iter()
                 .filter_map(|r| r[place].clone())
                 .min_by(|a, b| a.0.total_cmp(&b.0))?;
             Some(Test {
                 name,
                 p_value: (p_value * readers.len() as f64 / weight).min(1.0),
-                finding,
+                finding: String::new(),
+                strongest,
             })
         };
         let mut findings = Self {
@@ -193,19 +163,17 @@ impl Findings {
         for reader in &readers {
             let rates =
                 reader.evidence.rates.iter().enumerate().skip(reader.score.only.is_some().into());
-            findings
-                .rates
-                .extend(rates.map(|(mark, cell)| observed(reader.mark(mark).into(), cell)));
+            findings.rates.extend(rates.map(|(mark, cell)| observed(reader.draw(mark), cell)));
         }
         let Some(reader) = readers.last() else { return findings };
         let (Evidence { rates, pairs, waits, repeats, .. }, size) =
             (reader.evidence, reader.size());
-        let listed = |cells: &[Cell], first: usize, label: &dyn Fn(usize) -> String| {
+        let listed = |cells: &[Cell], first: usize, event: &dyn Fn(usize) -> Event| {
             cells
                 .iter()
                 .zip(first..)
                 .filter(|(cell, _)| cell.trials > 0.0)
-                .map(|(cell, n)| observed(label(n), cell))
+                .map(|(cell, n)| observed(event(n), cell))
                 .collect()
         };
         let expected = |group: usize| {
@@ -216,107 +184,43 @@ impl Findings {
             .min_by(|&a, &b| expected(a).total_cmp(&expected(b)));
         let first = rarest.unwrap_or(0) * WAIT_BUCKETS;
         findings.waits =
-            listed(&waits[first..][..WAIT_BUCKETS], first, &|place| reader.wait_label(place));
+            listed(&waits[first..][..WAIT_BUCKETS], first, &|place| reader.wait(place));
         if reader.score.only.is_none() {
-            findings.repeats = listed(repeats, 0, &|lag| reader.repeat_label(lag));
-            findings.pairs = listed(pairs, 0, &|n| {
-                format!("{} after {}", reader.group(n), reader.group(n / size))
-            });
+            findings.repeats = listed(repeats, 0, &|between| Event::Repeat { between });
+            findings.pairs = listed(pairs, 0, &|place| reader.sequence(place, 1));
         }
         findings
     }
 }
 
-impl Audit {
-    /// Writes the sentences. `followed` is how many chains were run.
-    pub(super) fn explain(&mut self, fresh: f64, followed: usize) {
-        let data =
-            format!("{} in {}", plural(self.draws as f64, "draw"), plural(self.runs as f64, "run"));
-        let mut failed: Vec<&Test> =
-            self.tests.iter().filter(|test| test.p_value <= FALSE_ALARMS).collect();
-        failed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
-        self.summary = match self.verdict {
-            Verdict::Consistent => {
-                vec![format!("Consistent: {} could have produced these {data}.", self.spec)]
-            }
-            Verdict::Inconsistent if self.impossible.is_empty() => {
-                let rarity = if self.p_value < 1e-9 {
-                    "under 1 in a billion".into()
-                } else {
-                    format!("about {}", one_in(self.p_value))
-                };
-                vec![format!(
-                    "Inconsistent: the chance that {} gives anything as far out as these {data} is {rarity}.",
-                    self.spec
-                )]
-            }
-            Verdict::Inconsistent => {
-                let first = self
-                    .impossible
-                    .iter()
-                    .take(5)
-                    .map(|draw| format!("{} in row {}", draw.item, draw.row));
-                let count = number(self.impossible_count as f64);
-                let single = if self.runs == 1 {
-                    "If the log holds several games, tell them apart with --by. "
-                } else {
-                    ""
-                };
-                vec![
-                    format!(
-                        "Inconsistent: of these {data}, {} cannot have made {count}, starting with {}.",
-                        self.spec,
-                        and_list(first)
-                    ),
-                    format!(
-                        "{single}If the newest draw comes first, add --reverse. If a few draws may have been written down wrongly, say how many with --slips."
-                    ),
-                ]
-            }
-        };
-        self.summary.extend(failed.iter().take(3).map(|test| test.finding.clone()));
-        self.explain_power();
-        self.notes.push(match fresh {
-            0.0 => "Each run was taken to start at an unknown moment of a long game.".into(),
-            1.0 => "The tests take each run to start where the spec does.".into(),
-            _ => format!(
-                "About {} of the runs look like fresh starts, and the tests allow for that.",
-                percent(fresh)
-            ),
-        });
-        self.notes.extend(match self.method {
-            Scope::Whole => None,
-            Scope::Reduced => Some(format!("The chain is too big to follow whole, so {followed} items were each followed against all the others.")),
-            Scope::Simulated => Some(super::by_simulation::note(self.draws)),
-        });
-    }
+/// What a log is long enough to catch, 9 times in 10.
+#[derive(Clone, Debug)]
+pub struct Power {
+    pub typical: Detectable,
+    pub rarest: Detectable,
+}
 
+/// A relative change in the rate of an event.
+#[derive(Clone, Debug)]
+pub struct Detectable {
+    pub event: Event,
+    pub bias: f64,
+}
+
+impl Power {
     /// A shift in one count is caught 9 times in 10 when it is 1.28 deviations past the test's line.
-    fn explain_power(&mut self) {
+    pub(super) fn of(rates: &[Observed]) -> Option<Self> {
         let mut rates: Vec<&Observed> =
-            self.rates.iter().filter(|rate| rate.expected > 0.0 && rate.sd > 0.0).collect();
+            rates.iter().filter(|rate| rate.expected > 0.0 && rate.sd > 0.0).collect();
         rates.sort_by(|a, b| a.expected.total_cmp(&b.expected));
-        let (Some(&rarest), Some(&typical)) =
-            (rates.first(), rates.get(rates.len().saturating_sub(1) / 2))
-        else {
-            return;
-        };
-        let line = Normal::standard()
-            .inverse_cdf(1.0 - FALSE_ALARMS * TESTS[0].1 / 4.0 / rates.len() as f64)
-            + 1.28;
+        let rarest = *rates.first()?;
+        let level = FALSE_ALARMS * TESTS[0].1 / 4.0 / rates.len() as f64;
+        let line = Normal::standard().inverse_cdf(1.0 - level) + 1.28;
         // The second term allows for the skew of small counts.
-        let bias = |rate: &Observed| (line * rate.sd + line * line / 4.0) / rate.expected;
-        let detectable = bias(typical);
-        let rarer = (bias(rarest) > 1.2 * detectable)
-            .then(|| format!(", or {} for {}", percent(bias(rarest)), rarest.label));
-        if self.verdict == Verdict::Consistent {
-            self.summary.push(format!(
-                "That is not proof: this much data could miss a rate that is off by up to {} of itself for {}{}.",
-                percent(detectable),
-                typical.label,
-                rarer.unwrap_or_default()
-            ));
-        }
-        self.detectable_bias = Some(detectable);
+        let detectable = |rate: &Observed| Detectable {
+            event: rate.event.clone(),
+            bias: (line * rate.sd + line * line / 4.0) / rate.expected,
+        };
+        Some(Self { typical: detectable(rates[(rates.len() - 1) / 2]), rarest: detectable(rarest) })
     }
 }

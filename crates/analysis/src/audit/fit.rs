@@ -4,8 +4,8 @@ use super::classes::Classes;
 use super::identify::Contender;
 use super::score::Scorer;
 use super::{AuditOptions, Verdict};
-use crate::log::Log;
-use crate::tune::knobs::Knobs;
+use crate::audit::log::Log;
+use crate::design::tune::knobs::Knobs;
 use crate::{Error, Model, Progress};
 use fairdraw::Setting;
 use fairdraw_spec::{Spec, Unit};
@@ -48,7 +48,8 @@ pub fn fit(log: &Log, options: AuditOptions, progress: &Progress) -> Result<Fit,
     contenders
         .sort_by(|a, b| b.evidence.partial_cmp(&a.evidence).unwrap_or(std::cmp::Ordering::Equal));
     let audited = |contender: &Contender| {
-        contender.model.audit(
+        super::audit(
+            &contender.model,
             log,
             AuditOptions { slips: Some(contender.slips), ..options },
             progress,
@@ -123,7 +124,7 @@ pub fn fit_numbers(
         })
         .collect();
     let written = knobs.write(&texts).or_else(|_| knobs.write(&knobs.texts(&best)))?;
-    let audit = likelihood.model(&written)?.audit(log, options, progress)?;
+    let audit = super::audit(&likelihood.model(&written)?, log, options, progress)?;
     let value = |((knob, &value), interval): ((&fairdraw_spec::Knob, &f64), _)| FittedValue {
         path: knob.path.clone(),
         value,

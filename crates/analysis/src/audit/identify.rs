@@ -3,10 +3,9 @@
 use super::bags::{self, log_sum};
 use super::classes::Classes;
 use super::score::{Score, Scorer};
-use super::{AuditOptions, Verdict, plain};
-use crate::chain::Exact;
-use crate::log::{Log, Vocabulary};
-use crate::report::words::{and_list, number, percent};
+use super::{AuditOptions, Verdict, audit, plain};
+use crate::audit::log::{Log, Vocabulary};
+use crate::solver::chain::Exact;
 use crate::{Error, Model, Progress};
 use fairdraw::presets::{Piece, Preset};
 use fairdraw::{Step, Table};
@@ -19,7 +18,7 @@ use std::sync::Arc;
 /// Unless told otherwise, a log is as likely to have this share of slips as none.
 const USUAL_SLIPS: f64 = 0.005;
 /// A leader this probable is the answer.
-const CLEAR: f64 = 0.95;
+pub const CLEAR: f64 = 0.95;
 /// The draws from which two rules' difference is estimated.
 const TRIAL_DRAWS: usize = 20_000;
 
@@ -130,10 +129,8 @@ impl Contender {
         if Classes::new(&self.model, log).is_err() {
             return Ok(Verdict::Inconsistent);
         }
-        Ok(self
-            .model
-            .audit(log, AuditOptions { fresh, slips: Some(self.slips) }, progress)?
-            .verdict)
+        let options = AuditOptions { fresh, slips: Some(self.slips) };
+        Ok(audit(&self.model, log, options, progress)?.verdict)
     }
 }
 
@@ -230,7 +227,7 @@ pub fn identify(
     let unclear = candidates
         .first()
         .is_some_and(|best| best.probability.is_some_and(|p| p > 0.0 && p < CLEAR));
-    let mut identification = Identification {
+    Ok(Identification {
         log: log.name().into(),
         draws: log.draws(),
         runs: log.runs(),
@@ -243,9 +240,7 @@ pub fn identify(
         candidates,
         summary: Vec::new(),
         notes: log.notes.clone(),
-    };
-    identification.summary = identification.sentences();
-    Ok(identification)
+    })
 }
 
 /// If the leader is right, its lead grows at a rate that a simulated log shows.
@@ -267,45 +262,4 @@ fn more_draws(leader: &Contender, second: &Contender, log: &Log) -> Option<f64> 
     };
     let rate = (of(leader)? - of(second)?) / TRIAL_DRAWS as f64;
     (rate > 1e-9 && rate.is_finite()).then(|| ((99f64.ln() - lead) / rate).ceil())
-}
-
-impl Identification {
-    fn sentences(&self) -> Vec<String> {
-        let chance = |candidate: &Candidate| match candidate.probability.unwrap_or(0.0) {
-            0.999.. => format!("{} (over 99.9%)", candidate.name),
-            probability => format!("{} ({})", candidate.name, percent(probability)),
-        };
-        let passing: Vec<_> = self
-            .unranked
-            .iter()
-            .filter(|c| c.verdict == Some(Verdict::Consistent))
-            .map(|c| &c.name)
-            .collect();
-        let mut sentences = match &self.candidates[..] {
-            [] => vec!["No candidate could be ranked.".into()],
-            [best, ..] if !self.fits => {
-                let scope =
-                    if passing.is_empty() { "Nothing fits" } else { "No ranked candidate fits" };
-                vec![format!("{scope}: even the best, {}, fails its audit.", best.name)]
-            }
-            [best, second, ..] if best.probability < Some(CLEAR) => vec![
-                format!("This log cannot separate {} from {}.", chance(best), chance(second)),
-                self.more_draws.map_or(
-                    "They are so alike that more draws may not help.".into(),
-                    |draws| {
-                        let unit = 10f64.powf(draws.log10().floor() - 1.0).max(1.0);
-                        format!("About {} more draws should.", number((draws / unit).ceil() * unit))
-                    },
-                ),
-            ],
-            [best, ..] => vec![format!(
-                "The log most probably comes from {}, which passes its audit.",
-                chance(best)
-            )],
-        };
-        sentences.extend((!passing.is_empty()).then(|| {
-            format!("{} could not be ranked, but could have made this log too.", and_list(passing))
-        }));
-        sentences
-    }
 }

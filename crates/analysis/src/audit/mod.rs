@@ -7,25 +7,30 @@ mod bags;
 mod by_simulation;
 mod cells;
 mod classes;
+mod events;
 mod evidence;
 mod filter;
 mod findings;
 mod fit;
 mod identify;
+pub mod log;
 mod plain;
 mod score;
 
+pub use by_simulation::{LOGS as SIMULATED_LOGS, MAX_DRAWS as SIMULATED_DRAWS};
+pub use events::{Event, Finding, Subject};
+pub use findings::Power;
 pub use fit::{Fit, FittedValue, fit, fit_numbers};
-pub use identify::{Candidate, Identification, expected_names, identify};
+pub use identify::{CLEAR, Candidate, Identification, expected_names, identify};
 
-use crate::chain::{Chain, Exact};
-use crate::effort::{Allowance, SECOND};
-use crate::log::Log;
-use crate::model::{Cache, View};
+use crate::solver::chain::{Chain, Exact};
+use crate::solver::effort::{Allowance, SECOND};
+use crate::solver::model::{Cache, View};
 use crate::{Error, Model, Progress};
 use classes::Classes;
 use fairdraw::reduce::Memory;
 use findings::Findings;
+use log::Log;
 use score::{Score, Scorer};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -74,6 +79,14 @@ pub struct Audit {
     /// What follows what, where there are few items.
     pub pairs: Vec<Observed>,
     pub notes: Vec<String>,
+    /// The share of runs that were taken to start where the rule does.
+    #[serde(skip)]
+    pub(crate) fresh: f64,
+    /// How many chains were run along the log.
+    #[serde(skip)]
+    pub(crate) followed: usize,
+    #[serde(skip)]
+    pub(crate) power: Option<Power>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -109,6 +122,8 @@ pub struct Test {
     pub p_value: f64,
     /// Its strongest evidence, in words.
     pub finding: String,
+    #[serde(skip)]
+    pub(crate) strongest: Finding,
 }
 
 /// A count beside what the rule expects, given the draws before each.
@@ -119,6 +134,8 @@ pub struct Observed {
     pub observed: f64,
     pub expected: f64,
     pub sd: f64,
+    #[serde(skip)]
+    pub(crate) event: Event,
 }
 
 #[derive(Default)]
@@ -137,127 +154,120 @@ impl AuditOptions {
     }
 }
 
-impl Model {
-    /// One verdict on a log, with a false-alarm rate of 1% at most.
-    pub fn audit(
-        &self,
-        log: &Log,
-        options: AuditOptions,
-        progress: &Progress,
-    ) -> Result<Audit, Error> {
-        let (classes, slips) = (Classes::new(self, log)?, options.slips()?);
-        let usual = self.audit_from(&classes, log, options.fresh.into(), slips, progress)?;
-        if usual.verdict == Verdict::Consistent
-            || options.fresh
-            || self.hints.memory == Some(Memory::Draws(0))
-        {
-            return Ok(usual);
+/// One verdict on a log, with a false-alarm rate of 1% at most.
+pub fn audit(
+    model: &Model,
+    log: &Log,
+    options: AuditOptions,
+    progress: &Progress,
+) -> Result<Audit, Error> {
+    let (classes, slips) = (Classes::new(model, log)?, options.slips()?);
+    let usual = audit_from(model, &classes, log, options.fresh.into(), slips, progress)?;
+    if usual.verdict == Verdict::Consistent
+        || options.fresh
+        || model.hints.memory == Some(Memory::Draws(0))
+    {
+        return Ok(usual);
+    }
+    // The unknown moment may be the very start, and for many runs it often is.
+    let blended = || {
+        let score = |fresh: f64| {
+            Scorer::new(classes.whole_chain()?, &classes, None, fresh, slips)?
+                .run(log, false, progress)
+        };
+        let (anywhere, fresh) = (score(0.0)?, score(1.0)?);
+        let (share, blended) = anywhere.best_blend(&fresh);
+        Exact::Ok(if blended > anywhere.log_likelihood() + 1.0 { share } else { 0.0 })
+    };
+    let fresh = if usual.method == Scope::Whole { blended().unwrap_or(0.0) } else { 1.0 };
+    let other = (fresh > 0.0)
+        .then(|| audit_from(model, &classes, log, fresh, slips, progress))
+        .transpose()?;
+    let better =
+        other.filter(|other| other.p_value > usual.p_value && other.method == usual.method);
+    Ok(better
+        .map(|better| Audit { log_likelihood: usual.log_likelihood, ..better })
+        .unwrap_or(usual))
+}
+
+/// `fresh` is the share of runs that start where the rule does.
+fn audit_from(
+    model: &Model,
+    classes: &Classes,
+    log: &Log,
+    fresh: f64,
+    slips: f64,
+    progress: &Progress,
+) -> Result<Audit, Error> {
+    let run = |chain: Arc<Chain>, only| {
+        Scorer::new(chain, classes, only, fresh, slips)?.run(log, true, progress)
+    };
+    progress.begin(log.draws() as u64);
+    let whole = classes.whole_chain().and_then(|chain| run(chain, None));
+    let log_likelihood =
+        whole.as_ref().ok().filter(|score| score.impossible_count == 0).map(Score::log_likelihood);
+    let separate = || {
+        let mut followed = classes.commonest();
+        followed.truncate((MAX_SEPARATE.1 / log.draws()).clamp(8, MAX_SEPARATE.0));
+        progress.begin((log.draws() * followed.len()) as u64);
+        let (allowance, mut scores) = (Allowance::of(SECOND), Vec::new());
+        for class in followed.into_iter().take_while(|_| allowance.is_left()) {
+            scores.push(classes.single_chain(class).and_then(|chain| run(chain, Some(class)))?);
         }
-        // The unknown moment may be the very start, and for many runs it often is.
-        let blended = || {
-            let score = |fresh: f64| {
-                Scorer::new(classes.whole_chain()?, &classes, None, fresh, slips)?
-                    .run(log, false, progress)
-            };
-            let (anywhere, fresh) = (score(0.0)?, score(1.0)?);
-            let (share, blended) = anywhere.best_blend(&fresh);
-            Exact::Ok(if blended > anywhere.log_likelihood() + 1.0 { share } else { 0.0 })
-        };
-        let fresh = if usual.method == Scope::Whole { blended().unwrap_or(0.0) } else { 1.0 };
-        let other = (fresh > 0.0)
-            .then(|| self.audit_from(&classes, log, fresh, slips, progress))
-            .transpose()?;
-        let better =
-            other.filter(|other| other.p_value > usual.p_value && other.method == usual.method);
-        Ok(better
-            .map(|better| Audit { log_likelihood: usual.log_likelihood, ..better })
-            .unwrap_or(usual))
-    }
+        Exact::Ok(scores)
+    };
+    let (method, scores) = match whole {
+        Ok(score) => (Scope::Whole, vec![score]),
+        Err(_) => {
+            separate().map_or((Scope::Simulated, Vec::new()), |scores| (Scope::Reduced, scores))
+        }
+    };
+    progress.advance(0)?;
+    let findings = match method {
+        Scope::Simulated => by_simulation::findings(classes, log, fresh == 1.0, slips)?,
+        _ => Findings::of(&scores, classes),
+    };
 
-    /// `fresh` is the share of runs that start where the rule does.
-    fn audit_from(
-        &self,
-        classes: &Classes,
-        log: &Log,
-        fresh: f64,
-        slips: f64,
-        progress: &Progress,
-    ) -> Result<Audit, Error> {
-        let run = |chain: Arc<Chain>, only| {
-            Scorer::new(chain, classes, only, fresh, slips)?.run(log, true, progress)
-        };
-        progress.begin(log.draws() as u64);
-        let whole = classes.whole_chain().and_then(|chain| run(chain, None));
-        let log_likelihood = whole
-            .as_ref()
-            .ok()
-            .filter(|score| score.impossible_count == 0)
-            .map(Score::log_likelihood);
-        let separate = || {
-            let mut followed = classes.commonest();
-            followed.truncate((MAX_SEPARATE.1 / log.draws()).clamp(8, MAX_SEPARATE.0));
-            progress.begin((log.draws() * followed.len()) as u64);
-            let (allowance, mut scores) = (Allowance::of(SECOND), Vec::new());
-            for class in followed.into_iter().take_while(|_| allowance.is_left()) {
-                scores.push(classes.single_chain(class).and_then(|chain| run(chain, Some(class)))?);
-            }
-            Exact::Ok(scores)
-        };
-        let (method, scores) = match whole {
-            Ok(score) => (Scope::Whole, vec![score]),
-            Err(_) => {
-                separate().map_or((Scope::Simulated, Vec::new()), |scores| (Scope::Reduced, scores))
-            }
-        };
-        progress.advance(0)?;
-        let findings = match method {
-            Scope::Simulated => by_simulation::findings(classes, log, fresh == 1.0, slips)?,
-            _ => Findings::of(&scores, classes),
-        };
+    let mut places: Vec<(usize, usize)> =
+        scores.iter().flat_map(|score| score.impossible.clone()).collect();
+    places.sort_unstable();
+    places.dedup();
+    let impossible_count =
+        scores.iter().map(|score| score.impossible_count).fold(places.len(), usize::max);
+    let located = places.into_iter().take(MAX_LISTED).map(|(run, draw)| log.locate(run, draw));
+    let mut impossible: Vec<_> = located
+        .map(|(run, row, item)| Impossible { run: run.into(), row, item: item.into() })
+        .collect();
+    impossible.sort_by_key(|draw| draw.row);
 
-        let mut places: Vec<(usize, usize)> =
-            scores.iter().flat_map(|score| score.impossible.clone()).collect();
-        places.sort_unstable();
-        places.dedup();
-        let impossible_count =
-            scores.iter().map(|score| score.impossible_count).fold(places.len(), usize::max);
-        let located = places.into_iter().take(MAX_LISTED).map(|(run, draw)| log.locate(run, draw));
-        let mut impossible: Vec<_> = located
-            .map(|(run, row, item)| Impossible { run: run.into(), row, item: item.into() })
-            .collect();
-        impossible.sort_by_key(|draw| draw.row);
-
-        let Findings { tests, rates, repeats, waits, pairs } = findings;
-        let p_value = if impossible.is_empty() {
-            tests.iter().map(|test| test.p_value).fold(1.0, f64::min)
-        } else {
-            0.0
-        };
-        let mut audit = Audit {
-            spec: self.name().into(),
-            log: log.name().into(),
-            verdict: if p_value <= FALSE_ALARMS {
-                Verdict::Inconsistent
-            } else {
-                Verdict::Consistent
-            },
-            p_value,
-            log_likelihood,
-            draws: log.draws(),
-            runs: log.runs(),
-            impossible,
-            impossible_count,
-            method,
-            summary: Vec::new(),
-            detectable_bias: None,
-            tests,
-            rates,
-            repeats,
-            waits,
-            pairs,
-            notes: log.notes.clone(),
-        };
-        audit.explain(fresh, scores.len());
-        Ok(audit)
-    }
+    let Findings { tests, rates, repeats, waits, pairs } = findings;
+    let p_value = if impossible.is_empty() {
+        tests.iter().map(|test| test.p_value).fold(1.0, f64::min)
+    } else {
+        0.0
+    };
+    let power = Power::of(&rates);
+    Ok(Audit {
+        spec: model.name().into(),
+        log: log.name().into(),
+        verdict: if p_value <= FALSE_ALARMS { Verdict::Inconsistent } else { Verdict::Consistent },
+        p_value,
+        log_likelihood,
+        draws: log.draws(),
+        runs: log.runs(),
+        impossible,
+        impossible_count,
+        method,
+        summary: Vec::new(),
+        detectable_bias: power.as_ref().map(|power| power.typical.bias),
+        tests,
+        rates,
+        repeats,
+        waits,
+        pairs,
+        notes: log.notes.clone(),
+        fresh,
+        followed: scores.len(),
+        power,
+    })
 }

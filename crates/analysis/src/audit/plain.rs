@@ -3,7 +3,7 @@
 //! Each is charged for its parameters, by averaging its likelihood over all their values.
 
 use super::bags;
-use crate::log::Log;
+use crate::audit::log::Log;
 use fairdraw_spec::text::{toml_key, toml_list};
 use statrs::function::factorial::ln_binomial;
 use statrs::function::gamma::ln_gamma;

@@ -1,8 +1,8 @@
 use super::chart::{Chart, Series};
 use super::words::{change, number, percent, precise_number, precise_percent, significant};
 use super::{Cell, Document, Report, Table};
-use crate::compare::ItemChange;
-use crate::picture::{Curves, Detail};
+use crate::design::compare::ItemChange;
+use crate::design::picture::{Curves, Detail};
 use crate::{Answer, Comparison, Picture, Sweep};
 
 type Figure = (&'static str, fn(&Detail) -> Answer);
@@ -134,7 +134,7 @@ impl Report for Comparison {
 impl Report for Sweep {
     fn document(&self) -> Document {
         let (first, last) = (self.values[0], self.values[self.values.len() - 1]);
-        let sentence = |item: &crate::sweep::SweptItem| {
+        let sentence = |item: &crate::design::sweep::SweptItem| {
             let (low, high) = (item.rates[0].value?, item.rates[item.rates.len() - 1].value?);
             let each = significant((high - low) * 100.0 / (last - first) as f64, 3);
             let (name, input, from, to) = (&item.item, &self.input, percent(low), percent(high));
@@ -148,7 +148,7 @@ impl Report for Sweep {
             .summary(&summary, None);
         let table = |id,
                      title: &str,
-                     of: fn(&crate::sweep::SweptItem) -> &Vec<Answer>,
+                     of: fn(&crate::design::sweep::SweptItem) -> &Vec<Answer>,
                      write: fn(f64) -> String| {
             let row = |(place, &value): (usize, &i64)| {
                 [Cell::number(value as f64, number)]
@@ -162,7 +162,7 @@ impl Report for Sweep {
             )
             .rows(self.values.iter().enumerate().map(row))
         };
-        let line = |item: &crate::sweep::SweptItem| {
+        let line = |item: &crate::design::sweep::SweptItem| {
             Series::new(
                 &item.item,
                 self.values

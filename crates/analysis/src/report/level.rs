@@ -1,6 +1,6 @@
 use super::words::{number, percent, precise_number};
 use super::{Cell, Document, Report, Table};
-use crate::balance::{PlayerScore, Range};
+use crate::design::balance::{PlayerScore, Range};
 use crate::{Balance, TimedEvent, Timeline};
 
 impl Range {

@@ -12,6 +12,7 @@ mod level;
 mod markdown;
 mod odds;
 mod picture;
+pub(crate) mod sentences;
 mod text;
 pub mod words;
 

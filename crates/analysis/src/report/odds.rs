@@ -1,7 +1,7 @@
 use super::words::{and_list, named, number, precise_percent};
 use super::{Cell, Document, Look, Report, Table};
 use crate::Odds;
-use crate::odds::{AtFirst, ItemOdds};
+use crate::design::odds::{AtFirst, ItemOdds};
 use fairdraw::Ratio;
 
 /// The most items that get a sentence of their own.

@@ -2,7 +2,7 @@ use super::chart::{Chart, Series};
 use super::words::{and_list, change, number, percent, plural, significant};
 use super::{Block, Cell, Document, Look, Report, Table};
 use crate::Picture;
-use crate::picture::{Curves, Detail, Figure, ItemRate, Transitions};
+use crate::design::picture::{Curves, Detail, Figure, ItemRate, Transitions};
 use indexmap::IndexMap;
 
 const ITEM_ROWS: usize = 24;
@@ -119,7 +119,7 @@ impl Picture {
             "item", "over", "chance", "plain", "over", "chance", "plain", "over", "chance", "plain",
         ];
         let mut tails = rows(&|detail| {
-            let cells = |tail: &crate::picture::Tail| {
+            let cells = |tail: &crate::design::picture::Tail| {
                 [
                     Cell::number(tail.over, number),
                     cell(&tail.chance, percent),
@@ -229,7 +229,7 @@ impl Picture {
     }
 
     fn favoured(&self) -> Table {
-        let row = |favour: &crate::picture::Favour| {
+        let row = |favour: &crate::design::picture::Favour| {
             let when = if favour.between == 0 { "next" } else { "with one between" };
             [
                 Cell::text(&favour.after),

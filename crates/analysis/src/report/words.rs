@@ -1,9 +1,7 @@
 //! Numbers and lists as a person would write them.
 
 use fairdraw_spec::question::SMALLEST;
-
-/// The most names that a sentence lists.
-const LISTED: usize = 8;
+pub use fairdraw_spec::text::{and_list, grouped};
 
 /// To so many significant digits, with no needless zeros. Whole parts are never rounded away.
 pub fn significant(value: f64, digits: usize) -> String {
@@ -18,17 +16,6 @@ pub fn significant(value: f64, digits: usize) -> String {
 
 fn trimmed(text: &str) -> &str {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
-}
-
-/// Commas between the thousands.
-pub fn grouped(text: &str) -> String {
-    let start = usize::from(text.starts_with('-'));
-    let end = text[start..]
-        .find(|c: char| !c.is_ascii_digit())
-        .map_or(text.len(), |length| start + length);
-    let mut text = text.to_owned();
-    (start + 1..end).rev().skip(2).step_by(3).for_each(|place| text.insert(place, ','));
-    text
 }
 
 pub fn number(value: f64) -> String {
@@ -84,17 +71,4 @@ pub fn plural(count: f64, noun: &str) -> String {
 /// A name for a sentence, quoted where it would pass for a number.
 pub fn named(name: &str) -> String {
     if name.parse::<i64>().is_ok() { format!("\"{name}\"") } else { name.into() }
-}
-
-/// "A, B and C", cut short if there are many.
-pub fn and_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
-    if names.len() > LISTED {
-        let others = names.split_off(LISTED - 3).len();
-        names.push(plural(others as f64, "other"));
-    }
-    match names.split_last() {
-        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => names.concat(),
-    }
 }

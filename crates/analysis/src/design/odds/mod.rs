@@ -1,0 +1,198 @@
+//! The drop-rate disclosure for players.
+
+mod routes;
+
+pub use routes::Path;
+
+use crate::solver::effort::{Allowance, SECOND};
+use crate::solver::exact::Passage;
+use crate::solver::model::other_drops;
+use crate::{Answer, Error, Model, PictureOptions};
+use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
+use fairdraw_spec::{Player, describe};
+use routes::Routes;
+use serde::Serialize;
+
+/// Up to this many items and tables, each gets the figures that need a chain of its own.
+const DETAILED_NAMES: usize = 300;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Odds {
+    pub name: String,
+    /// "draw" or "drop".
+    pub unit: &'static str,
+    /// The inputs and exclusions, in words.
+    pub setting: String,
+    /// The spec's drops that these odds leave out.
+    pub other_drops: Vec<String>,
+    pub items: Vec<ItemOdds>,
+    /// The same for each named table, as any draw that passes through it.
+    pub tables: Vec<ItemOdds>,
+    pub guarantees: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ItemOdds {
+    pub item: String,
+    /// The chance before any pity or rerolls, where the rules have one.
+    pub base: Option<f64>,
+    /// The true long-run chance.
+    pub overall: Answer,
+    pub one_in: Option<f64>,
+    /// For an item that comes only while a game starts, whose long-run chance is therefore 0.
+    pub at_first: Option<AtFirst>,
+    /// How many of an item come in an average drop, or how often a table is rolled in one.
+    pub per_drop: Option<f64>,
+    /// Half of all players have one by then.
+    pub usual_wait: Answer,
+    /// The most it can take, for the first one or any later one.
+    pub worst_wait: Answer,
+    /// The most it can take for the first one.
+    pub worst_first_wait: Answer,
+    pub paths: Vec<Path>,
+    /// Whether there are more paths than those listed.
+    pub more_paths: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct AtFirst {
+    /// On the first draw.
+    pub chance: Answer,
+    /// Whether that is its chance on every draw until it comes.
+    pub is_steady: bool,
+}
+
+/// Works out the rows. The routes give in one pass what would take a chain for each name.
+struct Discloser<'a> {
+    model: &'a Model,
+    routes: Routes<'a>,
+    is_detailed: bool,
+    /// Each item's rate from one simulation, where the routes cannot give them and there are many.
+    counted: Vec<Answer>,
+    /// For each name, whether it can plainly stay away for ever.
+    avoidable: Vec<bool>,
+    allowance: Allowance,
+}
+
+/// The disclosure for a player's inputs and exclusions, per draw or per `drop`.
+pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Error> {
+    let model = &Model::of_player(name, player, drop)?;
+    let routes = Routes::new(player, model);
+    let items = model.names.items().len();
+    let is_detailed = items.max(model.names.all().len() - items) <= DETAILED_NAMES;
+    let mut counted = Vec::new();
+    if !is_detailed && model.drop.is_none() && (0..items).any(|item| routes.visits(item).is_none())
+    {
+        let options =
+            PictureOptions { items: vec![player.items()[0].clone()], ..Default::default() };
+        counted.extend(
+            super::picture::analyze(model, &options)?.items.iter().map(|item| item.rate.answer),
+        );
+    }
+    let allowance = Allowance::of(SECOND);
+    let names = 0..model.names.all().len();
+    let avoidable = names.clone().map(|name| routes.is_avoidable(name, allowance)).collect();
+    let discloser = Discloser { model, routes, is_detailed, counted, avoidable, allowance };
+
+    let mut rows: Vec<ItemOdds> = names.map(|name| discloser.row(name)).collect();
+    let tables = rows.split_off(items);
+    Ok(Odds {
+        name: name.into(),
+        unit: model.unit(),
+        setting: describe(player.rule().setting()),
+        guarantees: Vec::new(),
+        other_drops: other_drops(player, model),
+        items: rows,
+        tables,
+    })
+}
+
+impl Discloser<'_> {
+    fn row(&self, name: usize) -> ItemOdds {
+        let overall = self.overall(name);
+        let is_temporary = overall == Answer::exact(0.0) && self.routes.may_come(name);
+        let quantity = self.model.drop.as_ref().map(|(_, drop)| {
+            drop.quantities
+                .get(&name)
+                .map_or(1.0, |range| (range.start() + range.end()) as f64 / 2.0)
+        });
+        let (paths, more_paths) = self.routes.paths(name);
+        let worst_first_wait = self.worst_first_wait(name);
+        ItemOdds {
+            item: self.model.names.all()[name].clone(),
+            base: self
+                .routes
+                .base(name, overall.value == Some(1.0))
+                .filter(|_| self.model.drop.is_none()),
+            overall,
+            one_in: overall.value.filter(|&rate| rate > 1e-300).map(f64::recip),
+            at_first: is_temporary.then(|| self.at_first(name)).flatten(),
+            per_drop: quantity.zip(self.routes.visits(name)).map(|(each, times)| each * times),
+            usual_wait: self.usual_wait(name, overall),
+            worst_wait: self.worst_wait(name, worst_first_wait),
+            worst_first_wait,
+            paths,
+            more_paths,
+        }
+    }
+
+    /// As `ask` has it, while the allowance lasts.
+    fn solve(&self, question: &Question) -> Answer {
+        let solved = self.allowance.is_left().then(|| self.model.solve(question).ok());
+        solved.flatten().map_or(Answer::UNKNOWN, Answer::exact)
+    }
+
+    fn overall(&self, name: usize) -> Answer {
+        let question = Question::Rate(vec![name], Vec::new());
+        match self.routes.visits(name).filter(|_| self.model.drop.is_none()) {
+            // Only the solver can tell the certain from the nearly certain.
+            Some(rate) if rate < 1.0 - TIE => Answer::exact(rate),
+            _ if self.is_detailed || self.model.drop.is_some() => self.model.answer(&question),
+            _ => self.counted.get(name).copied().unwrap_or_else(|| self.solve(&question)),
+        }
+    }
+
+    /// `None` if it turns out never to come.
+    fn at_first(&self, name: usize) -> Option<AtFirst> {
+        let wait = Quantity::Wait(vec![name], 1);
+        let soonest = self.solve(&Question::Of(Statistic::Min, wait.clone()));
+        if soonest.value == Some(f64::INFINITY) {
+            return None;
+        }
+        let steady =
+            || Passage::wait(&*self.model.chain(&[(name, 1)]).ok()?, 1).ok()?.steady_chance();
+        Some(AtFirst {
+            chance: self.solve(&Question::Of(Statistic::Chance(Comparison::Equal, 1.0), wait)),
+            is_steady: soonest.is_exact() && steady().is_some(),
+        })
+    }
+
+    fn usual_wait(&self, name: usize, overall: Answer) -> Answer {
+        let is_steady =
+            self.model.drop.is_none() && overall.is_exact() && self.routes.is_steady(name);
+        match overall.value {
+            _ if !self.routes.may_come(name) => Answer::exact(f64::INFINITY),
+            Some(rate) if is_steady && rate > 1e-15 => {
+                Answer::exact(((0.5 * (1.0 + TIE)).ln() / (-rate).ln_1p()).ceil().max(1.0))
+            }
+            _ if self.is_detailed => self
+                .solve(&Question::Of(Statistic::Quantile(0.5, 0.5), Quantity::Wait(vec![name], 1))),
+            _ => Answer::UNKNOWN,
+        }
+    }
+
+    fn worst_first_wait(&self, name: usize) -> Answer {
+        if self.avoidable[name] {
+            return Answer::exact(f64::INFINITY);
+        }
+        self.solve(&Question::Of(Statistic::Max, Quantity::Wait(vec![name], 1)))
+    }
+
+    fn worst_wait(&self, name: usize, first: Answer) -> Answer {
+        if !first.value.is_some_and(f64::is_finite) {
+            return first;
+        }
+        let later = self.solve(&Question::Of(Statistic::Max, Quantity::Drought(vec![name])));
+        later.map(|drought| (drought + 1.0).max(first.value.unwrap_or(0.0)))
+    }
+}

@@ -1,0 +1,243 @@
+//! The ways from where a draw begins to each item and table.
+
+use crate::Model;
+use crate::solver::chain::explore;
+use crate::solver::effort::{Allowance, spend};
+use crate::solver::exact::{Presence, table_presence, table_rates};
+use fairdraw::chance::{NEARLY_SURE, both};
+use fairdraw::reduce::{Marks, Memory};
+use fairdraw::{Step, Table, TableState, Tree};
+use fairdraw_spec::Player;
+use serde::Serialize;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+/// The most paths listed for one item, and the most tables on one.
+const MAX_PATHS: usize = 32;
+const MAX_DEPTH: usize = 32;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Path {
+    /// The tables passed through, and then the item.
+    pub through: Vec<String>,
+    /// The long-run chance of the last step within its table, if that is known exactly.
+    pub within: Option<f64>,
+    /// The same for the whole path, on one roll.
+    pub overall: Option<f64>,
+}
+
+/// One entry that may lead to an item or a table.
+struct Way {
+    from: usize,
+    /// Within its table, in the long run.
+    rate: Option<f64>,
+}
+
+/// An item or a table. They are numbered as in [`Tree::place`].
+struct Stop {
+    ways: Vec<Way>,
+    /// Whether a roll begins here.
+    is_root: bool,
+    /// The fewest tables above it, unless it never comes.
+    depth: Option<usize>,
+    /// How often a draw or a drop passes here, in the long run and before any pity.
+    visits: Option<f64>,
+    base: Option<f64>,
+    /// Whether every table above it makes independent draws.
+    is_steady: bool,
+    /// For a table of independent draws, how many of its entries can come.
+    choices: Option<usize>,
+    keeps_rhythm: OnceCell<bool>,
+}
+
+pub struct Routes<'a> {
+    tree: &'a Tree<String>,
+    states: &'a [TableState],
+    stops: Vec<Stop>,
+}
+
+impl<'a> Routes<'a> {
+    pub fn new(player: &'a Player, model: &Model) -> Self {
+        let (tree, states) = (&**player.rule(), &player.state()[..]);
+        let items = tree.items().len();
+        let unreached = |_| Stop {
+            ways: Vec::new(),
+            is_root: false,
+            depth: None,
+            visits: Some(0.0),
+            base: Some(0.0),
+            is_steady: true,
+            choices: None,
+            keeps_rhythm: OnceCell::new(),
+        };
+        let mut routes =
+            Self { tree, states, stops: (0..items + states.len()).map(unreached).collect() };
+        let draw = [(tree.root(), 1)];
+        for &(link, times) in model.drop.as_ref().map_or(&draw[..], |(_, drop)| &drop.rolls) {
+            let stop = &mut routes.stops[tree.place(link)];
+            stop.is_root = true;
+            stop.depth = Some(0);
+            stop.visits = stop.visits.map(|visits| visits + times as f64);
+            stop.base = stop.visits;
+        }
+        (0..states.len()).for_each(|node| routes.pass_on(node, model));
+        routes
+    }
+
+    /// Hands what is known of a table on to its entries. Those above it have had their turn.
+    fn pass_on(&mut self, node: usize, model: &Model) {
+        let from = self.tree.items().len() + node;
+        let Stop { depth: Some(depth), visits, base, is_steady, .. } = self.stops[from] else {
+            return;
+        };
+        let (table, state) = (&self.tree.nodes()[node].table, &self.states[node]);
+        let hints = table.hints(state);
+        let is_independent = hints.memory == Some(Memory::Draws(0));
+        let bases = hints.base.or(hints.shares);
+        let rates = table_rates(table, state, model.approach).ok();
+        let may_come: Vec<bool> = match &rates {
+            Some(rates) => rates.possible.clone(),
+            None => table_presence(table, state, model.approach)
+                .iter()
+                .map(|&p| p > Presence::Never)
+                .collect(),
+        };
+        self.stops[from].choices =
+            is_independent.then(|| may_come.iter().filter(|&&may| may).count());
+
+        let links = self.tree.nodes()[node].links.iter().enumerate();
+        for (entry, &link) in links.filter(|&(entry, _)| may_come[entry]) {
+            let stop = &mut self.stops[self.tree.place(link)];
+            let rate = rates.as_ref().map(|rates| rates.rates[entry]);
+            let add = |sum: Option<f64>, above: Option<f64>, own: Option<f64>| {
+                Some(sum? + both(above?, own?))
+            };
+            stop.visits = add(stop.visits, visits, rate);
+            stop.base = add(stop.base, base, bases.as_ref().map(|bases| bases[entry]));
+            stop.depth = Some(stop.depth.map_or(depth + 1, |known| known.min(depth + 1)));
+            stop.is_steady &= is_steady && is_independent;
+            stop.ways.push(Way { from, rate });
+        }
+    }
+
+    /// `name` is a position in the model's names, which leave out the top table.
+    fn place(&self, name: usize) -> usize {
+        name + usize::from(name >= self.tree.items().len() && self.tree.has_top())
+    }
+
+    fn stop(&self, name: usize) -> &Stop {
+        &self.stops[self.place(name)]
+    }
+
+    /// How often it comes in one draw or drop, in the long run, if that is known exactly.
+    pub fn visits(&self, name: usize) -> Option<f64> {
+        self.stop(name).visits
+    }
+
+    pub fn base(&self, name: usize, is_sure: bool) -> Option<f64> {
+        let base = self.stop(name).base;
+        // Only a long-run rate is ever known to be certain, so rounding must not make this so.
+        base.map(|base| if is_sure { base } else { base.min(NEARLY_SURE) })
+    }
+
+    /// If not, it surely never does.
+    pub fn may_come(&self, name: usize) -> bool {
+        self.stop(name).depth.is_some()
+    }
+
+    /// Whether its chance is the same on every draw.
+    pub fn is_steady(&self, name: usize) -> bool {
+        self.stop(name).is_steady
+    }
+
+    /// Whether it can plainly stay away for ever: every way to it passes through a table of
+    /// independent draws that can go elsewhere.
+    pub fn is_avoidable(&self, name: usize, allowance: Allowance) -> bool {
+        // The tables that may be forced to lead to it, each with how many of its entries may.
+        let mut above = BTreeMap::<usize, usize>::new();
+        let mut forced = Some(self.place(name));
+        while let Some(place) = forced.take() {
+            let is_far_up = place != self.place(name);
+            if self.stops[place].is_root || (is_far_up && !allowance.is_left()) {
+                return false;
+            }
+            spend(10 * self.stops[place].ways.len());
+            self.stops[place].ways.iter().for_each(|way| *above.entry(way.from).or_default() += 1);
+            // The lowest goes first, since all that it leads to has been settled.
+            while let (None, Some((table, entries))) = (forced, above.last_key_value()) {
+                forced =
+                    self.stops[*table].choices.is_none_or(|all| all == *entries).then_some(*table);
+                above.pop_last();
+            }
+        }
+        true
+    }
+
+    /// The first few paths, and whether there are more.
+    pub fn paths(&self, name: usize) -> (Vec<Path>, bool) {
+        let (mut paths, mut has_more) = (Vec::new(), false);
+        let mut open: Vec<(Vec<usize>, Vec<Option<f64>>)> =
+            vec![(vec![self.place(name)], Vec::new())];
+        while let Some((places, rates)) = open.pop() {
+            let top = &self.stops[places[places.len() - 1]];
+            let Some(depth) = top.depth else { continue };
+            if paths.len() == MAX_PATHS || places.len() + depth > MAX_DEPTH + 1 {
+                has_more = true;
+                continue;
+            }
+            if top.is_root {
+                paths.push(self.path(&places, &rates));
+            }
+            for way in top.ways.iter().rev() {
+                open.push((
+                    [&places[..], &[way.from]].concat(),
+                    [&rates[..], &[way.rate]].concat(),
+                ));
+            }
+        }
+        (paths, has_more)
+    }
+
+    /// `places` runs upward, and `rates` has the chance of each step between them.
+    fn path(&self, places: &[usize], rates: &[Option<f64>]) -> Path {
+        let items = self.tree.items();
+        let name = |&place: &usize| match place.checked_sub(items.len()) {
+            Some(node) => self.tree.nodes()[node].name.clone(),
+            None => items[place].clone(),
+        };
+        let is_from_top = self.tree.has_top() && places.last() == Some(&items.len());
+        let product = rates.iter().try_fold(1.0, |product, &rate| Some(both(product, rate?)));
+        Path {
+            through: places.iter().rev().skip(is_from_top.into()).map(name).collect(),
+            within: rates.first().copied().unwrap_or(Some(1.0)),
+            overall: product
+                .filter(|_| !places[1..].iter().any(|&table| self.may_be_in_step(table))),
+        }
+    }
+
+    /// Whether what a table gives may depend on which way led to it, so that chances do not multiply.
+    fn may_be_in_step(&self, place: usize) -> bool {
+        let (stop, node) = (&self.stops[place], place - self.tree.items().len());
+        let is_shared = stop.ways.len() + usize::from(stop.is_root) > 1;
+        let keeps_rhythm = || keeps_rhythm(&self.tree.nodes()[node].table, &self.states[node]);
+        is_shared && *stop.keeps_rhythm.get_or_init(keeps_rhythm)
+    }
+}
+
+/// Whether the odds of a table's n-th draw may go on depending on n for ever.
+fn keeps_rhythm(table: &Table<String>, state: &TableState) -> bool {
+    match table {
+        Table::Weighted(_) | Table::Prd(_) => false,
+        Table::Bag(bag) if !bag.has_gap() => false,
+        _ => {
+            let approach = crate::Approach::default();
+            let merged =
+                table.merged(state, &Marks::new((0..table.items().len() as u32).collect()));
+            let chain =
+                merged.and_then(|merged| explore(&merged, approach.states(), approach).ok());
+            chain.is_none_or(|chain| {
+                chain.graph.closed_classes().iter().any(|class| chain.graph.is_periodic(class))
+            })
+        }
+    }
+}

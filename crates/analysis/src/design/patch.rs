@@ -1,0 +1,50 @@
+//! Whether an edit of a spec costs any player their progress.
+
+use crate::design::check::MAX_SETTINGS;
+use crate::{Error, Progress, Standing};
+use fairdraw::{Change, Setting, Table};
+use fairdraw_spec::Spec;
+use serde::Serialize;
+
+/// What becomes of every save that an older spec can have made.
+#[derive(Clone, Debug, Serialize)]
+pub struct SavesCheck {
+    /// The older spec's name.
+    pub from: String,
+    /// Proved if every save loads, and loses no progress that is not retired.
+    pub status: Standing,
+    /// The progress that some save loses.
+    pub losses: Vec<Change>,
+    /// What some save is refused with, or why nothing is proved.
+    pub reason: Option<String>,
+}
+
+/// Checks that no save made under `old` loses a pity count or a counter under `new`.
+pub fn check_saves(old: &Spec, new: &Spec, progress: &Progress) -> Result<SavesCheck, Error> {
+    // Inputs change what a save can hold only through the counters of rules.
+    let has_rules = old.tree().nodes().iter().any(|node| matches!(node.table, Table::Rules(_)));
+    let unset = Setting::default();
+    let every =
+        if has_rules { old.settings(&unset, MAX_SETTINGS) } else { Some(vec![unset.clone()]) };
+    let is_every = every.is_some();
+    let settings = every.unwrap_or_else(|| old.extreme_settings(&unset));
+
+    let checked =
+        |status, losses, reason| SavesCheck { from: old.name().into(), status, losses, reason };
+    progress.begin(settings.len() as u64);
+    // A game cannot have been in a setting that its spec refuses.
+    for before in settings.iter().filter_map(|setting| old.tree_for(setting).ok()) {
+        match new.tree().losses_from(&before) {
+            Err(refusal) => {
+                return Ok(checked(Standing::Broken, Vec::new(), Some(refusal.to_string())));
+            }
+            Ok(losses) if !losses.is_empty() => return Ok(checked(Standing::Broken, losses, None)),
+            Ok(_) => progress.advance(1)?,
+        }
+    }
+    if !is_every {
+        let reason = format!("the old spec has over {MAX_SETTINGS} combinations of inputs");
+        return Ok(checked(Standing::NotProved, Vec::new(), Some(reason)));
+    }
+    Ok(checked(Standing::Proved, Vec::new(), None))
+}

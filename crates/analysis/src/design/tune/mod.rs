@@ -1,0 +1,223 @@
+//! Varying a spec's numbers to meet goals.
+
+pub(crate) mod knobs;
+mod shorten;
+mod solve;
+
+use crate::solver::model::Units;
+use crate::{Answer, Error, Progress, Promise, Standing, check};
+use fairdraw::Setting;
+use fairdraw_spec::Spec;
+use fairdraw_spec::question::{Claim, Comparison};
+use knobs::{Knobs, PRECISE};
+use serde::Serialize;
+use solve::Moving;
+
+/// The most times that the search is made again, with the promises that its result broke.
+const MAX_ROUNDS: usize = 8;
+/// A goal with `=` is met within this, relatively.
+const TOLERANCE: f64 = 1e-5;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Tuning {
+    /// The spec with its new numbers.
+    pub spec: String,
+    /// Whether every goal is met, and every promise proved. If not, this is the nearest that was found.
+    pub met: bool,
+    pub values: Vec<TunedValue>,
+    /// Those given, and then the spec's promises.
+    pub goals: Vec<Goal>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TunedValue {
+    pub path: String,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Goal {
+    pub goal: String,
+    pub met: bool,
+    pub is_promise: bool,
+    /// What the written spec achieves.
+    #[serde(flatten)]
+    pub answer: Answer,
+    #[serde(skip)]
+    pub(crate) claim: Claim,
+}
+
+/// What the search aims for: a goal, or a promise at one setting of the inputs.
+struct Aim<'a> {
+    claim: Claim,
+    setting: Setting,
+    drop: Option<&'a str>,
+    /// How near an `=` has to come, if not as near as for a promise.
+    tolerance: f64,
+}
+
+struct Problem<'a> {
+    knobs: Knobs,
+    aims: Vec<Aim<'a>>,
+    /// Whether no goal has `=`, so that many numbers will do and the least change is wanted.
+    only_bounds: bool,
+    progress: &'a Progress,
+}
+
+/// Varies the numbers at `paths` until the `goals`, such as `rate(5) = 1.6%`, are met. The spec's
+/// promises are goals too, at every value of its inputs.
+pub fn tune(
+    spec: &Spec,
+    paths: &[impl AsRef<str>],
+    goals: &[impl AsRef<str>],
+    setting: &Setting,
+    drop: Option<&str>,
+    progress: &Progress,
+) -> Result<Tuning, Error> {
+    if paths.is_empty() || goals.is_empty() {
+        return Err(Error::new("tuning needs a number to vary and a goal"));
+    }
+    let aim = |text: &str| {
+        let claim = spec.names().claim(text)?;
+        Ok(Aim { claim, setting: setting.clone(), drop, tolerance: TOLERANCE })
+    };
+    let aims: Vec<Aim> = goals.iter().map(AsRef::as_ref).map(aim).collect::<Result<_, Error>>()?;
+    let only_bounds = aims.iter().all(|aim| aim.claim.comparison != Comparison::Equal);
+    let mut problem = Problem { knobs: Knobs::new(spec, paths)?, aims, only_bounds, progress };
+    problem.answers(&problem.knobs.spec)?;
+    // A promise that names no drop is about draws, wherever there are any.
+    let (texts, written, promises) = problem.search(drop.filter(|_| !spec.tree().has_top()))?;
+
+    let achieved = goals.iter().zip(&problem.aims).zip(problem.answers(&written)?);
+    let given = achieved.map(|((text, aim), value)| Goal {
+        goal: text.as_ref().into(),
+        met: aim.is_met(value),
+        is_promise: false,
+        answer: Answer::exact(value),
+        claim: aim.claim.clone(),
+    });
+    let goals: Vec<Goal> = given.chain(promises.into_iter().map(Goal::from)).collect();
+    let value = |(knob, after): (&fairdraw_spec::Knob, String)| TunedValue {
+        path: knob.path.clone(),
+        before: knob.format(knob.value, PRECISE),
+        after,
+    };
+    let values: Vec<TunedValue> = problem.knobs.list.iter().zip(texts).map(value).collect();
+    let is_unchanged = values.iter().all(|value| value.before == value.after);
+    Ok(Tuning {
+        spec: if is_unchanged { spec } else { &written }.text().into(),
+        met: goals.iter().all(|goal| goal.met),
+        values,
+        goals,
+    })
+}
+
+impl From<Promise> for Goal {
+    fn from(Promise { promise, status, answer, claim, .. }: Promise) -> Self {
+        Self { goal: promise, met: status == Standing::Proved, is_promise: true, answer, claim }
+    }
+}
+
+impl Aim<'_> {
+    fn is_met(&self, value: Option<f64>) -> bool {
+        let (claim, Some(value)) = (&self.claim, value) else { return false };
+        let is_sharp = claim.question.is_whole()
+            || claim.target.is_infinite()
+            || (claim.question.is_chance() && claim.target == 1.0);
+        let is_close = (value - claim.target).abs() <= self.tolerance * claim.target.abs();
+        claim.holds(value) == Some(true)
+            || (claim.comparison == Comparison::Equal && !is_sharp && is_close)
+    }
+
+    /// How far it is missed, as the logarithm of a ratio.
+    fn miss(&self, value: Option<f64>) -> f64 {
+        let target = match self.claim.comparison {
+            Comparison::Equal => self.claim.target,
+            _ if self.is_met(value) => return 0.0,
+            Comparison::Less | Comparison::AtMost => self.claim.target * (1.0 - 1e-7),
+            Comparison::More | Comparison::AtLeast => self.claim.target * (1.0 + 1e-7),
+        };
+        let level = |value: f64| {
+            if target == 0.0 { value.ln_1p() } else { value.ln() }.clamp(-800.0, 800.0)
+        };
+        value.map_or(1000.0, |value| level(value) - level(target))
+    }
+}
+
+impl<'a> Problem<'a> {
+    /// The numbers found, the spec with them, and how its promises stand. A promise is aimed for
+    /// only once a result has broken it, and at the inputs where it did.
+    fn search(
+        &mut self,
+        drop: Option<&'a str>,
+    ) -> Result<(Vec<String>, Spec, Vec<Promise>), Error> {
+        let mut rounds = 0;
+        loop {
+            self.progress.begin(0);
+            let texts = self.knobs.texts(&self.best_values());
+            self.progress.advance(0)?;
+            let written = self.knobs.write(&texts)?;
+            let promises = match written.promises() {
+                [] => Vec::new(),
+                _ => check(&written, &Setting::default(), drop, self.progress)?.promises,
+            };
+            let known = self.aims.len();
+            for promise in promises.iter().filter(|promise| promise.status == Standing::Broken) {
+                let setting = Setting { inputs: promise.inputs.clone(), ..Setting::default() };
+                if !self.aims.iter().any(|aim| aim.claim == promise.claim && aim.setting == setting)
+                {
+                    self.aims.push(Aim {
+                        claim: promise.claim.clone(),
+                        setting,
+                        drop,
+                        tolerance: 0.0,
+                    });
+                }
+            }
+            rounds += 1;
+            if self.aims.len() == known || rounds == MAX_ROUNDS {
+                return Ok((texts, written, promises));
+            }
+        }
+    }
+
+    /// A chance can often stand in for a cap, as at 100%, so the whole numbers get a try alone.
+    fn best_values(&self) -> Vec<f64> {
+        let together = self.shorten(self.solve(Moving::All));
+        if self.knobs.places(true).is_empty() || self.knobs.places(false).is_empty() {
+            return together;
+        }
+        let alone = self.solve(Moving::WholeNumbers);
+        let meets = |values: &[f64]| {
+            self.try_texts(&self.knobs.texts(values)).is_some_and(|(is_met, _)| is_met)
+        };
+        let is_nearer = self.knobs.distance(&alone) <= self.knobs.distance(&together);
+        if meets(&alone) && (is_nearer || !meets(&together)) { alone } else { together }
+    }
+
+    fn answers(&self, spec: &Spec) -> Result<Vec<Option<f64>>, Error> {
+        self.progress.advance(1)?;
+        let mut answers = Vec::new();
+        for aims in self.aims.chunk_by(|a, b| (&a.setting, a.drop) == (&b.setting, b.drop)) {
+            let mut units = Units::new(spec, &aims[0].setting, aims[0].drop)?;
+            for Aim { claim, .. } in aims {
+                answers.push(units.model(claim)?.solve(&claim.question).map_err(|_| {
+                    let asked = &claim.asked;
+                    Error::new(format!(
+                        "{asked} is too big to work out exactly, so it cannot be tuned"
+                    ))
+                })?);
+            }
+        }
+        Ok(answers)
+    }
+
+    /// Whether these numbers meet the aims, and how far each is missed.
+    fn try_texts(&self, texts: &[String]) -> Option<(bool, Vec<f64>)> {
+        let answers = self.answers(&self.knobs.write(texts).ok()?).ok()?;
+        let pairs = || self.aims.iter().zip(answers.iter().copied());
+        let misses = pairs().map(|(aim, value)| aim.miss(value)).collect();
+        Some((pairs().all(|(aim, value)| aim.is_met(value)), misses))
+    }
+}

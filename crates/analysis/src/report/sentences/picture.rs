@@ -1,0 +1,190 @@
+//! What a player will notice, in a few sentences.
+
+use super::Worded;
+use crate::report::words::{and_list, named, number, one_in, percent, plural};
+use crate::{Dependence, Detail, Figure, ItemRate, Loop, Picture};
+
+/// A rate this far from its share, relatively, is worth a sentence.
+const NOTICEABLE: f64 = 0.01;
+
+impl Worded for Picture {
+    fn worded(self) -> Self {
+        Self { summary: sentences(&self), ..self }
+    }
+}
+
+fn sentences(picture: &Picture) -> Vec<String> {
+    let stops =
+        picture.details.iter().filter(|d| d.wait.median.value != Some(f64::INFINITY)).find_map(
+            |detail| {
+                Some(format!(
+                    "{} can stop coming for ever, as it does in {} of games.",
+                    detail.item,
+                    percent(detail.stops?)
+                ))
+            },
+        );
+    let is_bounded = |detail: &&Detail| {
+        detail.drought.max.answer.value.is_some_and(|max| max > 0.0 && max.is_finite())
+    };
+    let guaranteed =
+        picture.details.iter().filter(is_bounded).min_by_key(|d| d.rate.value().map(f64::to_bits));
+    let guaranteed = guaranteed.filter(|_| picture.rarest().filter(is_bounded).is_none());
+    let sentences = [
+        agreement(picture),
+        rates(&picture.items, picture.has_typed_shares),
+        picture.rarest().and_then(|detail| drought(detail, picture.unit)),
+        guaranteed.and_then(|detail| drought(detail, picture.unit)),
+        stops,
+        repeats(picture),
+        (!picture.loops.is_empty())
+            .then(|| picture.loops.iter().take(3).map(favoured).collect::<Vec<_>>().join(" ")),
+        memory(picture.memory, picture.starts_up),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn agreement(picture: &Picture) -> Option<String> {
+    let draws = plural(picture.draws? as f64, picture.unit);
+    let droughts =
+        picture.details.iter().flat_map(|d| [&d.drought.mean, &d.drought.sd, &d.streak.mean]);
+    let cells = picture.transitions.iter().flat_map(|table| &table.rows).flat_map(|row| &row.next);
+    let figures = picture.items.iter().map(|item| &item.rate).chain(droughts).chain(cells);
+    let inside = |figure: &Figure| {
+        let ([low, high], exact) = (figure.counted?.interval?, figure.answer.value?);
+        Some(low - 1e-9 <= exact && exact <= high + 1e-9)
+    };
+    let verdicts: Vec<bool> = figures.filter_map(inside).collect();
+    let hits = verdicts.iter().filter(|&&inside| inside).count();
+    let is_early =
+        |item: &ItemRate| item.rate.counted.is_some_and(|count| count.interval.is_none());
+    Some(match verdicts.len() {
+        _ if picture.items.iter().any(is_early) => format!(
+            "Counted from {draws}. Games take too long to reach their long run, or reach it in too \
+             many ways, so a count with no margin may be far from the long-run figure."
+        ),
+        0 => format!(
+            "These figures are counted from {draws}; the rule is too big to work out exactly."
+        ),
+        all => format!(
+            "Counted from {draws}, {hits} of {all} figures have the exact value within their 95% \
+             interval; 19 in 20 or more should."
+        ),
+    })
+}
+
+fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
+    let first = items[0].share?;
+    let equal = items
+        .iter()
+        .all(|item| item.share.is_some_and(|share| (share - first).abs() <= 1e-12 * first));
+    let is_clear = |item: &&ItemRate| {
+        let estimate = if item.rate.answer.value.is_some() {
+            Some(item.rate.answer)
+        } else {
+            item.rate.counted
+        };
+        let noise = estimate.and_then(|e| e.interval).map_or(0.0, |[low, high]| high - low);
+        let gap = item.rate.value().zip(item.share).map(|(rate, share)| (rate - share).abs());
+        item.bias.is_some_and(|bias| bias.abs() >= NOTICEABLE) && gap > Some(noise)
+    };
+    let describe = |sign: f64, words: &str| {
+        let size = |item: &ItemRate| item.bias.unwrap_or(0.0) * sign;
+        let worst =
+            items.iter().filter(is_clear).map(size).reduce(f64::max).filter(|&size| size > 0.0)?;
+        let tied: Vec<&ItemRate> =
+            items.iter().filter(|item| size(item) >= worst * (1.0 - 1e-6)).collect();
+        let (names, verb) = (
+            and_list(tied.iter().map(|item| named(&item.item))),
+            if tied.len() == 1 { "comes" } else { "come" },
+        );
+        let (rate, share) = (percent(tied[0].rate.value()?), percent(tied[0].share?));
+        let fair = if equal || !typed { "an equal share" } else { "typed" };
+        Some(format!(
+            "{names} {verb} {} {words} often than {fair} ({rate} against {share}).",
+            percent(worst)
+        ))
+    };
+    let biased: Vec<String> =
+        [describe(-1.0, "less"), describe(1.0, "more")].into_iter().flatten().collect();
+    let is_exact = items.iter().all(|item| item.rate.answer.is_exact());
+    let is_fair = |item: &ItemRate| item.bias == Some(0.0) || item.rate.value() == item.share;
+    let fair = if equal || !typed { "an equal share" } else { "what was typed" };
+    Some(if !biased.is_empty() {
+        biased.join(" ")
+    } else if items.len() == 1 {
+        format!("{} comes every time.", items[0].item)
+    } else if !is_exact {
+        format!("No item's rate clearly differs from {fair}.")
+    } else if !items.iter().all(is_fair) {
+        format!("In the long run, every item's rate is close to {fair}.")
+    } else if equal {
+        format!("All {} items come equally often in the long run.", number(items.len() as f64))
+    } else {
+        "In the long run, every item comes at the rate that was typed.".into()
+    })
+}
+
+fn drought(Detail { item, drought, .. }: &Detail, unit: &str) -> Option<String> {
+    let mean = plural(drought.mean.value()?, &format!("other {unit}"));
+    let opening = format!("Between one {} and the next lie {mean} on average", named(item));
+    if let Some(max) = drought.max.answer.value.filter(|max| max.is_finite()) {
+        return Some(format!("{opening}, and never more than {}.", number(max)));
+    }
+    let limit = if drought.max.answer.is_exact() { ", with no limit" } else { "" };
+    let tail = drought
+        .tail
+        .get(1)
+        .and_then(|tail| Some((tail, tail.chance.value().filter(|&chance| chance > 0.0)?)));
+    let Some((tail, chance)) = tail else { return Some(format!("{opening}{limit}.")) };
+    let plain = match chance / tail.independent {
+        0.9..1.1 => "as with plain random draws".into(),
+        _ => format!("against {} with plain random draws", one_in(tail.independent)),
+    };
+    Some(format!(
+        "{opening}{limit}: {} of these droughts runs over {}, {plain}.",
+        one_in(chance),
+        number(tail.over)
+    ))
+}
+
+fn repeats(picture: &Picture) -> Option<String> {
+    let repeat = picture.repeat?.value()?;
+    let plain: f64 =
+        picture.items.iter().filter_map(|item| item.rate.value()).map(|rate| rate * rate).sum();
+    match repeat / plain {
+        0.0 if picture.repeat?.answer.is_exact() => {
+            Some("In the long run, the same item never comes twice running.".into())
+        }
+        0.95..1.05 => None,
+        _ => Some(format!(
+            "The same item comes twice running {} of the time, against {} with plain random draws.",
+            percent(repeat),
+            percent(plain)
+        )),
+    }
+}
+
+fn favoured(Loop { items, between, is_ring }: &Loop) -> String {
+    let gap = if *between == 0 { "" } else { " with one draw between" };
+    match is_ring {
+        true => format!("The loop {} > {} is favoured{gap}.", items.join(" > "), items[0]),
+        false => format!("{} favour each other{gap}.", and_list(items)),
+    }
+}
+
+fn memory(memory: Dependence, starts_up: bool) -> Option<String> {
+    Some(match memory {
+        Dependence::Draws(0) if starts_up => "In the long run, each draw is independent.".into(),
+        Dependence::Draws(0) => "The odds never change: each draw is independent.".into(),
+        Dependence::Draws(1) => {
+            "The odds depend on the last draw, and on nothing before it.".into()
+        }
+        Dependence::Draws(n) => format!(
+            "The odds depend on the last {} draws, and on nothing before them.",
+            number(n as f64)
+        ),
+        Dependence::Long => "No short history is enough to tell the odds of the next draw.".into(),
+        Dependence::Unknown => return None,
+    })
+}

@@ -1,0 +1,259 @@
+use super::{Exact, TooBig};
+use crate::Approach;
+use fairdraw::chance::both;
+use indexmap::IndexSet;
+use std::collections::VecDeque;
+use std::hash::Hash;
+use std::ops::Range;
+
+/// The target of an edge that leaves the graph.
+pub const EXIT: u32 = u32::MAX;
+
+/// The edges allowed for each state of the budget.
+const EDGES_A_STATE: usize = 12;
+
+/// Something that can happen.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub to: u32,
+    pub mark: u32,
+    pub chance: f64,
+}
+
+impl Edge {
+    pub fn unmarked(to: u32, chance: f64) -> Self {
+        Self { to, mark: 0, chance }
+    }
+}
+
+/// Each state's edges, sorted by mark and then by target.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    starts: Vec<u32>,
+    edges: Vec<Edge>,
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self { starts: vec![0], edges: Vec::new() }
+    }
+}
+
+pub type Keys<K> = IndexSet<K, foldhash::fast::FixedState>;
+
+impl Graph {
+    /// Numbers whatever can be reached from `roots`, nearest first. `list` gives a state's edges as
+    /// a target (`None` leaves the graph), a mark and a chance.
+    pub fn explore<K: Hash + Eq>(
+        roots: impl IntoIterator<Item = K>,
+        max_states: usize,
+        approach: Approach,
+        mut list: impl FnMut(&K, &mut Vec<(Option<K>, u32, f64)>) -> Exact<()>,
+    ) -> Exact<(Self, Keys<K>)> {
+        let (mut graph, mut keys, mut edges) =
+            (Self::default(), Keys::from_iter(roots), Vec::new());
+        while let Some(key) = keys.get_index(graph.len()) {
+            list(key, &mut edges)?;
+            graph.push_row(edges.drain(..).map(|(to, mark, chance)| Edge {
+                to: to.map_or(EXIT, |key| keys.insert_full(key).0 as u32),
+                mark,
+                chance,
+            }));
+            if keys.len() > max_states || graph.size() > EDGES_A_STATE * approach.states() {
+                return Err(TooBig);
+            }
+        }
+        Ok((graph, keys))
+    }
+
+    /// Adds a state. Edges with the same mark and target become one.
+    pub fn push_row(&mut self, edges: impl IntoIterator<Item = Edge>) {
+        let start = self.edges.len();
+        self.edges.extend(edges);
+        self.edges[start..].sort_unstable_by_key(|edge| (edge.mark, edge.to));
+        let mut end = start;
+        for place in start..self.edges.len() {
+            let edge = self.edges[place];
+            match self.edges[start..end].last_mut() {
+                Some(last) if (last.mark, last.to) == (edge.mark, edge.to) => {
+                    last.chance += edge.chance
+                }
+                _ => (self.edges[end], end) = (edge, end + 1),
+            }
+        }
+        self.edges.truncate(end);
+        self.starts.push(end as u32);
+        crate::solver::effort::spend(8 * (end - start));
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The number of edges.
+    pub fn size(&self) -> usize {
+        self.edges.len()
+    }
+
+    pub fn states(&self) -> Range<u32> {
+        0..self.len() as u32
+    }
+
+    #[inline]
+    pub fn row(&self, state: u32) -> &[Edge] {
+        &self.edges[self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (u32, &Edge)> {
+        self.states().flat_map(|from| self.row(from).iter().map(move |edge| (from, edge)))
+    }
+
+    /// Moves `mass` along the edges that pass and stay in the graph.
+    pub fn push(&self, mass: &[f64], keep: impl Fn(&Edge) -> bool) -> Vec<f64> {
+        let mut next = vec![0.0; self.len()];
+        for (from, edge) in self.edges().filter(|(_, edge)| edge.to != EXIT && keep(edge)) {
+            next[edge.to as usize] += both(mass[from as usize], edge.chance);
+        }
+        next
+    }
+
+    /// For each state, whether it can reach the exit.
+    pub fn can_exit(&self) -> Vec<bool> {
+        let mut able = vec![false; self.len()];
+        self.for_each_component(|states| {
+            let exits = |edge: &Edge| edge.to == EXIT || able[edge.to as usize];
+            let can = states.iter().any(|&state| self.row(state).iter().any(exits));
+            states.iter().for_each(|&state| able[state as usize] = can);
+        });
+        able
+    }
+
+    /// For each state, the most steps that it can take to exit. Infinite if it can go round a cycle.
+    pub fn longest_exits(&self) -> Vec<f64> {
+        let mut longest = vec![f64::INFINITY; self.len()];
+        self.for_each_component(|states| {
+            let after = |edge: &Edge| if edge.to == EXIT { 0.0 } else { longest[edge.to as usize] };
+            if let &[state] = states {
+                longest[state as usize] =
+                    1.0 + self.row(state).iter().map(after).fold(0.0, f64::max);
+            }
+        });
+        longest
+    }
+
+    /// The fewest steps from one of `roots` to each state.
+    pub fn depths(&self, roots: &[u32]) -> Vec<Option<u32>> {
+        let mut depths = vec![None; self.len()];
+        let mut open: VecDeque<(u32, u32)> = roots.iter().map(|&root| (root, 0)).collect();
+        roots.iter().for_each(|&root| depths[root as usize] = Some(0));
+        while let Some((state, depth)) = open.pop_front() {
+            for edge in self.row(state) {
+                if let Some(unseen @ None) = depths.get_mut(edge.to as usize) {
+                    *unseen = Some(depth + 1);
+                    open.push_back((edge.to, depth + 1));
+                }
+            }
+        }
+        depths
+    }
+
+    /// The fewest steps in which one of `roots` can exit.
+    pub fn shortest_exit(&self, roots: &[u32]) -> f64 {
+        let depths = self.depths(roots);
+        let exits = self.edges().filter(|(_, edge)| edge.to == EXIT);
+        let shortest = exits.filter_map(|(from, _)| depths[from as usize]).min();
+        shortest.map_or(f64::INFINITY, |depth| f64::from(depth + 1))
+    }
+
+    /// The states that can be reached from `roots` in just so many steps, however unlikely.
+    pub fn reached_in(&self, roots: &[u32], steps: u64, approach: Approach) -> Exact<Vec<u32>> {
+        let mut states = roots.to_vec();
+        // Brent's method: once a set comes round again, whole laps can be skipped.
+        let (mut noted, mut noted_at) = (states.clone(), 0);
+        let (mut step, mut work) = (0, 0);
+        while step < steps {
+            states = states.iter().flat_map(|&state| self.row(state)).map(|edge| edge.to).collect();
+            work += 8 * (states.len() + 1);
+            if work > approach.steps() {
+                return Err(TooBig);
+            }
+            states.retain(|&state| state != EXIT);
+            states.sort_unstable();
+            states.dedup();
+            step += 1;
+            if states == noted {
+                step = steps - (steps - step) % (step - noted_at);
+                noted_at = step;
+            } else if step.is_power_of_two() {
+                (noted, noted_at) = (states.clone(), step);
+            }
+        }
+        Ok(states)
+    }
+
+    /// Whether a set of states that is never left goes round in a fixed rhythm.
+    pub fn is_periodic(&self, class: &[u32]) -> bool {
+        let depths = self.depths(&class[..1]);
+        let depth = |state: u32| depths[state as usize].expect("a class is connected");
+        let mut period = 0;
+        for &state in class {
+            for edge in self.row(state) {
+                let mut lag = depth(state) + 1 - depth(edge.to);
+                while lag > 0 {
+                    (period, lag) = (lag, period % lag);
+                }
+            }
+        }
+        period > 1
+    }
+
+    /// The sets of states that are never left, each in order.
+    pub fn closed_classes(&self) -> Vec<Vec<u32>> {
+        let (mut done, mut classes) = (vec![false; self.len()], Vec::new());
+        self.for_each_component(|states| {
+            if states.iter().flat_map(|&state| self.row(state)).all(|edge| !done[edge.to as usize])
+            {
+                classes.push(states.to_vec());
+            }
+            states.iter().for_each(|&state| done[state as usize] = true);
+        });
+        classes.iter_mut().for_each(|class| class.sort_unstable());
+        classes
+    }
+
+    /// Tarjan's strongly connected components, each after all that it leads to. No recursion, since
+    /// a path here can be a million states long.
+    fn for_each_component(&self, mut visit: impl FnMut(&[u32])) {
+        const UNSEEN: u32 = 0;
+        const DONE: u32 = u32::MAX;
+        // A state's rank is its place on `open`, from 1; its low is the lowest rank that it reaches.
+        let (mut lows, mut open) = (vec![UNSEEN; self.len()], Vec::new());
+        let mut path: Vec<(u32, usize, usize)> = Vec::new();
+        for root in self.states() {
+            let mut entering = (lows[root as usize] == UNSEEN).then_some(root);
+            loop {
+                if let Some(state) = entering.take() {
+                    open.push(state);
+                    lows[state as usize] = open.len() as u32;
+                    path.push((state, 0, open.len()));
+                }
+                let Some((state, next, rank)) = path.last_mut() else { break };
+                match self.row(*state).get(*next).map(|e| (e.to, lows.get(e.to as usize).copied()))
+                {
+                    Some((to, Some(UNSEEN))) => entering = Some(to),
+                    Some((_, low)) => {
+                        lows[*state as usize] = lows[*state as usize].min(low.unwrap_or(DONE));
+                        *next += 1;
+                    }
+                    None => {
+                        if lows[*state as usize] as usize == *rank {
+                            visit(&open[*rank - 1..]);
+                            open.drain(*rank - 1..).for_each(|member| lows[member as usize] = DONE);
+                        }
+                        path.pop();
+                    }
+                }
+            }
+        }
+    }
+}

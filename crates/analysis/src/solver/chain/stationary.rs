@@ -1,0 +1,251 @@
+//! Solves π = πP for an irreducible chain, with a small relative error in every entry.
+//!
+//! Nothing is ever subtracted: the chance of leaving a state is the sum of its other edges, as in
+//! the elimination of Grassmann, Taksar and Heyman. Most chains here are counters that only go
+//! round through a few states. Those are the *cuts*: the chain is watched only there, solved, and
+//! carried to the rest in one sweep. Where that would fill in, the sweep is iterated instead.
+
+use super::{EXIT, Edge, Exact, FAINT, Graph, TooBig};
+use crate::{Approach, Shortcut};
+use std::collections::BinaryHeap;
+
+/// Up to this many states, dense elimination is the fastest way.
+const FEW_STATES: usize = 60;
+/// Up to this many, it is the last resort.
+const DENSE_STATES: usize = 2000;
+/// Iteration ends when no entry can be further off than this, relatively.
+const TOLERANCE: f64 = 1e-12;
+
+/// The expected visits to each state, from the mass `start`, before leaving those that are
+/// `inside`. Every state inside can leave. Restarting on each exit makes this a stationary problem.
+pub fn visits(
+    graph: &Graph,
+    start: &[f64],
+    inside: impl Fn(u32) -> bool,
+    approach: Approach,
+) -> Exact<Vec<f64>> {
+    let mut visits = vec![0.0; graph.len()];
+    let mut states: Vec<u32> =
+        graph.states().filter(|&s| start[s as usize] > 0.0 && inside(s)).collect();
+    let total: f64 = states.iter().map(|&state| start[state as usize]).sum();
+    if states.is_empty() {
+        return Ok(visits);
+    }
+    // State 0 is the restart.
+    let (mut looped, mut place) = (Graph::default(), vec![0; graph.len()]);
+    states.iter().zip(1..).for_each(|(&state, number)| place[state as usize] = number);
+    looped.push_row(
+        states.iter().map(|&s| Edge::unmarked(place[s as usize], start[s as usize] / total)),
+    );
+    while let Some(&state) = states.get(looped.len() - 1) {
+        looped.push_row(graph.row(state).iter().map(|&Edge { to, chance, .. }| {
+            if to == EXIT || !inside(to) {
+                return Edge::unmarked(0, chance);
+            }
+            if place[to as usize] == 0 {
+                states.push(to);
+                place[to as usize] = states.len() as u32;
+            }
+            Edge::unmarked(place[to as usize], chance)
+        }));
+    }
+    let shares = stationary(&looped, approach)?;
+    if shares[0] < FAINT {
+        return Err(TooBig);
+    }
+    for (&state, share) in states.iter().zip(&shares[1..]) {
+        visits[state as usize] = share / shares[0] * total;
+    }
+    Ok(visits)
+}
+
+pub fn stationary(graph: &Graph, approach: Approach) -> Exact<Vec<f64>> {
+    let is_affordable = |states: usize| (states as f64).powi(3) <= 20.0 * approach.steps() as f64;
+    let censors = approach.takes(Shortcut::Censoring);
+    if graph.len() == 1 || (censors && graph.len() <= FEW_STATES && is_affordable(graph.len())) {
+        return dense(graph);
+    }
+    let sweep = Sweep::new(graph);
+    if sweep.leaving.iter().any(|&leaving| leaving < FAINT) {
+        return if graph.len() <= FEW_STATES { dense(graph) } else { Err(TooBig) };
+    }
+    let cuts = sweep.cuts.len();
+    let shrinks = cuts * 4 <= graph.len() * 3;
+    let direct = |work: usize| {
+        let censored = sweep.censored(work).ok_or(TooBig)?;
+        match shrinks {
+            true => stationary(&censored, approach),
+            false if cuts <= DENSE_STATES && is_affordable(cuts) => dense(&censored),
+            false => Err(TooBig),
+        }
+    };
+    let is_quick = censors && (shrinks || cuts <= 200);
+    let quick = if is_quick { direct(8 * graph.size() + 20_000) } else { Err(TooBig) };
+    let at_cuts =
+        quick.or_else(|_| sweep.iterate(approach)).or_else(|_| direct(approach.steps() / 13))?;
+    Ok(normalised(sweep.run(&at_cuts).0))
+}
+
+fn normalised(mut values: Vec<f64>) -> Vec<f64> {
+    let total: f64 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= total);
+    values
+}
+
+fn dense(graph: &Graph) -> Exact<Vec<f64>> {
+    let n = graph.len();
+    let (mut matrix, mut leaving) = (vec![0.0; n * n], vec![1.0; n]);
+    graph
+        .edges()
+        .for_each(|(from, edge)| matrix[from as usize * n + edge.to as usize] += edge.chance);
+    for last in (1..n).rev() {
+        let (above, row) = matrix.split_at_mut(last * n);
+        leaving[last] = row[..last].iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        row[..last].iter_mut().for_each(|chance| *chance /= leaving[last]);
+        for other in above.chunks_exact_mut(n).filter(|other| other[last] > 0.0) {
+            let via = other[last];
+            other.iter_mut().zip(&row[..last]).for_each(|(chance, onward)| *chance += via * onward);
+        }
+    }
+    let mut shares = vec![1.0];
+    for state in 1..n {
+        let arriving: f64 =
+            shares.iter().zip(matrix[state..].iter().step_by(n)).map(|(s, p)| s * p).sum();
+        if leaving[state] < FAINT && arriving < 1e-9 {
+            // The earlier states may matter, and their share would rest on digits that are lost.
+            return Err(TooBig);
+        }
+        // Keeping the largest share at 1 stops an overflow when state 0 is very rare.
+        if arriving > leaving[state] {
+            shares.iter_mut().for_each(|share| *share *= leaving[state] / arriving);
+        }
+        shares.push((arriving / leaving[state]).min(1.0));
+    }
+    Ok(normalised(shares))
+}
+
+/// An order of the states in which every edge goes forward, or else into a cut.
+struct Sweep<'a> {
+    graph: &'a Graph,
+    cuts: Vec<u32>,
+    /// Each state's place in `cuts`, or `EXIT`.
+    cut_of: Vec<u32>,
+    /// The other states, in order.
+    rest: Vec<u32>,
+    /// The chance of moving to another state.
+    leaving: Vec<f64>,
+}
+
+impl<'a> Sweep<'a> {
+    /// Sorts topologically. When stuck, cuts the state with the most edges still to come in.
+    fn new(graph: &'a Graph) -> Self {
+        let (mut pending, mut leaving) =
+            (vec![0u32; graph.len()], vec![f64::MIN_POSITIVE; graph.len()]);
+        for (from, edge) in graph.edges().filter(|(from, edge)| edge.to != *from) {
+            pending[edge.to as usize] += 1;
+            leaving[from as usize] += edge.chance;
+        }
+        let mut sweep =
+            Self { graph, cuts: vec![], cut_of: vec![EXIT; graph.len()], rest: vec![], leaving };
+        // State 0 goes first: it is where bags refill and counters restart.
+        let rank = |state: u32, pending: u32| (state == 0, pending, std::cmp::Reverse(state));
+        let mut stuck: BinaryHeap<_> =
+            graph.states().map(|s| rank(s, pending[s as usize])).collect();
+        let mut ready = Vec::new();
+        while sweep.cuts.len() + sweep.rest.len() < graph.len() {
+            let (_, noted, std::cmp::Reverse(cut)) = stuck.pop().expect("states are left");
+            match pending[cut as usize] {
+                0 if noted > 0 => continue,
+                now if now < noted => stuck.push(rank(cut, now)),
+                _ => {
+                    pending[cut as usize] = 0;
+                    sweep.cut_of[cut as usize] = sweep.cuts.len() as u32;
+                    sweep.cuts.push(cut);
+                    ready.push(cut);
+                }
+            }
+            while let Some(state) = ready.pop() {
+                for &Edge { to, .. } in graph.row(state) {
+                    let count = &mut pending[to as usize];
+                    if *count == 1 {
+                        sweep.rest.push(to);
+                        ready.push(to);
+                    }
+                    *count = count.saturating_sub(1);
+                }
+            }
+        }
+        sweep
+    }
+
+    /// From the flow out of each cut: every state's share, and the flow back into each cut.
+    fn run(&self, at_cuts: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        crate::solver::effort::spend(self.graph.size());
+        let (mut arriving, mut shares) = (vec![0.0; self.graph.len()], vec![0.0; self.graph.len()]);
+        for (place, &state) in self.cuts.iter().chain(&self.rest).enumerate() {
+            let flow = at_cuts.get(place).copied().unwrap_or(arriving[state as usize]);
+            shares[state as usize] = flow / self.leaving[state as usize];
+            for edge in self.graph.row(state).iter().filter(|edge| edge.to != state) {
+                arriving[edge.to as usize] += shares[state as usize] * edge.chance;
+            }
+        }
+        (shares, self.cuts.iter().map(|&cut| arriving[cut as usize]).collect())
+    }
+
+    /// The chain that hops from cut to cut, unless it takes more than `work` to find.
+    fn censored(&self, mut work: usize) -> Option<Graph> {
+        // Row r holds the next cut from the r-th state of `rest`, counted from its end.
+        let (mut onward, mut row_of) = (Graph::default(), vec![0; self.graph.len()]);
+        let (mut censored, mut hops) = (Graph::default(), Vec::new());
+        for &state in self.rest.iter().rev().chain(&self.cuts) {
+            for edge in self.graph.row(state).iter().filter(|edge| edge.to != state) {
+                let chance = edge.chance / self.leaving[state as usize];
+                match self.cut_of[edge.to as usize] {
+                    EXIT => {
+                        let further = onward.row(row_of[edge.to as usize]).iter();
+                        hops.extend(further.map(|hop| Edge::unmarked(hop.to, chance * hop.chance)));
+                    }
+                    cut => hops.push(Edge::unmarked(cut, chance)),
+                }
+            }
+            work = work.checked_sub(hops.len())?;
+            row_of[state as usize] = onward.len() as u32;
+            if self.cut_of[state as usize] == EXIT { &mut onward } else { &mut censored }
+                .push_row(hops.drain(..));
+        }
+        Some(censored)
+    }
+
+    /// Parts of a chain that barely touch keep whatever they start with, and seem to have settled.
+    /// So two starts must lead to the same flows.
+    fn iterate(&self, approach: Approach) -> Exact<Vec<f64>> {
+        let even = self.iterate_from(vec![1.0; self.cuts.len()], approach)?;
+        let tilt =
+            |(place, flow): (usize, &f64)| flow * (1.0 + 1e-3 * (place as f64 * 0.618).fract());
+        let tilted = self.iterate_from(even.iter().enumerate().map(tilt).collect(), approach)?;
+        let agree = |(a, b): (&f64, &f64)| (a - b).abs() <= 10.0 * TOLERANCE * a + FAINT;
+        if even.iter().zip(&tilted).all(agree) { Ok(even) } else { Err(TooBig) }
+    }
+
+    /// Repeats the sweep until the change, summed over all the sweeps to come, is within tolerance.
+    fn iterate_from(&self, flows: Vec<f64>, approach: Approach) -> Exact<Vec<f64>> {
+        const SPAN: usize = 8;
+        let mut flows = normalised(flows);
+        let mut changes = Vec::new();
+        for round in 0..(approach.steps() / self.graph.size() * 3 / 2).min(5000) {
+            let (mut change, (_, arrivals)) = (0f64, self.run(&flows));
+            for (flow, arriving) in flows.iter_mut().zip(arrivals) {
+                // Keeping a tenth stops a periodic chain from going round for ever.
+                let next = 0.1 * *flow + 0.9 * arriving;
+                change = change.max((next - *flow).abs() / (next + 1e-300));
+                *flow = next;
+            }
+            changes.push(change);
+            let shrinks = round.checked_sub(SPAN).map_or(1.0, |earlier| change / changes[earlier]);
+            if change < 4e-15 || change * SPAN as f64 <= TOLERANCE * (1.0 - shrinks) {
+                return Ok(flows);
+            }
+        }
+        Err(TooBig)
+    }
+}

@@ -1,0 +1,201 @@
+//! The draws until each member of a set has come.
+
+use super::{Distribution, Passage, Shared, Split};
+use crate::solver::chain::{Exact, Graph, TooBig};
+use crate::solver::model::View;
+use crate::{Approach, Model, Shortcut};
+use fairdraw::reduce::Memory;
+use fairdraw::{Step, Table};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Up to this many members, a mark has a bit for each.
+const BIT_MEMBERS: usize = 31;
+/// The most members whose every subset is followed.
+const SUBSET_MEMBERS: usize = 18;
+/// Beyond the bits, a mark holds an item's number up to here, and a bit for each table above.
+const ITEM_BITS: u32 = 23;
+
+/// What a collection is made of, and how marks show it.
+#[derive(Clone, Debug)]
+pub struct Members {
+    pub view: View,
+    items: usize,
+}
+
+impl Members {
+    pub fn len(&self) -> usize {
+        self.view.len()
+    }
+
+    /// The members that a roll with this mark brings.
+    pub fn brought(&self, mark: u32) -> impl Iterator<Item = usize> + use<> {
+        let (item, bits, first) = match self.len() <= BIT_MEMBERS {
+            true => (None, mark, 0),
+            false => {
+                ((mark as usize % (1 << ITEM_BITS)).checked_sub(1), mark >> ITEM_BITS, self.items)
+            }
+        };
+        item.into_iter().chain(crate::solver::sampled::set_bits(bits).map(move |bit| first + bit))
+    }
+}
+
+impl Model {
+    /// `None` stands for every item that can come.
+    pub(crate) fn members(&self, set: Option<&[usize]>) -> Exact<Members> {
+        let count = self.names.items().len();
+        let mut names = Vec::from(set.unwrap_or_default());
+        for item in (0..count).filter(|_| set.is_none()) {
+            if self.can_come(item)? {
+                names.push(item);
+            }
+        }
+        let items = names.partition_point(|&name| name < count);
+        let mark = |member: usize| match member.checked_sub(items) {
+            _ if names.len() <= BIT_MEMBERS => Some(1 << member),
+            None => Some(member as u32 + 1),
+            Some(table) => 1u32.checked_shl(ITEM_BITS + table as u32),
+        };
+        let view = names.iter().enumerate().map(|(member, &name)| Some((name, mark(member)?)));
+        Ok(Members { view: view.collect::<Option<_>>().ok_or(TooBig)?, items })
+    }
+
+    pub(super) fn collect(&self, set: Option<&[usize]>) -> Shared {
+        let members = self.members(set)?;
+        if let Some(coupons) = self.coupons(&members) {
+            return match coupons.passage(self.approach) {
+                Ok(passage) => Ok(Arc::new(passage)),
+                Err(TooBig) if coupons.bagful.is_none() && members.len() > 1 => {
+                    Ok(Arc::new(coupons))
+                }
+                Err(TooBig) => Err(TooBig),
+            };
+        }
+        (members.len() <= SUBSET_MEMBERS).then_some(()).ok_or(TooBig)?;
+        let all = (1 << members.len()) - 1;
+        let watcher = |seen: u32, mark: u32| Some(seen | mark).filter(|&seen| seen != all);
+        Ok(Arc::new(Passage::watch(&*self.chain(&members.view)?, &[(0, 1.0)], 0, watcher)?))
+    }
+
+    /// For independent draws and full shuffled bags, where an item not yet seen keeps its weight.
+    fn coupons(&self, members: &Members) -> Option<Coupons> {
+        if members.items < members.len()
+            || self.drop.is_some()
+            || !self.approach.takes(Shortcut::Coupons)
+        {
+            return None;
+        }
+        let bagful = match self.hints.memory? {
+            Memory::Draws(0) => None,
+            _ => {
+                let merged = self.source.merged(&self.marks(&self.identity()))?;
+                let [table @ Table::Bag(bag)] = &merged.tables[..] else { return None };
+                (bag.is_shuffle() && merged.start[0] == table.start()).then_some(())?;
+                Some(bag.bagful())
+            }
+        };
+        let (odds, mut groups) = (self.source.odds(), BTreeMap::new());
+        members
+            .view
+            .iter()
+            .for_each(|&(item, _)| *groups.entry(odds[item].to_bits()).or_insert(0) += 1);
+        let wanted =
+            |item: usize| members.view.binary_search_by_key(&item, |&(name, _)| name).is_ok();
+        let rest = (0..odds.len()).filter(|&item| !wanted(item)).map(|item| odds[item]).sum();
+        let groups: Vec<(f64, u32)> =
+            groups.into_iter().map(|(bits, n)| (f64::from_bits(bits), n)).collect();
+        groups.iter().all(|&(chance, _)| chance > 1e-100).then_some(Coupons {
+            groups,
+            rest,
+            bagful,
+        })
+    }
+}
+
+/// Members in groups with the same chance, of which only the number still missing matters.
+struct Coupons {
+    groups: Vec<(f64, u32)>,
+    /// The chance of anything else.
+    rest: f64,
+    bagful: Option<u64>,
+}
+
+impl Coupons {
+    fn passage(&self, approach: Approach) -> Exact<Passage> {
+        let max_states = approach.part(0.3).states();
+        let states: f64 = self.groups.iter().map(|&(_, size)| f64::from(size + 1)).product();
+        if states > max_states as f64 {
+            return Err(TooBig);
+        }
+        let full: Vec<u32> = self.groups.iter().map(|&(_, size)| size).collect();
+        let (graph, _) = Graph::explore(
+            [(full, 0)],
+            max_states,
+            approach,
+            |(missing, drawn): &(Vec<u32>, u64), edges| {
+                // In a bag, weights are counts, and what has been drawn is gone.
+                let weight =
+                    |share: f64| self.bagful.map_or(share, |size| (share * size as f64).round());
+                let groups = || self.groups.iter().zip(missing);
+                let seen: f64 =
+                    groups().map(|(&(p, size), &n)| weight(p) * f64::from(size - n)).sum();
+                let (stale, left) =
+                    (weight(self.rest) + seen - *drawn as f64, weight(1.0) - *drawn as f64);
+                let drawn = drawn + u64::from(self.bagful.is_some());
+                for (group, (&(chance, _), &count)) in
+                    groups().enumerate().filter(|(_, (_, n))| **n > 0)
+                {
+                    let mut fewer = missing.clone();
+                    fewer[group] -= 1;
+                    let next = fewer.iter().any(|&count| count > 0).then_some((fewer, drawn));
+                    edges.push((next, 0, weight(chance) * f64::from(count) / left));
+                }
+                edges.extend(
+                    (stale > 0.0).then(|| (Some((missing.clone(), drawn)), 0, stale / left)),
+                );
+                Ok(())
+            },
+        )?;
+        Ok(Passage::new(graph, &[1.0], approach))
+    }
+}
+
+/// For many different chances.
+impl Distribution for Coupons {
+    /// With draws at random times, members come independently: the chance of not being done by time
+    /// t is S(t) = 1 - Π(1 - e^(-pt)). Then E[T] = ∫S and E[T(T + 1)] = 2∫tS. In u = ln t these are
+    /// smooth and fall off fast, so the trapezoid rule is right to rounding.
+    fn moments(&self, _: bool) -> Exact<(f64, f64)> {
+        const STEP: f64 = 1.0 / 32.0;
+        let end = (100.0 / self.groups[0].0).ln();
+        let (mut first, mut second) = (0.0, 0.0);
+        for t in
+            (0..).map(|step| f64::from(step) * STEP - 32.0).take_while(|&u| u < end).map(f64::exp)
+        {
+            let done: f64 = self
+                .groups
+                .iter()
+                .map(|&(p, size)| f64::from(size) * (-(-p * t).exp()).ln_1p())
+                .sum();
+            first -= done.exp_m1() * t * STEP;
+            second -= 2.0 * done.exp_m1() * t * t * STEP;
+        }
+        Ok((first, (second - first - first * first).sqrt()))
+    }
+
+    fn extremes(&self) -> Exact<Option<(f64, f64)>> {
+        Ok(Some((self.groups.iter().map(|&(_, size)| f64::from(size)).sum(), f64::INFINITY)))
+    }
+
+    fn can_be(&self, _: i64) -> Exact<bool> {
+        Ok(true)
+    }
+
+    fn split(&self, _: i64) -> Exact<Split> {
+        Err(TooBig)
+    }
+
+    fn quantile(&self, _: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
+        Err(TooBig)
+    }
+}

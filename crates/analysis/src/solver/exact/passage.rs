@@ -1,0 +1,371 @@
+//! The steps until something happens: droughts, streaks, waits and collections.
+//!
+//! With start α and the steps Q that do not end it, P(T > k) = αQᵏ1. Only sums and products of
+//! chances are taken, so the relative error stays near k roundings however small the tail.
+
+use super::{Distribution, Split, squaring};
+use crate::solver::chain::{Chain, EXIT, Exact, FAINT, Graph, TooBig, visits};
+use crate::{Approach, Shortcut};
+use fairdraw::chance::{FAINTEST, both};
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+/// Less than this is 0.
+pub const NEGLIGIBLE: f64 = 1e-318;
+
+pub struct Passage {
+    pub(super) graph: Graph,
+    /// The chance of starting in each state. All 0 if it does not occur in the long run.
+    start: Vec<f64>,
+    /// It can start in any of the first so many states, if only while a game starts up.
+    roots: usize,
+    /// 1 if the step that ends it counts, and else 0.
+    least: u64,
+    cut: bool,
+    approach: Approach,
+    never: OnceLock<Exact<Option<f64>>>,
+    /// Without the spread, and with it.
+    moments: [OnceLock<Exact<(f64, f64)>>; 2],
+}
+
+/// Where things stand after some steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub steps: u64,
+    /// The chances that it ended before the latest step, on it, and not yet.
+    pub before: f64,
+    pub now: f64,
+    pub open: f64,
+}
+
+impl Passage {
+    /// Follows `chain` with a watcher, which gives its next memory or `None` when it is over.
+    pub fn watch<M: Hash + Eq + Copy>(
+        chain: &Chain,
+        starts: &[(u32, f64)],
+        memory: M,
+        watcher: impl Fn(M, u32) -> Option<M>,
+    ) -> Exact<Self> {
+        Ok(Self::watch_with_memories(chain, starts, memory, watcher)?.0)
+    }
+
+    /// As [`watch`](Self::watch), with the watcher's memory in each state.
+    pub fn watch_with_memories<M: Hash + Eq + Copy>(
+        chain: &Chain,
+        starts: &[(u32, f64)],
+        memory: M,
+        watcher: impl Fn(M, u32) -> Option<M>,
+    ) -> Exact<(Self, Vec<M>)> {
+        let chances: Vec<f64> = starts.iter().map(|&(_, chance)| chance).collect();
+        let total: f64 = chances.iter().sum();
+        if total > 0.0 && total < FAINT {
+            return Err(TooBig);
+        }
+        let roots = starts.iter().map(|&(state, _)| (state, memory));
+        let states = 2 * chain.approach.states();
+        let (graph, keys) =
+            Graph::explore(roots, states, chain.approach, |&(state, memory), edges| {
+                let next = |to: u32, mark: u32| watcher(memory, mark).map(|memory| (to, memory));
+                edges.extend(
+                    chain.graph.row(state).iter().map(|e| (next(e.to, e.mark), 0, e.chance)),
+                );
+                Ok(())
+            })?;
+        let passage = Self { cut: chain.cut, ..Self::new(graph, &chances, chain.approach) };
+        Ok((passage, keys.into_iter().map(|(_, memory)| memory).collect()))
+    }
+
+    /// From the first states of `graph`, in proportion to `chances`, to its exit.
+    pub fn new(graph: Graph, chances: &[f64], approach: Approach) -> Self {
+        let total = chances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let mut start: Vec<f64> = chances.iter().map(|&chance| both(chance, 1.0 / total)).collect();
+        start.resize(graph.len(), 0.0);
+        Self {
+            graph,
+            start,
+            roots: chances.len(),
+            least: 1,
+            cut: false,
+            approach,
+            never: OnceLock::new(),
+            moments: Default::default(),
+        }
+    }
+
+    /// The states in which it starts with any chance.
+    fn live_roots(&self) -> Vec<u32> {
+        self.graph.states().filter(|&state| self.start[state as usize] > 0.0).collect()
+    }
+
+    /// The least and the most, starting in one of `roots`.
+    fn extremes_from(&self, roots: &[u32]) -> Exact<Option<(f64, f64)>> {
+        if self.cut {
+            return Err(TooBig);
+        }
+        let (shift, longest) = (self.least as f64 - 1.0, self.graph.longest_exits());
+        let most = roots.iter().map(|&root| longest[root as usize]).reduce(f64::max);
+        Ok(most.map(|most| (self.graph.shortest_exit(roots) + shift, most + shift)))
+    }
+
+    /// The states that it can be in after so many steps, however unlikely.
+    pub fn states_after(&self, steps: u64) -> Exact<Vec<u32>> {
+        if self.cut {
+            return Err(TooBig);
+        }
+        self.graph.reached_in(&self.live_roots(), steps, self.approach)
+    }
+
+    /// The chance of ending on each step, if that never changes.
+    pub fn steady_chance(&self) -> Option<f64> {
+        let ending = |state: u32| -> f64 {
+            self.graph
+                .row(state)
+                .iter()
+                .filter(|edge| edge.to == EXIT)
+                .map(|edge| edge.chance)
+                .sum()
+        };
+        let first = ending(0);
+        self.graph
+            .states()
+            .all(|state| (ending(state) - first).abs() <= 1e-12 * first)
+            .then_some(first)
+    }
+
+    /// Begins after each X, which has mark 1.
+    pub fn drought(chain: &Chain) -> Exact<Self> {
+        let shares = chain.push(&chain.long_run()?.shares, |mark| mark == 1);
+        let starts = entered(chain, &shares, |_, mark| mark == 1);
+        let passage = Self::watch(chain, &starts, (), |(), mark| (mark == 0).then_some(()))?;
+        Ok(Self { least: 0, ..passage })
+    }
+
+    /// Begins after each X that does not follow another. The draw that ends it stands in for that X.
+    pub fn streak(chain: &Chain) -> Exact<Self> {
+        let mut calm = vec![false; chain.graph.len()];
+        calm[0] = true;
+        chain
+            .graph
+            .edges()
+            .filter(|(_, edge)| edge.mark == 0)
+            .for_each(|(_, e)| calm[e.to as usize] = true);
+        let before = chain.push(&chain.long_run()?.shares, |mark| mark == 0);
+        let shares = chain.push(&before, |mark| mark == 1);
+        let starts = entered(chain, &shares, |from, mark| mark == 1 && calm[from as usize]);
+        Self::watch(chain, &starts, (), |(), mark| (mark == 1).then_some(()))
+    }
+
+    pub fn wait(chain: &Chain, times: u64) -> Exact<Self> {
+        Self::watch(chain, &[(0, 1.0)], 0, |seen, mark| {
+            Some(seen + u64::from(mark)).filter(|&n| n < times)
+        })
+    }
+
+    /// The chance that it never ends, if that can happen.
+    fn never(&self) -> Exact<Option<f64>> {
+        *self.never.get_or_init(|| self.find_never())
+    }
+
+    fn find_never(&self) -> Exact<Option<f64>> {
+        let able = self.graph.can_exit();
+        let depths = self.graph.depths(&self.live_roots());
+        if able.iter().zip(depths).all(|(&able, depth)| able || depth.is_none()) {
+            return Ok(None);
+        }
+        let visits = visits(&self.graph, &self.start, |state| able[state as usize], self.approach)?;
+        let arrivals = self.graph.push(&visits, |_| true);
+        let stuck = (0..able.len()).filter(|&state| !able[state]);
+        Ok(Some(stuck.map(|state| self.start[state] + arrivals[state]).sum::<f64>().max(FAINTEST)))
+    }
+
+    /// The first point at which `stop` holds, as it does ever after, and the chance of each state
+    /// there. Adds the edges followed to `work`.
+    pub fn first(
+        &self,
+        work: &mut usize,
+        stop: &mut dyn FnMut(&Point) -> bool,
+    ) -> Exact<(Point, Vec<f64>)> {
+        let size = self.graph.len();
+        // Squaring overtakes stepping at about this much work.
+        let patience = if size <= squaring::MAX_STATES && self.approach.takes(Shortcut::Squaring) {
+            *work + 20_000 + 4 * size.pow(3)
+        } else {
+            usize::MAX
+        };
+        let mut stepper = Stepper::new(self);
+        while !stop(&stepper.point) && !stepper.live.is_empty() {
+            if *work > patience {
+                return squaring::first(&self.graph, stepper.mass, stepper.point, work, stop);
+            }
+            *work += stepper.step();
+            self.approach.afford(*work)?;
+        }
+        Ok((stepper.point, stepper.mass))
+    }
+
+    /// The chances that it takes fewer than, just, and more than `steps`.
+    pub fn after(&self, steps: u64, work: &mut usize) -> Exact<Split> {
+        let (point, _) = self.first(work, &mut |point| point.steps >= steps)?;
+        Ok(match point.steps == steps {
+            true => Split { below: point.before, at: point.now, above: point.open },
+            false => Split { below: point.before + point.now, at: 0.0, above: point.open },
+        })
+    }
+
+    /// With D = T - 1, the visits x = αQ(I - Q)⁻¹ sum to E[D], and x(I - Q)⁻¹ to E[D(D + 1)/2].
+    fn find_moments(&self, spread: bool) -> Exact<(f64, f64)> {
+        if self.never()?.is_some() {
+            return Ok((f64::INFINITY, f64::INFINITY));
+        }
+        let visits = |start: &[f64]| visits(&self.graph, start, |_| true, self.approach);
+        let once = visits(&self.graph.push(&self.start, |_| true))?;
+        let mean: f64 = once.iter().sum();
+        if !spread || mean == 0.0 {
+            return Ok((mean + self.least as f64, 0.0));
+        }
+        // The variance is kept divided by the mean, since it can be past the range of a float.
+        let scaled: Vec<f64> = once.iter().map(|visits| visits / mean).collect();
+        let dispersion = 2.0 * visits(&scaled)?.iter().sum::<f64>() - 1.0 - mean;
+        let sd = match dispersion < 1e-3 * mean {
+            true => self.variance_by_steps(mean)?.sqrt(),
+            false => mean.sqrt() * dispersion.sqrt(),
+        };
+        Ok((mean + self.least as f64, sd))
+    }
+
+    /// By adding up the squares, for when the difference of two moments would cancel. They are taken
+    /// about a whole number, so that the mean's own rounding adds nothing.
+    fn variance_by_steps(&self, mean: f64) -> Exact<f64> {
+        let (mut stepper, mut work) = (Stepper::new(self), 0);
+        let (mut offset, mut squares) = (0.0, 0.0);
+        while stepper.point.open > 1e-30 * squares / (1.0 + mean * mean) && !stepper.live.is_empty()
+        {
+            work += stepper.step();
+            self.approach.afford(work)?;
+            let distance = (stepper.point.steps - 1) as f64 - mean.round();
+            offset += stepper.point.now * distance;
+            squares += stepper.point.now * distance * distance;
+        }
+        Ok(squares - offset * offset)
+    }
+}
+
+/// The states that some passing edge enters, with their shares.
+fn entered(chain: &Chain, shares: &[f64], passes: impl Fn(u32, u32) -> bool) -> Vec<(u32, f64)> {
+    let mut entered = vec![false; shares.len()];
+    chain
+        .graph
+        .edges()
+        .filter(|(from, e)| passes(*from, e.mark))
+        .for_each(|(_, e)| entered[e.to as usize] = true);
+    chain
+        .graph
+        .states()
+        .filter(|&state| entered[state as usize])
+        .map(|s| (s, shares[s as usize]))
+        .collect()
+}
+
+impl Distribution for Passage {
+    fn moments(&self, spread: bool) -> Exact<(f64, f64)> {
+        *self.moments[usize::from(spread)].get_or_init(|| self.find_moments(spread))
+    }
+
+    fn extremes(&self) -> Exact<Option<(f64, f64)>> {
+        self.extremes_from(&Vec::from_iter(0..self.roots as u32))
+    }
+
+    fn range(&self) -> Exact<(f64, f64)> {
+        self.extremes_from(&self.live_roots())?.ok_or(TooBig)
+    }
+
+    fn can_be(&self, value: i64) -> Exact<bool> {
+        let states = self.states_after(value as u64 - self.least)?;
+        Ok(states.iter().flat_map(|&state| self.graph.row(state)).any(|edge| edge.to == EXIT))
+    }
+
+    fn split(&self, value: i64) -> Exact<Split> {
+        self.after(u64::try_from(value.saturating_add(1 - self.least as i64)).unwrap_or(0), &mut 0)
+    }
+
+    fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
+        let (mut stepper, mut work) = (Stepper::new(self), 0);
+        let split = |&value: &i64| {
+            let steps = (value + 1 - self.least as i64).max(0) as u64;
+            if steps > 1_000_000 {
+                return self.split(value);
+            }
+            while stepper.point.steps < steps {
+                work += stepper.step();
+                self.approach.afford(work)?;
+            }
+            let Point { before, now, open, .. } = stepper.point;
+            Ok(Split { below: before, at: now, above: open })
+        };
+        values.iter().map(split).collect()
+    }
+
+    fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
+        if self.never()?.is_some_and(|never| !reached(1.0 - never, never)) {
+            return Ok(f64::INFINITY);
+        }
+        let (point, _) =
+            self.first(&mut 0, &mut |point| reached(point.before + point.now, point.open))?;
+        Ok((point.steps + self.least).saturating_sub(1) as f64)
+    }
+
+    fn is_defined(&self) -> bool {
+        self.start.iter().any(|&chance| chance > 0.0)
+    }
+}
+
+/// Moves the start on step by step, touching only the states that hold anything.
+struct Stepper<'a> {
+    graph: &'a Graph,
+    mass: Vec<f64>,
+    live: Vec<u32>,
+    next_mass: Vec<f64>,
+    next_live: Vec<u32>,
+    point: Point,
+}
+
+impl<'a> Stepper<'a> {
+    fn new(Passage { graph, start, .. }: &'a Passage) -> Self {
+        let live = graph.states().filter(|&state| start[state as usize] > 0.0).collect();
+        let (next_mass, point) = (vec![0.0; graph.len()], Point { open: 1.0, ..Point::default() });
+        Self { graph, mass: start.clone(), live, next_mass, next_live: Vec::new(), point }
+    }
+
+    /// Returns the edges followed.
+    fn step(&mut self) -> usize {
+        let (mut now, mut open, mut work) = (0.0, 0.0, 1);
+        for state in self.live.drain(..) {
+            let (mass, row) =
+                (std::mem::take(&mut self.mass[state as usize]), self.graph.row(state));
+            work += row.len();
+            for edge in row {
+                let moved = mass * edge.chance;
+                if edge.to == EXIT {
+                    now += moved;
+                } else if moved > NEGLIGIBLE {
+                    let arrived = &mut self.next_mass[edge.to as usize];
+                    if *arrived == 0.0 {
+                        self.next_live.push(edge.to);
+                    }
+                    *arrived += moved;
+                    open += moved;
+                }
+            }
+        }
+        crate::solver::effort::spend(work);
+        std::mem::swap(&mut self.mass, &mut self.next_mass);
+        std::mem::swap(&mut self.live, &mut self.next_live);
+        self.point = Point {
+            steps: self.point.steps + 1,
+            before: self.point.before + self.point.now,
+            now,
+            open,
+        };
+        work
+    }
+}

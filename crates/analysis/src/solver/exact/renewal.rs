@@ -1,0 +1,108 @@
+//! The wait for the k-th X, where every X leaves the rule in the same state. The waits are then
+//! independent, so their sum is a convolution, and no chain k times the size is needed.
+
+use super::{Distribution, Passage, Split, least_where};
+use crate::Shortcut;
+use crate::solver::chain::{Chain, Exact, TooBig};
+use std::sync::OnceLock;
+
+pub struct Renewal {
+    first: Passage,
+    /// From one X to the next, less 1.
+    drought: Passage,
+    chain: std::sync::Arc<Chain>,
+    times: u64,
+    /// For values too far out to convolve.
+    layered: OnceLock<Exact<Passage>>,
+}
+
+impl Renewal {
+    /// `None` unless X keeps coming, always into one state.
+    pub fn new(chain: &std::sync::Arc<Chain>, times: u64) -> Option<Self> {
+        let mut targets =
+            chain.graph.edges().filter(|(_, edge)| edge.mark == 1).map(|(_, edge)| edge.to);
+        let target = targets.next()?;
+        if times == 1 || !chain.approach.takes(Shortcut::Renewal) || targets.any(|to| to != target)
+        {
+            return None;
+        }
+        let (first, drought) = (Passage::wait(chain, 1).ok()?, Passage::drought(chain).ok()?);
+        drought.is_defined().then(|| Self {
+            first,
+            drought,
+            chain: chain.clone(),
+            times,
+            layered: OnceLock::new(),
+        })
+    }
+
+    fn layered(&self) -> Exact<&Passage> {
+        self.layered
+            .get_or_init(|| Passage::wait(&self.chain, self.times))
+            .as_ref()
+            .map_err(|&big| big)
+    }
+
+    fn convolved(&self, value: i64) -> Exact<Split> {
+        // Each later wait is at least 1, so that much is taken off beforehand.
+        let Ok(end) = usize::try_from(value.saturating_sub(self.times as i64 - 1)) else {
+            return Ok(Split { below: 0.0, at: 0.0, above: 1.0 });
+        };
+        (end <= 100_000).then_some(()).ok_or(TooBig)?;
+        let values: Vec<i64> = (0..=end as i64).collect();
+        let (first, droughts) = (self.first.splits(&values)?, self.drought.splits(&values)?);
+        let width = droughts.iter().rposition(|split| split.at > 0.0).map_or(0, |last| last + 1);
+        let products = (end + 1).saturating_mul(width.max(1)).saturating_mul(self.times as usize);
+        self.chain.approach.afford(products.saturating_mul(2))?;
+        let drought: Vec<f64> = droughts[..width].iter().map(|split| split.at).collect();
+        let (mut chances, mut above): (Vec<f64>, f64) =
+            (first.iter().map(|split| split.at).collect(), first[end].above);
+        for _ in 1..self.times {
+            let mut next = vec![0.0; end + 1];
+            for (so_far, &chance) in chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0)
+            {
+                next[so_far..]
+                    .iter_mut()
+                    .zip(&drought)
+                    .for_each(|(sum, more)| *sum += chance * more);
+                above += chance * droughts[end - so_far].above;
+            }
+            chances = next;
+        }
+        Ok(Split { below: chances[..end].iter().sum::<f64>() + 0.0, at: chances[end], above })
+    }
+}
+
+impl Distribution for Renewal {
+    fn moments(&self, spread: bool) -> Exact<(f64, f64)> {
+        let (first, drought, more) =
+            (self.first.moments(spread)?, self.drought.moments(spread)?, (self.times - 1) as f64);
+        Ok((first.0 + more * (drought.0 + 1.0), first.1.hypot(more.sqrt() * drought.1)))
+    }
+
+    fn extremes(&self) -> Exact<Option<(f64, f64)>> {
+        let total = |first: f64, drought: f64| first + (self.times - 1) as f64 * (drought + 1.0);
+        Ok(self
+            .first
+            .extremes()?
+            .zip(self.drought.extremes()?)
+            .map(|(a, b)| (total(a.0, b.0), total(a.1, b.1))))
+    }
+
+    fn can_be(&self, value: i64) -> Exact<bool> {
+        self.layered()?.can_be(value)
+    }
+
+    fn split(&self, value: i64) -> Exact<Split> {
+        self.convolved(value).or_else(|_| self.layered()?.split(value))
+    }
+
+    fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
+        let holds = |value: u64| {
+            self.convolved(value as i64).map(|split| reached(split.below + split.at, split.above))
+        };
+        let quick = self.moments(false)?.0 < 5000.0;
+        if quick { least_where(1 << 53, holds) } else { Err(TooBig) }
+            .or_else(|_| self.layered()?.quantile(reached))
+    }
+}

@@ -1,0 +1,209 @@
+//! Closed forms for a plain shuffled bag, whose chain grows with its size.
+//!
+//! With c of X among N, the others before the first X, between two, and after the last all have one
+//! distribution G. A drought is one G, or, once in each bagful, the sum of two.
+
+use super::spread::Spread;
+use super::{Distribution, Split, least_where};
+use crate::solver::chain::Exact;
+use crate::{Model, Shortcut};
+use fairdraw::chance::{both, share_of};
+use fairdraw::{Step, Table};
+use fairdraw_spec::question::Quantity;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// The most other things in a bag whose G is written out.
+const MAX_OTHERS: u64 = 3_000_000;
+
+/// A bag's contents by mark: in all, and still left.
+pub struct Shuffle {
+    full: Vec<(u32, u64)>,
+    left: Vec<(u32, u64)>,
+}
+
+fn count(contents: &[(u32, u64)], wanted: impl Fn(u32) -> bool) -> u64 {
+    contents.iter().filter(|&&(mark, _)| wanted(mark)).map(|(_, count)| count).sum()
+}
+
+impl Model {
+    /// If nothing but one plain bag bears on `view`.
+    pub(super) fn shuffle(&self, view: &[(usize, u32)]) -> Option<Shuffle> {
+        let merged = self
+            .merged(view)
+            .filter(|_| self.drop.is_none() && self.approach.takes(Shortcut::Shuffle))?;
+        let ([table @ Table::Bag(bag)], [(root, _)]) = (&merged.tables[..], &merged.rolls[..])
+        else {
+            return None;
+        };
+        let marks = || table.items().iter().map(|outcome| outcome.mark | root.mark);
+        let fairdraw::TableState::Bag(state) = &merged.start[0] else { return None };
+        bag.is_shuffle().then(|| Shuffle {
+            full: marks().zip(bag.counts().to_vec()).collect(),
+            left: marks().zip(bag.left(state)).collect(),
+        })
+    }
+}
+
+impl Shuffle {
+    fn size(&self) -> u64 {
+        count(&self.full, |_| true)
+    }
+
+    /// The long-run chance that the next draws have these marks; `None` is any draw. The window must
+    /// be no longer than the bag, so that it holds one refill at most.
+    fn window(&self, marks: &[Option<u32>]) -> Option<f64> {
+        let (size, length) = (self.size(), marks.len());
+        let within = |marks: &[Option<u32>]| -> f64 {
+            let named: Vec<u32> = marks.iter().flatten().copied().collect();
+            let chance = |(drawn, &mark): (usize, &u32)| {
+                let gone = named[..drawn].iter().filter(|&&earlier| earlier == mark).count() as u64;
+                count(&self.full, |own| own == mark).saturating_sub(gone) as f64
+                    / (size - drawn as u64) as f64
+            };
+            named.iter().enumerate().map(chance).fold(1.0, both)
+        };
+        let whole = size.checked_sub(length as u64)? + 1;
+        let across: f64 = (1..length)
+            .map(|refill| both(within(&marks[..refill]), within(&marks[refill..])))
+            .sum();
+        Some(both(whole as f64 * within(marks) + across, 1.0 / size as f64))
+    }
+
+    /// The long-run chances of `past` followed by mark 1, and of `past` followed by any other.
+    pub fn after(&self, past: &[Option<u32>]) -> Option<[f64; 2]> {
+        let mut chances = [0.0; 2];
+        for mark in BTreeSet::from_iter(self.full.iter().map(|&(mark, _)| mark)) {
+            chances[usize::from(mark != 1)] += self.window(&[past, &[Some(mark)]].concat())?;
+        }
+        Some(chances)
+    }
+
+    /// The chance that two draws in a row have the same mark.
+    pub fn repeat(&self) -> f64 {
+        let size = self.size();
+        let (mut same, mut different) = (0.0, 0.0);
+        for &(_, count) in &self.full {
+            let (own, others) = (count as f64, (size - count) as f64);
+            same += own * (own - 1.0 + own / size as f64);
+            different += own * others * (1.0 + 1.0 / size as f64);
+        }
+        share_of(same, different)
+    }
+
+    /// X has mark 1.
+    pub fn distribution(&self, quantity: &Quantity) -> Option<Arc<dyn Distribution>> {
+        let [others, hits] = [0, 1].map(|mark| count(&self.full, |own| own == mark));
+        (hits > 0 && (1..=MAX_OTHERS).contains(&others)).then_some(())?;
+        Some(match (quantity, [0, 1].map(|mark| count(&self.left, |own| own == mark))) {
+            (Quantity::Drought(_), _) => Arc::new(Gaps::new(hits, others, 1.0 / hits as f64, 0)),
+            (Quantity::Wait(_, 1), [left, 0]) => Arc::new(Gaps::new(hits, others, 0.0, left + 1)),
+            (Quantity::Wait(_, 1), [others, hits]) => Arc::new(Gaps::new(hits, others, 0.0, 1)),
+            (Quantity::Streak(_), _) if hits < others => Arc::new(streaks(hits, others)),
+            _ => return None,
+        })
+    }
+}
+
+/// A streak of k or more is another draw and then k of X, which may span one refill.
+fn streaks(hits: u64, others: u64) -> Spread {
+    let (size, longest) = ((hits + others) as f64, (2 * hits).min(1100) as usize);
+    let run = |from: f64| -> Vec<f64> {
+        let steps = (0..longest)
+            .map(|drawn| (hits as f64 - drawn as f64).max(0.0) / (from - drawn as f64).max(1.0));
+        let product = |chance: &mut f64, step: f64| {
+            *chance *= step;
+            Some(*chance)
+        };
+        [1.0].into_iter().chain(steps).scan(1.0, product).collect()
+    };
+    let (fresh, after_other) = (run(size), run(size - 1.0));
+    let at_least = |k: usize| {
+        (size - k as f64) * after_other[k]
+            + (0..k).map(|j| after_other[j] * fresh[k - j]).sum::<f64>()
+    };
+    let tails: Vec<f64> = (1..=longest).map(|k| at_least(k) / at_least(1)).chain([0.0]).collect();
+    Spread {
+        least: 1,
+        chances: tails.windows(2).map(|pair| pair[0] - pair[1]).collect(),
+        most: Some(2.0 * hits as f64),
+    }
+}
+
+/// `shift` plus G, plus a second G with chance `twice`.
+struct Gaps {
+    /// G, and the chances that it is below and above each value.
+    splits: Vec<Split>,
+    twice: f64,
+    shift: u64,
+    hits: f64,
+}
+
+impl Gaps {
+    fn new(hits: u64, others: u64, twice: f64, shift: u64) -> Self {
+        let splits = (0..=others).scan(Split { below: 0.0, at: 0.0, above: 1.0 }, |split, gap| {
+            let each = split.above / (hits + others - gap) as f64;
+            *split = Split {
+                below: split.below + split.at,
+                at: each * hits as f64,
+                above: each * (others - gap) as f64,
+            };
+            Some(*split)
+        });
+        Self { splits: splits.collect(), twice, shift, hits: hits as f64 }
+    }
+
+    fn once(&self, value: i64) -> Split {
+        let (below, above) = if value < 0 { (0.0, 1.0) } else { (1.0, 0.0) };
+        usize::try_from(value).ok().and_then(|gap| self.splits.get(gap)).copied().unwrap_or(Split {
+            below,
+            at: 0.0,
+            above,
+        })
+    }
+
+    fn most(&self) -> u64 {
+        self.shift + (self.splits.len() as u64 - 1) * if self.twice > 0.0 { 2 } else { 1 }
+    }
+}
+
+impl Distribution for Gaps {
+    fn moments(&self, _: bool) -> Exact<(f64, f64)> {
+        let (c, others, twice) = (self.hits, (self.splits.len() - 1) as f64, self.twice);
+        let mean = others / (c + 1.0);
+        let variance = mean * c * (others + c + 1.0) / ((c + 1.0) * (c + 2.0));
+        Ok((
+            self.shift as f64 + mean * (1.0 + twice),
+            (variance * (1.0 + twice) + twice * (1.0 - twice) * mean * mean).sqrt(),
+        ))
+    }
+
+    fn extremes(&self) -> Exact<Option<(f64, f64)>> {
+        Ok(Some((self.shift as f64, self.most() as f64)))
+    }
+
+    fn can_be(&self, _: i64) -> Exact<bool> {
+        Ok(true)
+    }
+
+    fn split(&self, value: i64) -> Exact<Split> {
+        let value = value.max(-1) - self.shift as i64;
+        let mut all = self.once(value).scaled(1.0 - self.twice);
+        let firsts = self
+            .splits
+            .iter()
+            .zip(0..=value)
+            .take_while(|(first, _)| self.twice > 0.0 && first.at > 0.0);
+        firsts.for_each(|(first, gap)| {
+            all = all.plus(self.once(value - gap).scaled(self.twice * first.at))
+        });
+        crate::solver::effort::spend(value.clamp(0, self.splits.len() as i64) as usize);
+        Ok(Split { above: all.above + self.twice * self.once(value).above, ..all })
+    }
+
+    fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
+        least_where(self.most(), |value| {
+            self.split(value as i64).map(|split| reached(split.below + split.at, split.above))
+        })
+    }
+}
