@@ -1,12 +1,12 @@
 //! The options that several commands share.
 
-use crate::{files, output};
+use crate::output;
 use clap::Args;
 use fairdraw::{Ratio, Seed, Setting};
-use fairdraw_analysis::log::{Expect, Log, LogOptions};
-use fairdraw_analysis::{AuditOptions, Model, PictureOptions, Progress};
-use fairdraw_spec::{Error, Player, Spec};
-use std::path::PathBuf;
+use fairdraw_analysis::job::{Job, Request, Situation};
+use fairdraw_analysis::log::LogOptions;
+use fairdraw_analysis::{AuditOptions, PictureOptions};
+use fairdraw_spec::Error;
 
 /// What the game would have set.
 #[derive(Args)]
@@ -39,23 +39,12 @@ impl SettingArgs {
         }
     }
 
-    /// For a command that was given no spec.
-    pub fn refuse_all(&self) -> Result<(), Error> {
-        if self.drop.is_some() || !self.setting().is_empty() {
-            return Err(Error::new("--with, --exclude and --drop need a spec to apply to"));
-        }
-        Ok(())
-    }
-
-    /// A player with these set, from a save if there is one.
-    pub fn player(&self, spec: &Spec, state: Option<&PathBuf>) -> Result<Player, Error> {
-        let Some(path) = state else { return spec.player(&self.setting(), 0) };
-        let mut player = files::resume(spec, path)?;
-        spec.add_setting(&mut player, &self.setting()).map(|()| player)
-    }
-
-    pub fn model(&self, spec: &Spec, state: Option<&PathBuf>) -> Result<Model, Error> {
-        Model::of_player(spec.name(), &self.player(spec, state)?, self.drop.as_deref())
+    /// A request for `job` under these.
+    pub fn request(&self, job: Job) -> Request {
+        Request::new(
+            job,
+            Situation { setting: self.setting(), drop: self.drop.clone(), save: None },
+        )
     }
 }
 
@@ -124,15 +113,17 @@ pub struct LogArgs {
 }
 
 impl LogArgs {
-    pub fn options(&self) -> AuditOptions {
-        AuditOptions { fresh: self.fresh, slips: self.slips }
-    }
-
-    pub fn read(&self, log: &str, expect: Expect, progress: &Progress) -> Result<Log, Error> {
-        let (column, by, sheet) = (self.column.clone(), self.by.clone(), self.sheet.clone());
-        let options =
-            LogOptions { column, by, sheet, filters: self.filters.clone(), reverse: self.reverse };
-        files::read_log(log, &options, expect, progress)
+    /// `request`, with these options.
+    pub fn added_to(&self, request: Request) -> Request {
+        let reading = LogOptions {
+            column: self.column.clone(),
+            by: self.by.clone(),
+            sheet: self.sheet.clone(),
+            filters: self.filters.clone(),
+            reverse: self.reverse,
+        };
+        let recording = AuditOptions { fresh: self.fresh, slips: self.slips };
+        Request { reading, recording, ..request }
     }
 }
 

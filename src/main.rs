@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod files;
+mod jobs;
 mod output;
 mod progress;
 

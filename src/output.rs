@@ -1,5 +1,6 @@
-use crate::files;
+use crate::{Outcome, files};
 use clap::Args;
+use fairdraw_analysis::job::Reply;
 use fairdraw_analysis::report::{Report, Terminal};
 use fairdraw_spec::text::printable;
 use same_file::Handle;
@@ -53,8 +54,17 @@ impl Output {
         self.show_or(report, || report.document().text(terminal(&std::io::stdout())))
     }
 
-    /// As `show`, with the command's own `text`.
-    pub fn show_or(
+    /// Shows a job's reply, and gives its verdict.
+    pub fn reply(&self, reply: &Reply) -> Outcome {
+        match reply.spec() {
+            Some(spec) => self.show_spec(reply, spec)?,
+            None => self.show_or(reply, || reply.text(terminal(&std::io::stdout())))?,
+        }
+        Ok(reply.is_yes())
+    }
+
+    /// As `show`, with another `text`.
+    fn show_or(
         &self,
         report: &impl Report,
         text: impl FnOnce() -> String,

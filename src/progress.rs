@@ -9,7 +9,7 @@ const PATIENCE: Duration = Duration::from_millis(600);
 const STEPS: u64 = 1000;
 
 /// Runs `job`, with a progress bar on the terminal if it turns out to be long.
-pub fn watch<T>(doing: &'static str, job: impl FnOnce(&Progress) -> T) -> T {
+pub fn watch<T>(job: impl FnOnce(&Progress) -> T) -> T {
     let progress = &Progress::default();
     if !std::io::stderr().is_terminal() {
         return job(progress);
@@ -17,7 +17,7 @@ pub fn watch<T>(doing: &'static str, job: impl FnOnce(&Progress) -> T) -> T {
     std::thread::scope(|scope| {
         let (_running, ended) = channel::<()>();
         scope.spawn(move || {
-            let (bar, mut pause) = (ProgressBar::new(STEPS).with_message(doing), PATIENCE);
+            let (bar, mut pause) = (ProgressBar::new(STEPS).with_message("working"), PATIENCE);
             while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let share = progress.share().filter(|&share| share < 1.0);
                 let template = share.map_or(

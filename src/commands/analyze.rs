@@ -1,8 +1,8 @@
-use crate::Outcome;
 use crate::arguments::{PictureArgs, SettingArgs, share};
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_analysis::{Balance, Model, Skill, refuse_fixed, sweep};
+use crate::{Outcome, files, jobs};
+use fairdraw_analysis::Skill;
+use fairdraw_analysis::job::Job;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -39,31 +39,22 @@ impl Analyze {
     pub fn run(self) -> Outcome {
         self.output.spare(self.state.iter().chain([&self.spec]))?;
         let spec = Spec::load(&self.spec)?;
-        let (player, drop) =
-            (self.setting.player(&spec, self.state.as_ref())?, self.setting.drop.as_deref());
-        if let Some(input) = &self.sweep {
-            refuse_fixed(input, &self.setting.setting())?;
-            self.output.show(&watch("analysing", |_| {
-                sweep(&spec, &player, drop, input, &self.picture.items)
-            })?)?;
-            return Ok(true);
+        let mut request = self.setting.request(match &self.sweep {
+            Some(input) => Job::Sweep { input: input.clone() },
+            None => Job::Analyze { players: self.skill().map(|skill| vec![skill]) },
+        });
+        request.picture = self.picture.options(&self.output);
+        if let Some(path) = &self.state {
+            request.situation.save = Some(files::resume(&spec, path)?.save());
         }
+        self.output.reply(&jobs::run(&request, &[jobs::subject(spec)])?)
+    }
+
+    fn skill(&self) -> Option<Skill> {
         let usual = Skill::TYPICAL[1];
-        let given = Skill {
+        (self.reaction.is_some() || self.accuracy.is_some()).then(|| Skill {
             reaction_ms: self.reaction.unwrap_or(usual.reaction_ms),
             accuracy: self.accuracy.unwrap_or(usual.accuracy),
-        };
-        let has_skill = self.reaction.is_some() || self.accuracy.is_some();
-        let picture = watch("analysing", |_| {
-            let mut picture = Model::of_player(spec.name(), &player, drop)?
-                .analyze(&self.picture.options(&self.output))?;
-            if spec.has_spawner() || has_skill {
-                let skills = if has_skill { &[given][..] } else { &Skill::TYPICAL };
-                picture.level = Some(Balance::of(&spec.level(player.rule())?, skills)?);
-            }
-            Ok::<_, fairdraw_spec::Error>(picture)
-        })?;
-        self.output.show(&picture)?;
-        Ok(true)
+        })
     }
 }

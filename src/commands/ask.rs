@@ -1,7 +1,7 @@
-use crate::Outcome;
 use crate::arguments::SettingArgs;
 use crate::output::Output;
-use crate::progress::watch;
+use crate::{Outcome, files, jobs};
+use fairdraw_analysis::job::Job;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -34,10 +34,11 @@ pub struct Ask {
 impl Ask {
     pub fn run(self) -> Outcome {
         self.output.spare(self.state.iter().chain([&self.spec]))?;
-        let model = self.setting.model(&Spec::load(&self.spec)?, self.state.as_ref())?;
-        let answers = watch("working", |_| model.ask_all(&self.questions))?;
-        self.output
-            .show_or(&answers, || answers.iter().map(|asked| asked.line() + "\n").collect())?;
-        Ok(true)
+        let spec = Spec::load(&self.spec)?;
+        let mut request = self.setting.request(Job::Ask { questions: self.questions });
+        if let Some(path) = &self.state {
+            request.situation.save = Some(files::resume(&spec, path)?.save());
+        }
+        self.output.reply(&jobs::run(&request, &[jobs::subject(spec)])?)
     }
 }

@@ -1,10 +1,7 @@
-use crate::Outcome;
 use crate::arguments::{LogArgs, SettingArgs};
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_analysis::Verdict;
-use fairdraw_analysis::log::Expect;
-use fairdraw_spec::Spec;
+use crate::{Outcome, jobs};
+use fairdraw_analysis::job::Job;
 use std::path::{Path, PathBuf};
 
 /// Could this spec have produced this log? Exit with 1 if not
@@ -29,13 +26,7 @@ pub struct Audit {
 impl Audit {
     pub fn run(self) -> Outcome {
         self.output.spare([&self.spec, Path::new(&self.log)])?;
-        let model = self.setting.model(&Spec::load(&self.spec)?, None)?;
-        let log = watch("reading", |progress| {
-            self.reading.read(&self.log, Expect::Only(model.names()), progress)
-        })?;
-        let audit =
-            watch("auditing", |progress| model.audit(&log, self.reading.options(), progress))?;
-        self.output.show(&audit)?;
-        Ok(audit.verdict == Verdict::Consistent)
+        let request = self.reading.added_to(self.setting.request(Job::Audit {}));
+        self.output.reply(&jobs::run_on_log(&request, &jobs::load([&self.spec])?, &self.log)?)
     }
 }

@@ -1,9 +1,7 @@
-use crate::Outcome;
 use crate::arguments::SettingArgs;
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_analysis::{check, check_saves};
-use fairdraw_spec::Spec;
+use crate::{Outcome, jobs};
+use fairdraw_analysis::job::{Job, Reply};
 use std::path::PathBuf;
 
 /// Prove or refute the promises; exit with 1 unless all are proved
@@ -27,19 +25,15 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Outcome {
         self.output.spare(self.specs.iter().chain(&self.saves_from))?;
-        let specs: Vec<Spec> = self.specs.iter().map(Spec::load).collect::<Result<_, _>>()?;
-        let (setting, drop) = (self.setting.setting(), self.setting.drop.as_deref());
-        let old = self.saves_from.as_ref().map(Spec::load).transpose()?;
-        let checks = watch("checking", |progress| {
-            let whole = |spec: &Spec| {
-                let promises = check(spec, &setting, drop, progress)?;
-                match &old {
-                    Some(old) => Ok(promises.and_saves(check_saves(old, spec, progress)?)),
-                    None => Ok(promises),
-                }
+        let request = self.setting.request(Job::Check {});
+        let old = jobs::load(&self.saves_from)?;
+        let mut checks = Vec::new();
+        for spec in jobs::load(&self.specs)? {
+            let Reply::Check(check) = jobs::run(&request, &[&[spec], &old[..]].concat())? else {
+                unreachable!("a check replies with a check")
             };
-            specs.iter().map(whole).collect::<Result<Vec<_>, fairdraw_spec::Error>>()
-        })?;
+            checks.push(check);
+        }
         self.output.show(&checks)?;
         Ok(checks.iter().all(|check| check.holds))
     }

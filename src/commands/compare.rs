@@ -1,9 +1,7 @@
-use crate::Outcome;
 use crate::arguments::{PictureArgs, SettingArgs};
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_analysis::compare;
-use fairdraw_spec::Spec;
+use crate::{Outcome, jobs};
+use fairdraw_analysis::job::{Job, Request};
 use std::path::PathBuf;
 
 /// Put specs side by side, with what differs
@@ -26,12 +24,8 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Outcome {
         self.output.spare(&self.specs)?;
-        let specs: Vec<Spec> = self.specs.iter().map(Spec::load).collect::<Result<_, _>>()?;
-        let (setting, options) = (self.setting.setting(), self.picture.options(&self.output));
-        let specs: Vec<&Spec> = specs.iter().collect();
-        self.output.show(&watch("comparing", |_| {
-            compare(&specs, &setting, self.setting.drop.as_deref(), &options)
-        })?)?;
-        Ok(true)
+        let picture = self.picture.options(&self.output);
+        let request = Request { picture, ..self.setting.request(Job::Compare {}) };
+        self.output.reply(&jobs::run(&request, &jobs::load(&self.specs)?)?)
     }
 }

@@ -1,10 +1,7 @@
-use crate::Outcome;
 use crate::arguments::{LogArgs, SettingArgs};
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_analysis::log::Expect;
-use fairdraw_analysis::{expected_names, fit, fit_numbers};
-use fairdraw_spec::Spec;
+use crate::{Outcome, jobs};
+use fairdraw_analysis::job::Job;
 use std::path::{Path, PathBuf};
 
 /// Print a spec estimated from a log
@@ -32,20 +29,7 @@ pub struct Fit {
 impl Fit {
     pub fn run(self) -> Outcome {
         self.output.spare(self.spec.as_deref().into_iter().chain([Path::new(&self.log)]))?;
-        if self.spec.is_none() {
-            self.setting.refuse_all()?;
-        }
-        let (spec, pieces) = (self.spec.as_ref().map(Spec::load).transpose()?, expected_names(&[]));
-        let expect =
-            spec.as_ref().map_or(Expect::Perhaps(&pieces), |spec| Expect::Only(spec.names()));
-        let log = watch("reading", |progress| self.reading.read(&self.log, expect, progress))?;
-        let (setting, options) =
-            ((&self.setting.setting(), self.setting.drop.as_deref()), self.reading.options());
-        let fitted = watch("fitting", |progress| match &spec {
-            Some(spec) => fit_numbers(spec, &self.vary, &log, setting, options, progress),
-            None => fit(&log, options, progress),
-        })?;
-        self.output.show_spec(&fitted, &fitted.spec)?;
-        Ok(true)
+        let request = self.reading.added_to(self.setting.request(Job::Fit { vary: self.vary }));
+        self.output.reply(&jobs::run_on_log(&request, &jobs::load(&self.spec)?, &self.log)?)
     }
 }

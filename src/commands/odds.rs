@@ -1,9 +1,7 @@
-use crate::Outcome;
 use crate::arguments::SettingArgs;
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_analysis::odds;
-use fairdraw_spec::Spec;
+use crate::{Outcome, jobs};
+use fairdraw_analysis::job::Job;
 use std::path::PathBuf;
 
 /// Write the drop-rate disclosure for players
@@ -23,11 +21,7 @@ pub struct Odds {
 impl Odds {
     pub fn run(self) -> Outcome {
         self.output.spare([&self.spec])?;
-        let spec = Spec::load(&self.spec)?;
-        let player = self.setting.player(&spec, None)?;
-        self.output.show(&watch("working", |_| {
-            odds(spec.name(), &player, self.setting.drop.as_deref())
-        })?)?;
-        Ok(true)
+        let request = self.setting.request(Job::Odds {});
+        self.output.reply(&jobs::run(&request, &jobs::load([&self.spec])?)?)
     }
 }

@@ -1,8 +1,7 @@
-use crate::Outcome;
 use crate::arguments::{PictureArgs, SeedArgs, SettingArgs, count};
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_spec::Spec;
+use crate::{Outcome, jobs};
+use fairdraw_analysis::job::{Job, Request};
 use std::path::PathBuf;
 
 /// Count the picture from real draws, beside the exact one
@@ -28,11 +27,10 @@ pub struct Simulate {
 impl Simulate {
     pub fn run(self) -> Outcome {
         self.output.spare([&self.spec])?;
-        let model = self.setting.model(&Spec::load(&self.spec)?, None)?;
-        let (seed, options) = (self.seed.seed()?, self.picture.options(&self.output));
-        self.output.show(&watch("simulating", |progress| {
-            model.simulate(self.n, seed, &options, progress)
-        })?)?;
-        Ok(true)
+        let subjects = jobs::load([&self.spec])?;
+        let job = Job::Simulate { draws: self.n, seed: self.seed.seed()? };
+        let request =
+            Request { picture: self.picture.options(&self.output), ..self.setting.request(job) };
+        self.output.reply(&jobs::run(&request, &subjects)?)
     }
 }

@@ -1,9 +1,7 @@
-use crate::Outcome;
 use crate::arguments::{SeedArgs, SettingArgs};
 use crate::output::Output;
-use fairdraw_analysis::Timeline;
-
-use fairdraw_spec::Spec;
+use crate::{Outcome, jobs};
+use fairdraw_analysis::job::Job;
 use std::path::PathBuf;
 
 /// Print a level's timeline when nobody hits anything
@@ -24,10 +22,8 @@ pub struct Spawn {
 impl Spawn {
     pub fn run(self) -> Outcome {
         self.output.spare([&self.spec])?;
-        self.setting.refuse_drop()?;
-        let spec = Spec::load(&self.spec)?;
-        let level = spec.level(&spec.tree_for(&self.setting.setting())?)?;
-        self.output.show(&Timeline::of(&level, self.seed.seed()?)?)?;
-        Ok(true)
+        let subjects = jobs::load([&self.spec])?;
+        let request = self.setting.request(Job::Spawn { seed: self.seed.seed()? });
+        self.output.reply(&jobs::run(&request, &subjects)?)
     }
 }

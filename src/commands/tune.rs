@@ -1,9 +1,7 @@
-use crate::Outcome;
 use crate::arguments::SettingArgs;
-use crate::files;
 use crate::output::Output;
-use crate::progress::watch;
-use fairdraw_analysis::tune;
+use crate::{Outcome, files, jobs};
+use fairdraw_analysis::job::Job;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -39,15 +37,15 @@ impl Tune {
                 "--write needs a TOML or JSON file; send the output to a new one instead".into()
             );
         }
-        let (setting, drop) = (self.setting.setting(), self.setting.drop.as_deref());
-        let tuning = watch("tuning", |progress| {
-            tune(&spec, &self.vary, &self.goals, &setting, drop, progress)
-        })?;
-        let in_place = self.write && tuning.met;
-        if in_place {
-            files::replace(&self.spec, &tuning.spec)?;
+        let request = self.setting.request(Job::Tune { vary: self.vary, goals: self.goals });
+        let reply = jobs::run(&request, &[jobs::subject(spec)])?;
+        match reply.spec() {
+            Some(tuned) if self.write && reply.is_yes() => {
+                files::replace(&self.spec, tuned)?;
+                self.output.show_spec(&reply, "")?;
+                Ok(true)
+            }
+            _ => self.output.reply(&reply),
         }
-        self.output.show_spec(&tuning, if in_place { "" } else { &tuning.spec })?;
-        Ok(tuning.met)
     }
 }

@@ -128,3 +128,14 @@ fn every_command_has_examples_and_bad_input_exits_with_2() {
         );
     }
 }
+
+#[test]
+fn a_request_with_an_unknown_key_is_refused() {
+    use fairdraw_analysis::job::Request;
+    let known = r#""setting": { "inputs": { "luck": 1 } }, "drop": null, "picture": {}"#;
+    for job in [r#""job": "odds""#, r#""job": "spawn", "seed": "1""#] {
+        assert!(Request::parse(&format!("{{ {job}, {known} }}")).is_ok());
+        let refusal = Request::parse(&format!(r#"{{ {job}, {known}, "dorp": "boss" }}"#));
+        assert_has(&refusal.unwrap_err().message, "dorp");
+    }
+}

@@ -54,7 +54,7 @@ pub use {
         Curves, Dependence, Detail, Drought, Favour, Figure, ItemRate, Loop, Picture,
         PictureOptions, Row, Streak, Tail, Transitions, Wait,
     },
-    design::sweep::{Sweep, SweptItem, refuse_fixed, sweep},
+    design::sweep::{Sweep, SweptItem, sweep},
     design::timeline::{TimedEvent, Timeline},
     design::tune::{Goal, TunedValue, Tuning, tune},
 };

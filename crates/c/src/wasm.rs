@@ -37,7 +37,10 @@ pub unsafe extern "C" fn fd_job(
         let subjects: Vec<Subject> = subjects.collect::<Result<_, _>>()?;
         let log = LogSource::Read(name.into(), Box::new(&*unsafe { array(log, log_length) }?));
         *out = owned(
-            Request::parse(request)?.run(&subjects, Some(log), &Default::default())?.to_string(),
+            Request::parse(request)?
+                .run(&subjects, Some(log), &Default::default())?
+                .to_json()
+                .to_string(),
         );
         Ok(())
     })

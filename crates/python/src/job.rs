@@ -91,7 +91,7 @@ pub fn run(
             let log = open.map(|open| open()).transpose()?;
             request.run(&subjects, log, &watched)
         });
-        sender.send(reply.map(|reply| reply.to_string()))
+        sender.send(reply.map(|reply| reply.to_json().to_string()))
     });
     let receiver = Mutex::new(receiver);
     loop {

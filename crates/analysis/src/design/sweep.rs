@@ -68,11 +68,3 @@ pub fn sweep(
         items: swept,
     })
 }
-
-/// Refuses to sweep an input that the same request sets.
-pub fn refuse_fixed(input: &str, setting: &fairdraw::Setting) -> Result<(), Error> {
-    match setting.inputs.contains_key(input) {
-        true => Err(Error::new(format!("{input:?} is swept, so it cannot also be set"))),
-        false => Ok(()),
-    }
-}

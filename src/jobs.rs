@@ -1,0 +1,29 @@
+//! Every command that analyses goes through the same requests as the bindings do.
+
+use crate::files;
+use crate::progress::watch;
+use fairdraw_analysis::job::{LogSource, Reply, Request, Subject};
+use fairdraw_spec::{Error, Spec};
+use std::path::Path;
+
+pub fn load(specs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<Subject>, Error> {
+    specs.into_iter().map(|path| Ok(subject(Spec::load(path)?))).collect()
+}
+
+pub fn subject(spec: Spec) -> Subject {
+    Subject::Spec(spec.into())
+}
+
+pub fn run(request: &Request, subjects: &[Subject]) -> Result<Reply, Error> {
+    watch(|progress| request.run(subjects, None, progress))
+}
+
+/// `log` is a path, `-` for standard input, or the draws themselves.
+pub fn run_on_log(request: &Request, subjects: &[Subject], log: &str) -> Result<Reply, Error> {
+    watch(|progress| {
+        let source = LogSource::Reader(Box::new(|options, expect| {
+            files::read_log(log, options, expect, progress)
+        }));
+        request.run(subjects, Some(source), progress)
+    })
+}
