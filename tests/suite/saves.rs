@@ -300,3 +300,33 @@ fn check_names_the_progress_that_saves_would_lose() {
         assert_has(&ran.out, part);
     }
 }
+
+fn opening(order: &str) -> Spec {
+    spec(&format!("kind = 'sequence'\nthen = 'x'\norder = {:?}", Vec::from_iter(order.chars())))
+}
+
+#[test]
+fn no_edit_of_an_opening_gives_any_of_it_twice() {
+    let orders = ["abc", "a", "ac", "cba", "dabc", "abcd", "adc", "bd"];
+    for (old, new) in orders.iter().flat_map(|old| orders.map(|new| (old, new))) {
+        for draws in 1..=old.len() {
+            let rest: String =
+                under(&opening(new), &after_draws(&opening(old), draws)).take(5).collect();
+            assert!(
+                !rest.contains(|item| old[..draws].contains(item)),
+                "{old} {draws} {new} {rest}"
+            );
+            assert!(draws < old.len() || rest == "xxxxx", "{old} {new} {rest}");
+        }
+    }
+    let rest: String = under(&opening("abcd"), &after_draws(&opening("abc"), 1)).take(4).collect();
+    assert_eq!(rest, "bcdx");
+}
+
+#[test]
+fn an_edited_opening_is_not_proved_harmless() {
+    let standing = |new: &str| {
+        check_saves(&opening("abc"), &opening(new), &Progress::default()).unwrap().status
+    };
+    assert_eq!([standing("abc"), standing("a")], [Standing::Proved, Standing::NotProved]);
+}

@@ -2,7 +2,7 @@
 
 use crate::design::check::MAX_SETTINGS;
 use crate::{Error, Progress, Standing};
-use fairdraw::{Change, Setting, Table};
+use fairdraw::{Change, ChangeKind, Setting, Table};
 use fairdraw_spec::Spec;
 use serde::Serialize;
 
@@ -31,16 +31,26 @@ pub fn check_saves(old: &Spec, new: &Spec, progress: &Progress) -> Result<SavesC
 
     let checked =
         |status, losses, reason| SavesCheck { from: old.name().into(), status, losses, reason };
+    let mut doubt = None;
     progress.begin(settings.len() as u64);
     // A game cannot have been in a setting that its spec refuses.
     for before in settings.iter().filter_map(|setting| old.tree_for(setting).ok()) {
-        match new.tree().losses_from(&before) {
+        let changes = match new.tree().losses_from(&before) {
+            Ok(changes) => changes,
             Err(refusal) => {
                 return Ok(checked(Standing::Broken, Vec::new(), Some(refusal.to_string())));
             }
-            Ok(losses) if !losses.is_empty() => return Ok(checked(Standing::Broken, losses, None)),
-            Ok(_) => progress.advance(1)?,
+        };
+        let (doubts, losses): (Vec<_>, Vec<_>) =
+            changes.into_iter().partition(|change| change.kind == ChangeKind::Edited);
+        if !losses.is_empty() {
+            return Ok(checked(Standing::Broken, losses, None));
         }
+        doubt = doubt.or(doubts.first().map(Change::to_string));
+        progress.advance(1)?;
+    }
+    if doubt.is_some() {
+        return Ok(checked(Standing::NotProved, Vec::new(), doubt));
     }
     if !is_every {
         let reason = format!("the old spec has over {MAX_SETTINGS} combinations of inputs");

@@ -3,7 +3,8 @@
 use super::carried::renamed;
 use super::pairing::pair;
 use super::renames::{Aliases, Pairs};
-use super::{Carried, Change, ChangeKind, Loader, NamedTable, Persist, Tables};
+use super::{Carried, Change, ChangeKind, Loader, NamedTable, Persist, Sort, Tables};
+use crate::table::progress_of;
 use crate::{Error, Rules, Saveable, Setting, Table, Tree};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -15,7 +16,8 @@ use core::fmt::Display;
 impl<T: Display> Tree<T> {
     /// The progress that saves made under `old` can lose under this tree: each counter that is gone
     /// and not retired, and each that cannot have some value. An error is what a save can be
-    /// refused with. With neither, no save loses any progress.
+    /// refused with. With neither, no save loses any progress. A table that is listed as
+    /// [`Edited`](ChangeKind::Edited) may or may not lose some.
     pub fn losses_from(self: &Arc<Self>, old: &Self) -> Result<Vec<Change>, Error> {
         let mut aliases = Aliases { renames: self.renames(), followed: BTreeMap::new() };
         let [setting, _] = renamed([old.setting(), &Setting::default()], &**self, &mut aliases);
@@ -37,12 +39,20 @@ impl<T: Display> Tree<T> {
         let old_rules: BTreeMap<&str, &Table<T>> =
             old_tables.iter().map(|table| (table.name, table.rule)).collect();
         for (table, held) in tables.iter().zip(pair(&tables, saved, Vec::new(), &aliases).0) {
-            let old = held.map(|held| old_rules[held.name.as_str()]);
-            if let (Some(Table::Rules(old)), Table::Rules(new)) = (old, table.rule) {
+            let Some(held) = held else { continue };
+            let retired = &self.renames().retired;
+            if let (Table::Rules(old), Table::Rules(new)) = (old_rules[&held.name[..]], table.rule)
+            {
                 let is_saved = |name: &str| old.counters().iter().any(|own| own == name);
                 let pairs = aliases.pairs(is_saved, |_| false, || table.names());
-                let loss = misfit(old, new, &pairs, &self.renames().retired);
+                let loss = misfit(old, new, &pairs, retired);
                 losses.extend(loss.map(|loss| loss.in_table(table.name)));
+            } else if progress_of(table.rule.kind()) == Some(Sort::Counter)
+                && !held.fullest().was_made_under(table.fingerprint)
+                && table.rule.progress().keys().any(|name| !retired.contains(name))
+            {
+                let text = "has changed, and what that does to its counters is not worked out";
+                losses.push(Change::of_table(table.name, ChangeKind::Edited, text));
             }
         }
         Ok(losses)

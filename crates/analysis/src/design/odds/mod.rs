@@ -123,7 +123,7 @@ impl Discloser<'_> {
             base: self
                 .routes
                 .base(name, overall.value == Some(1.0))
-                .filter(|_| self.model.drop.is_none()),
+                .filter(|_| self.model.drop.is_none() && !is_temporary),
             overall,
             one_in: overall.value.filter(|&rate| rate > 1e-300).map(f64::recip),
             at_first: is_temporary.then(|| self.at_first(name)).flatten(),
