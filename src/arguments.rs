@@ -60,9 +60,18 @@ pub struct SeedArgs {
 
 impl SeedArgs {
     pub fn seed(&self) -> Result<Seed, Error> {
-        let picked = || getrandom::u64().inspect(|seed| output::remark(&format!("seed: {seed}")));
-        let seed = Seed::from(self.seed.map_or_else(picked, Ok).map_err(Error::new)?);
-        Ok(self.stream.as_ref().map_or(seed, |name| seed.stream(name)))
+        self.using(Ok)
+    }
+
+    /// Does `work` with the seed. One that was picked is printed only if the work succeeds.
+    pub fn using<T>(&self, work: impl FnOnce(Seed) -> Result<T, Error>) -> Result<T, Error> {
+        let number = self.seed.map_or_else(getrandom::u64, Ok).map_err(Error::new)?;
+        let seed = Seed::from(number);
+        let result = work(self.stream.as_ref().map_or(seed, |name| seed.stream(name)))?;
+        if self.seed.is_none() {
+            output::remark(&format!("seed: {number}"));
+        }
+        Ok(result)
     }
 }
 

@@ -28,9 +28,11 @@ impl Simulate {
     pub fn run(self) -> Outcome {
         self.output.spare([&self.spec])?;
         let subjects = jobs::load([&self.spec])?;
-        let job = Job::Simulate { draws: self.n, seed: self.seed.seed()? };
-        let request =
-            Request { picture: self.picture.options(&self.output), ..self.setting.request(job) };
-        self.output.reply(&jobs::run(&request, &subjects)?)
+        let picture = self.picture.options(&self.output);
+        let reply = self.seed.using(|seed| {
+            let request = self.setting.request(Job::Simulate { draws: self.n, seed });
+            jobs::run(&Request { picture, ..request }, &subjects)
+        })?;
+        self.output.reply(&reply)
     }
 }

@@ -23,7 +23,7 @@ impl Spawn {
     pub fn run(self) -> Outcome {
         self.output.spare([&self.spec])?;
         let subjects = jobs::load([&self.spec])?;
-        let request = self.setting.request(Job::Spawn { seed: self.seed.seed()? });
-        self.output.reply(&jobs::run(&request, &subjects)?)
+        let spawn = |seed| jobs::run(&self.setting.request(Job::Spawn { seed }), &subjects);
+        self.output.reply(&self.seed.using(spawn)?)
     }
 }
