@@ -218,6 +218,8 @@ def test_a_step_that_fails_raises_its_own_exception():
 
 def test_long_work_frees_the_gil_and_answers_ctrl_c():
     # The timer's thread can only run, and raise the signal, if the GIL is free.
+    # A process that is started in the background ignores the signal, and this would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         fairdraw.load("nes").simulate(1e14, seed=1)
