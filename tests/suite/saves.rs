@@ -190,13 +190,10 @@ fn a_top_table_comes_back_up_from_under_one_of_its_kind() {
 }
 
 #[test]
-fn a_retired_count_is_not_handed_to_its_former_name() {
-    let renamed = pity(&["epic"], "catalog.epic.was = ['rare']");
-    let player = under(&renamed, &after_draws(&pity(&["rare"], ""), 50));
-    assert_eq!(
-        under(&pity(&["rare"], "retired = ['epic']"), &player).counter(MAIN, "rare"),
-        Some(0)
-    );
+fn a_rename_to_a_retired_name_can_be_rolled_back() {
+    let old = pity(&["rare"], "retired = ['epic']");
+    let renamed = under(&pity(&["epic"], "catalog.epic.was = ['rare']"), &after_draws(&old, 50));
+    assert_eq!(under(&old, &renamed).counter(MAIN, "rare"), Some(50));
 }
 
 #[test]

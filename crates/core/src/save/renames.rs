@@ -50,9 +50,7 @@ pub(super) struct Aliases<'a> {
 
 impl Aliases<'_> {
     pub fn of(&self, name: &str) -> Vec<String> {
-        let later = self.followed.iter().filter(|(later, former)| {
-            former.iter().any(|former| former == name) && !self.renames.retired.contains(*later)
-        });
+        let later = self.followed.iter().filter(|(_, former)| former.iter().any(|f| f == name));
         self.renames.former(name).iter().chain(later.map(|(later, _)| later)).cloned().collect()
     }
 
