@@ -197,6 +197,17 @@ fn a_rename_to_a_retired_name_can_be_rolled_back() {
 }
 
 #[test]
+fn a_table_in_play_keeps_its_name_against_a_rename_onto_it() {
+    let table = |name: &str, item: &str| format!("[tables.{name}]\n{}", pity(&[item], "").text());
+    let old =
+        spec(&format!("kind = 'bag'\nitems = ['x', 'y']\n{}{}", table("x", "a"), table("y", "b")));
+    let new = "catalog.y.was = ['x']\nretired = ['x', 'b']\nkind = 'bag'\nitems = ['y']\n";
+    let player = after_draws(&old, 9);
+    let patched = under(&spec(&(new.to_owned() + &table("y", "a"))), &player);
+    assert_eq!(under(&old, &patched).counters(), player.counters());
+}
+
+#[test]
 fn pity_can_be_added_to_plain_weights_and_is_then_guarded() {
     let plain = after_draws(&spec("kind = 'weighted'\nitems = ['rare', 'junk']"), 5);
     let mut player = under(&pity(&["rare"], ""), &plain);

@@ -92,7 +92,11 @@ pub fn pair<M: Persist>(
     }
     for (table, held) in tables.iter().zip(&mut paired).filter(|(_, held)| held.is_none()) {
         let mut names = names_of(table);
-        names.retain(|name| name == table.name || !current.contains(name.as_str()));
+        // A later name can outrank its own, after a rollback. A former one has had its turn.
+        let former = aliases.renames.former(table.name);
+        names.retain(|name| {
+            name == table.name || !(current.contains(name.as_str()) || former.contains(name))
+        });
         *held = pool.claim_live(&names, table).or_else(|| pool.claim(table.name, table));
     }
     for (table, held) in tables.iter().zip(&mut paired).filter(|(_, held)| held.is_none()) {
