@@ -3,11 +3,10 @@ use crate::kinds::*;
 use crate::presets::Console;
 use crate::reduce::{Hints, Marks, Merge, Merged, Outcome};
 use crate::save::{Change, Persist, SavedTable, Sort};
-use crate::{Dice, Error, Step};
+use crate::{Dice, Error, Named, Step};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::Display;
 
 /// Declares the two enums, and passes every call on to the mechanism inside.
 macro_rules! tables {
@@ -135,7 +134,7 @@ impl<T> Merge for Table<T> {
     }
 }
 
-impl<T: Display> Persist for Table<T> {
+impl<T: Named> Persist for Table<T> {
     fn kind(&self) -> &'static str {
         with_rule!(self, |rule, _| rule.kind())
     }

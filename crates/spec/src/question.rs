@@ -3,8 +3,8 @@
 use crate::Error;
 use crate::expression::{Dialect, Expr, Fault, Form, Formula, parse};
 use crate::text::advice;
-use fairdraw::Ratio;
 use fairdraw::chance::{FAINTEST, NEARLY_SURE};
+use fairdraw::{Named, Ratio};
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
@@ -192,9 +192,8 @@ pub fn quote(name: &str) -> String {
 
 impl Names {
     /// From a rule's items and its tables.
-    pub fn new(items: &[impl Display], tables: &[impl Display]) -> Self {
-        let tables = tables.iter().map(ToString::to_string);
-        let all: Vec<String> = items.iter().map(ToString::to_string).chain(tables).collect();
+    pub fn new<T: Named>(items: &[T], tables: &[T]) -> Self {
+        let all: Vec<String> = items.iter().chain(tables).map(T::name).collect();
         Self { places: all.iter().cloned().zip(0..).collect(), items: items.len(), all }
     }
 

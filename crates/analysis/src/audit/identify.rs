@@ -65,8 +65,8 @@ pub fn expected_names(models: &[Arc<Model>]) -> Names {
     let names: indexmap::IndexSet<&String> =
         models.iter().flat_map(|model| model.names.all()).collect();
     match names.is_empty() {
-        true => Names::new(&Piece::ALL, &[""; 0]),
-        false => Names::new(&Vec::from_iter(names), &[""; 0]),
+        true => Names::new(&Piece::ALL, &[]),
+        false => Names::new(&Vec::from_iter(names), &[]),
     }
 }
 

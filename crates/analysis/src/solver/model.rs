@@ -2,14 +2,13 @@ use crate::solver::chain::{Chain, Exact};
 use crate::solver::source::{Sampler, Source, Started};
 use crate::{Approach, Shortcut};
 use fairdraw::reduce::{Hints, Marks, Merged};
-use fairdraw::{LinkedDrop, Randomizer, Setting, Step};
+use fairdraw::{LinkedDrop, Named, Randomizer, Setting, Step};
 use fairdraw_spec::question::{Claim, Names};
 use fairdraw_spec::text::advice;
 use fairdraw_spec::{Error, Player, Spec};
 use std::any::Any;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Display;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -57,7 +56,7 @@ impl Model {
     /// Any rule, built in or your own, from its start.
     pub fn new<S>(rule: S) -> Self
     where
-        S: Step<Item: Display, State: Send + Sync> + Send + Sync + 'static,
+        S: Step<Item: Named, State: Send + Sync> + Send + Sync + 'static,
     {
         Self::from_now(&Randomizer::new(rule, 0))
     }
@@ -65,7 +64,7 @@ impl Model {
     /// A randomizer's rule, from the state that it is in.
     pub fn from_now<S, R>(randomizer: &Randomizer<S, R>) -> Self
     where
-        S: Step<Item: Display, State: Send + Sync> + Send + Sync + 'static,
+        S: Step<Item: Named, State: Send + Sync> + Send + Sync + 'static,
         R: fairdraw::rand_core::Rng,
     {
         let (rule, state) = (randomizer.rule().clone(), randomizer.state().clone());

@@ -5,14 +5,14 @@ use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Twins, Worst};
 use crate::reduce::{class_totals, classes};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, entries_by_name};
-use crate::{Dice, Error, Step, Table, TableState};
+use crate::{Dice, Error, Named, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 
 /// Draws without replacement. When the bag runs out, it is filled again.
 ///
@@ -343,7 +343,7 @@ impl<T> Merge for Bag<T> {
     }
 }
 
-impl<T: Display> Persist for Bag<T> {
+impl<T: Named> Persist for Bag<T> {
     fn kind(&self) -> &'static str {
         "bag"
     }
@@ -356,7 +356,7 @@ impl<T: Display> Persist for Bag<T> {
 
     /// Each item's counter is how many of it this bagful has given.
     fn save(&self, state: &BagState, saved: &mut SavedTable) {
-        let names = self.items.iter().map(ToString::to_string);
+        let names = self.items.iter().map(Named::name);
         saved.counters = names.zip(self.drawn(state).into_iter().map(u64::cast_signed)).collect();
         saved.layout = state.urn.order();
         state.recent.save(&self.items, saved);

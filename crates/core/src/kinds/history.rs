@@ -5,7 +5,7 @@ use crate::dice::{NONE, Rerolls, Weights};
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Twins, classes};
 use crate::save::{Change, Persist, SavedTable};
-use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec;
@@ -261,7 +261,7 @@ impl<T> Merge for History<T> {
     }
 }
 
-impl<T: Display> Persist for History<T> {
+impl<T: Named> Persist for History<T> {
     fn kind(&self) -> &'static str {
         "history"
     }

@@ -4,10 +4,9 @@ use crate::digest::Digest;
 use crate::ratio::exact_amounts;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, classes};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, entries_by_name};
-use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::ToString;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -140,7 +139,7 @@ impl<T> Merge for Markov<T> {
     }
 }
 
-impl<T: Display> Persist for Markov<T> {
+impl<T: Named> Persist for Markov<T> {
     fn kind(&self) -> &'static str {
         "markov"
     }
@@ -151,7 +150,7 @@ impl<T: Display> Persist for Markov<T> {
 
     fn save(&self, &row: &u32, saved: &mut SavedTable) {
         let past = self.automaton.keys[row as usize].iter();
-        saved.recent = past.map(|&entry| Some(self.items[entry as usize].to_string())).collect();
+        saved.recent = past.map(|&entry| Some(self.items[entry as usize].name())).collect();
     }
 
     /// Takes the row that agrees with the most of the latest draws.

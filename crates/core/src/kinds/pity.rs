@@ -2,14 +2,14 @@ use super::positions;
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
-use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 
 const MAX_TIERS: usize = 1000;
 
@@ -238,7 +238,7 @@ impl<T> Merge for Pity<T> {
     }
 }
 
-impl<T: Display> Persist for Pity<T> {
+impl<T: Named> Persist for Pity<T> {
     const PROGRESS: Option<Sort> = Some(Sort::Misses);
 
     fn kind(&self) -> &'static str {
@@ -255,7 +255,7 @@ impl<T: Display> Persist for Pity<T> {
 
     /// Each tier's counter is its misses so far.
     fn save(&self, misses: &Box<[u64]>, saved: &mut SavedTable) {
-        let names = self.items.iter().map(ToString::to_string);
+        let names = self.items.iter().map(Named::name);
         saved.counters = names.zip(misses.iter().map(|misses| misses.cast_signed())).collect();
     }
 
@@ -264,7 +264,7 @@ impl<T: Display> Persist for Pity<T> {
         for (tier, &misses) in misses.iter().enumerate() {
             if self.most_misses(tier).is_some_and(|most| misses > most) {
                 let text = format!("has {misses} misses, past its cap, so it is due");
-                changes.push(Change::of(&self.items[tier], ChangeKind::Due, text));
+                changes.push(Change::of(self.items[tier].name(), ChangeKind::Due, text));
             }
         }
         Ok(misses.into())
@@ -273,11 +273,11 @@ impl<T: Display> Persist for Pity<T> {
     fn progress(&self) -> BTreeMap<String, i64> {
         let tiers = self.items.iter().zip(&self.curves);
         let growing = tiers.filter(|(_, curve)| curve.plateau(self.whole) > 0);
-        growing.map(|(item, _)| (item.to_string(), 0)).collect()
+        growing.map(|(item, _)| (item.name(), 0)).collect()
     }
 
     fn furthest(&self) -> BTreeMap<String, i64> {
         let misses = |curve: &Curve| curve.plateau(self.whole).clamp(1, 1 << 53).cast_signed();
-        self.items.iter().map(ToString::to_string).zip(self.curves.iter().map(misses)).collect()
+        self.items.iter().map(Named::name).zip(self.curves.iter().map(misses)).collect()
     }
 }

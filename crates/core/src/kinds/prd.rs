@@ -1,14 +1,14 @@
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Worst};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
-use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::f64::consts::FRAC_PI_2;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 
 /// Try n since the last hit succeeds with chance C × n: the "pseudo-random distribution" of
 /// Warcraft III. C is solved so that hits come at the given rate in the long run.
@@ -169,7 +169,7 @@ impl<T> Merge for Prd<T> {
     }
 }
 
-impl<T: Display> Persist for Prd<T> {
+impl<T: Named> Persist for Prd<T> {
     const PROGRESS: Option<Sort> = Some(Sort::Misses);
 
     fn kind(&self) -> &'static str {
@@ -182,24 +182,24 @@ impl<T: Display> Persist for Prd<T> {
 
     /// The counter, named after the hit, is the misses so far.
     fn save(&self, misses: &u64, saved: &mut SavedTable) {
-        saved.counters.insert(self.items[0].to_string(), misses.cast_signed());
+        saved.counters.insert(self.items[0].name(), misses.cast_signed());
     }
 
     fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<u64, Error> {
         let misses = saved.counts(&self.items[..1])[0];
         if self.longest_wait().is_some_and(|longest| misses >= longest) {
             let text = format!("has {misses} misses, past its longest wait, so it is due");
-            changes.push(Change::of(&self.items[0], ChangeKind::Due, text));
+            changes.push(Change::of(self.items[0].name(), ChangeKind::Due, text));
         }
         Ok(misses)
     }
 
     fn progress(&self) -> BTreeMap<String, i64> {
-        [(self.items[0].to_string(), 0)].into()
+        [(self.items[0].name(), 0)].into()
     }
 
     fn furthest(&self) -> BTreeMap<String, i64> {
         let misses = self.longest_wait().map_or(1, |tries| tries - 1).clamp(1, 1 << 53);
-        [(self.items[0].to_string(), misses.cast_signed())].into()
+        [(self.items[0].name(), misses.cast_signed())].into()
     }
 }

@@ -1,11 +1,11 @@
+use crate::Named;
 use crate::dice::NONE;
 use crate::save::{Change, ChangeKind, SavedTable, entries_by_name};
 use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::Display;
 
 /// The longest `window` or `gap`.
 pub(super) const MAX_WINDOW: usize = 100_000;
@@ -52,15 +52,15 @@ impl Recent {
         cooldowns
     }
 
-    pub(super) fn save(&self, items: &[impl Display], saved: &mut SavedTable) {
-        let name = |&entry: &u32| items.get(entry as usize).map(ToString::to_string);
+    pub(super) fn save(&self, items: &[impl Named], saved: &mut SavedTable) {
+        let name = |&entry: &u32| items.get(entry as usize).map(Named::name);
         saved.recent = self.entries.iter().map(name).collect();
         saved.fresh = self.fresh;
     }
 
     pub(super) fn load(
         window: usize,
-        items: &[impl Display],
+        items: &[impl Named],
         saved: &SavedTable,
         changes: &mut Vec<Change>,
     ) -> Self {

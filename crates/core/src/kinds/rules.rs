@@ -2,14 +2,14 @@ use super::automaton::Automaton;
 use crate::digest::Digest;
 use crate::reduce::{Marks, Merge, Merged, Outcome, classes};
 use crate::save::{Change, Persist, SavedTable, Sort};
-use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 
 /// The most combinations of counter values.
 const MAX_STATES: usize = 250_000;
@@ -174,7 +174,7 @@ impl<T> Merge for Rules<T> {
     }
 }
 
-impl<T: Display> Persist for Rules<T> {
+impl<T: Named> Persist for Rules<T> {
     const PROGRESS: Option<Sort> = Some(Sort::Counter);
 
     fn kind(&self) -> &'static str {
@@ -191,7 +191,7 @@ impl<T: Display> Persist for Rules<T> {
 
     fn save(&self, &state: &u32, saved: &mut SavedTable) {
         let values = self.reachable()[state as usize].iter().copied();
-        saved.counters = self.names.iter().map(ToString::to_string).zip(values).collect();
+        saved.counters = self.names.iter().cloned().zip(values).collect();
     }
 
     /// Takes the reachable state whose counters differ least, in sum, from those saved. Counters that

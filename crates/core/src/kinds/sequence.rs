@@ -1,14 +1,14 @@
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Merge, Merged, Outcome, classes};
 use crate::save::{Change, Persist, SavedTable, Sort, entries_by_name};
-use crate::{Dice, Error, Step, Table, TableState};
+use crate::{Dice, Error, Named, Step, Table, TableState};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 
 /// The names of the counters.
 const POSITION: &str = "position";
@@ -172,7 +172,7 @@ impl<T> Merge for Sequence<T> {
     }
 }
 
-impl<T: Display> Sequence<T> {
+impl<T: Named> Sequence<T> {
     /// Where to go on in an order that may have been edited, with the entries `passed` behind.
     fn position_after(&self, passed: &[Option<String>]) -> usize {
         let known = entries_by_name(&self.items);
@@ -199,7 +199,7 @@ impl<T: Display> Sequence<T> {
     }
 }
 
-impl<T: Display> Persist for Sequence<T> {
+impl<T: Named> Persist for Sequence<T> {
     // Otherwise a table that is renamed would start its opening again.
     const PROGRESS: Option<Sort> = Some(Sort::Counter);
 
@@ -217,7 +217,7 @@ impl<T: Display> Persist for Sequence<T> {
     fn save(&self, state: &SequenceState, saved: &mut SavedTable) {
         saved.counters = counters(state.position, state.finished);
         for &entry in &self.order[..state.position] {
-            saved.recent.push(Some(self.items[entry as usize].to_string()));
+            saved.recent.push(Some(self.items[entry as usize].name()));
         }
     }
 

@@ -2,7 +2,7 @@ use crate::dice::Weights;
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, class_totals, classes};
 use crate::save::{Change, Persist, SavedTable};
-use crate::{Dice, Error, Ratio, Step, Table, TableState};
+use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::vec::Vec;
 use core::fmt::{Debug, Display};
 
@@ -77,7 +77,7 @@ impl<T> Merge for Weighted<T> {
     }
 }
 
-impl<T: Display> Persist for Weighted<T> {
+impl<T: Named> Persist for Weighted<T> {
     fn kind(&self) -> &'static str {
         "weighted"
     }

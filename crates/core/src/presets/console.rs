@@ -3,11 +3,9 @@ use super::{Piece, gameboy, nes, tgm3};
 use crate::digest::Digest;
 use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome};
 use crate::save::{Change, Persist, SavedTable, entries_by_name};
-use crate::{Dice, Error, Step, Table, TableState};
-use alloc::string::ToString;
+use crate::{Dice, Error, Named, Step, Table, TableState};
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::Display;
 
 /// The games whose rule fits no general mechanism.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +102,7 @@ impl<T> Merge for Console<T> {
     }
 }
 
-impl<T: Display> Persist for Console<T> {
+impl<T: Named> Persist for Console<T> {
     fn kind(&self) -> &'static str {
         match self.game {
             Game::Nes => "nes",
@@ -119,7 +117,7 @@ impl<T: Display> Persist for Console<T> {
     fn save(&self, state: &ConsoleState, saved: &mut SavedTable) {
         saved.fresh = state.fresh;
         if !state.fresh {
-            let name = |&piece: &Piece| Some(self.items[piece as usize].to_string());
+            let name = |&piece: &Piece| Some(self.items[piece as usize].name());
             saved.recent = state.recent[4 - self.window()..].iter().map(name).collect();
         }
         saved.layout = match self.game {

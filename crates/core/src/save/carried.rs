@@ -3,10 +3,10 @@
 use super::renames::{Aliases, NameLists};
 use super::{Change, ChangeKind, Persist, Saveable, SavedTable};
 use crate::digest::Digest;
-use crate::{Randomizer, Setting};
+use crate::{Named, Randomizer, Setting};
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +86,7 @@ pub(super) fn renamed<S: Saveable>(
     let items = aliases.pairs(
         |name| live.excluded.contains(name),
         |name| carried.excluded.contains(name),
-        || rule.items().iter().chain(rule.groups()).map(ToString::to_string).collect(),
+        || rule.items().iter().chain(rule.groups()).map(Named::name).collect(),
     );
     let (input, item) = (inputs.exchanger(), items.exchanger());
     [live, carried].map(|saved| Setting {

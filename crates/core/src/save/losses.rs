@@ -5,15 +5,14 @@ use super::pairing::pair;
 use super::renames::{Aliases, Pairs};
 use super::{Carried, Change, ChangeKind, Loader, NamedTable, Persist, Sort, Tables};
 use crate::table::progress_of;
-use crate::{Error, Rules, Saveable, Setting, Table, Tree};
+use crate::{Error, Named, Rules, Saveable, Setting, Table, Tree};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::fmt::Display;
 
-impl<T: Display> Tree<T> {
+impl<T: Named> Tree<T> {
     /// The progress that saves made under `old` can lose under this tree: each counter that is gone
     /// and not retired, and each that cannot have some value. An error is what a save can be
     /// refused with. With neither, no save loses any progress. A table that is listed as

@@ -2,17 +2,16 @@
 
 use super::{Change, Renames, SavedTable, Sort, Tables};
 use crate::digest::Digest;
-use crate::{Error, MAIN, Setting, Step};
+use crate::{Error, MAIN, Named, Setting, Step};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::Display;
 
-/// A rule whose state can be saved: any built-in one whose items can be shown as text.
-pub trait Saveable: Step<Item: Display> {
+/// A rule whose state can be saved: any built-in one whose items are [`Named`].
+pub trait Saveable: Step<Item: Named> {
     #[doc(hidden)]
     type Table: Persist;
 
@@ -54,7 +53,7 @@ pub trait Saveable: Step<Item: Display> {
 }
 
 /// A mechanism's own part in saving.
-pub trait Persist: Step<Item: Display> {
+pub trait Persist: Step<Item: Named> {
     /// The sort of progress that its counters hold, if a player would miss them.
     const PROGRESS: Option<Sort> = None;
 
@@ -108,7 +107,7 @@ impl<M: Persist> NamedTable<'_, M> {
 
     /// The names that its part of a save can hold: its entries and its counters.
     pub(crate) fn names(&self) -> BTreeSet<String> {
-        let entries = self.rule.items().iter().map(ToString::to_string);
+        let entries = self.rule.items().iter().map(Named::name);
         entries.chain(self.rule.progress().into_keys()).collect()
     }
 }
@@ -142,14 +141,16 @@ pub fn fingerprint(rule: &impl Persist) -> u64 {
     let mut digest = Digest::default();
     digest.text(rule.kind()).number(rule.items().len() as u64);
     for item in rule.items() {
-        digest.text(item);
+        digest.bytes(item.name().as_bytes());
     }
     rule.fingerprint(&mut digest);
     digest.short()
 }
 
-pub fn check_distinct(items: impl IntoIterator<Item = impl Display>) -> Result<(), Error> {
-    let mut names: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+pub fn check_distinct<'a, T: Named + 'a>(
+    items: impl IntoIterator<Item = &'a T>,
+) -> Result<(), Error> {
+    let mut names: Vec<String> = items.into_iter().map(T::name).collect();
     names.sort_unstable();
     match names.windows(2).find(|pair| pair[0] == pair[1]) {
         Some(pair) => Err(Error::new(format!(
@@ -160,6 +161,6 @@ pub fn check_distinct(items: impl IntoIterator<Item = impl Display>) -> Result<(
     }
 }
 
-pub fn entries_by_name(items: &[impl Display]) -> BTreeMap<String, u32> {
-    items.iter().map(ToString::to_string).zip(0..).collect()
+pub fn entries_by_name(items: &[impl Named]) -> BTreeMap<String, u32> {
+    items.iter().map(Named::name).zip(0..).collect()
 }

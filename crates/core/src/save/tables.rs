@@ -1,11 +1,11 @@
 use super::Hex;
 use super::fields::Fields;
 use super::renames::Pairs;
+use crate::Named;
 use crate::digest::Digest;
 use alloc::collections::BTreeMap;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::Display;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// Each table's saved state, under its name.
@@ -53,9 +53,9 @@ impl SavedTable {
     }
 
     /// The saved counter for each of `names`, where those start at 0 and only go up.
-    pub(crate) fn counts(&self, names: &[impl Display]) -> Vec<u64> {
+    pub(crate) fn counts(&self, names: &[impl Named]) -> Vec<u64> {
         let count = |name: String| self.counters.get(&name).copied().unwrap_or(0);
-        let counts = names.iter().map(ToString::to_string).map(count);
+        let counts = names.iter().map(Named::name).map(count);
         counts.map(|count| count.clamp(0, 1 << 53).cast_unsigned()).collect()
     }
 

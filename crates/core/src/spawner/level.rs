@@ -1,13 +1,12 @@
 use crate::digest::Digest;
 use crate::reduce::classes;
-use crate::{Error, Step};
+use crate::{Error, Named, Step};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::ToString;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 
 const MAX_SLOTS: u64 = 1_000_000;
 const MAX_LIFETIME: u64 = 1_000_000;
@@ -142,14 +141,13 @@ impl<S> Level<S> {
     }
 }
 
-impl<S: Step<Item: Display>> Level<S> {
+impl<S: Step<Item: Named>> Level<S> {
     /// Of all but the table.
     pub(super) fn fingerprint(&self) -> u64 {
         let mut digest = Digest::default();
         digest.numbers(self.grid.map(|side| side as u64).into_iter());
         digest.number(self.tick_ms).number(self.draws);
-        let mut items: Vec<_> =
-            self.table.items().iter().map(ToString::to_string).zip(0..).collect();
+        let mut items: Vec<_> = self.table.items().iter().map(Named::name).zip(0..).collect();
         items.sort_unstable();
         for (name, item) in items {
             digest.text(name).number(self.scores[item].cast_unsigned());

@@ -1,9 +1,9 @@
 use super::board::Board;
 use super::{Object, Progress, Spawner};
 use crate::save::{Hex, dice_from_hex, dice_to_hex, edited, entries_by_name};
-use crate::{Change, ChangeKind, Error, Randomizer, Save, Saveable, Seed};
+use crate::{Change, ChangeKind, Error, Named, Randomizer, Save, Saveable, Seed};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +48,7 @@ impl LevelSave {
 impl<S: Saveable> Spawner<S> {
     /// The whole state.
     pub fn save(&self) -> LevelSave {
-        let name = |item: usize| self.objects.items()[item].to_string();
+        let name = |item: usize| self.objects.items()[item].name();
         let saved = |(object, slot): (&Option<Object>, u32)| {
             object.map(|Object { item, leaves }| SavedObject { slot, item: name(item), leaves })
         };

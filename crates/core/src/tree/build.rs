@@ -1,12 +1,11 @@
 use super::{Details, DropRule, Link, MAIN, Node, Tree};
 use crate::save::{check_distinct, fingerprint};
-use crate::{Error, Renames, Saveable, Setting, Step, Table};
+use crate::{Error, Named, Renames, Saveable, Setting, Step, Table};
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::Display;
 
 /// All that a [`Tree`] is built from.
 #[derive(Clone, Debug)]
@@ -38,7 +37,7 @@ impl<T> Default for Parts<T> {
     }
 }
 
-impl<T: Ord + Clone + Display> Tree<T> {
+impl<T: Ord + Clone + Named> Tree<T> {
     /// From the top table and the named ones. Refuses a cycle, and a table that nothing names.
     pub fn new(
         top: impl Into<Table<T>>,
@@ -68,7 +67,7 @@ impl<T: Ord + Clone + Display> Tree<T> {
             let mut all = top.iter().chain(tables.iter().map(|(_, table)| table));
             all.any(|table| table.items().contains(name))
         };
-        let main = rolled().find(|name| name.to_string() == MAIN);
+        let main = rolled().find(|&name| name.name() == MAIN);
         let main = main.filter(|name| top.is_some() && !is_listed(name));
         let entry_points: Vec<&T> = top.iter().flat_map(Table::items).chain(rolled()).collect();
         let ranks = parents_first(&tables, &entry_points)?;
@@ -105,8 +104,7 @@ impl<T: Ord + Clone + Display> Tree<T> {
         named.sort_by_key(|&(rank, _)| rank);
         let groups: Vec<T> = named.iter().map(|(_, ((name, _), _))| name.clone()).collect();
         let top = top.zip(top_links).map(|(table, links)| (MAIN.into(), table, links));
-        let rest =
-            named.into_iter().map(|(_, ((name, table), links))| (name.to_string(), table, links));
+        let rest = named.into_iter().map(|(_, ((name, table), links))| (name.name(), table, links));
         let node = |(name, table, links): (String, Table<T>, _)| Node {
             fingerprint: fingerprint(&table),
             name,
@@ -121,15 +119,19 @@ impl<T: Ord + Clone + Display> Tree<T> {
 }
 
 /// Each table's rank in an order that puts it before those it draws from.
-fn parents_first<T: Ord + Display>(
+fn parents_first<T: Ord + Named>(
     tables: &[(T, Table<T>)],
     entry_points: &[&T],
 ) -> Result<Vec<u32>, Error> {
-    let fault = |table: usize, problem: &str| Error::at(&tables[table].0, problem).under("tables");
+    let fault =
+        |table: usize, problem: &str| Error::at(tables[table].0.name(), problem).under("tables");
     let mut numbers = BTreeMap::new();
     for (number, (name, _)) in tables.iter().enumerate() {
-        if name.to_string() == MAIN || numbers.insert(name, number).is_some() {
-            return Err(fault(number, &format!("the name \"{name}\" is taken; choose another")));
+        if name.name() == MAIN || numbers.insert(name, number).is_some() {
+            return Err(fault(
+                number,
+                &format!("the name {:?} is taken; choose another", name.name()),
+            ));
         }
     }
     let children = |table: usize| tables[table].1.items().iter().filter_map(|e| numbers.get(e));
@@ -157,11 +159,11 @@ fn parents_first<T: Ord + Display>(
     let up =
         |table: usize| parents[table].iter().copied().find(|&p| waiting[p] > 0).unwrap_or(table);
     let looped = (0..tables.len()).fold(stuck, |table, _| up(table));
-    let through = &tables[up(looped)].0;
+    let through = tables[up(looped)].0.name();
     Err(fault(looped, &format!("this table draws from itself, by way of \"{through}\"")))
 }
 
-impl<T: Ord + Clone + Display> From<Table<T>> for Tree<T> {
+impl<T: Ord + Clone + Named> From<Table<T>> for Tree<T> {
     fn from(table: Table<T>) -> Self {
         Self::link(Parts { top: Some(table), ..Parts::default() }).expect("one table has no cycle")
     }

@@ -1,11 +1,10 @@
 use super::{Link, Tree};
 use crate::digest::Digest;
-use crate::{Dice, Error, Randomizer};
+use crate::{Dice, Error, Named, Randomizer};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::Display;
 use core::ops::RangeInclusive;
 use rand_core::Rng;
 
@@ -53,7 +52,7 @@ pub struct LinkedDrop {
     pub(super) fingerprint: u64,
 }
 
-impl<T: Display> DropRule<T> {
+impl<T: Named> DropRule<T> {
     pub(super) fn link(&self, link: impl Fn(&T) -> Option<Link>) -> Result<LinkedDrop, Error> {
         let fault = |error: Error| error.under(&self.name).under("drops");
         let total = self.rolls.iter().fold(0u64, |total, (_, times)| total.saturating_add(*times));
@@ -69,7 +68,7 @@ impl<T: Display> DropRule<T> {
                 Some(Link::Table(_)) => "this is a table; give quantities to its items",
                 None => "there is no such item",
             };
-            Err(fault(Error::at(name, problem).under("quantities")))
+            Err(fault(Error::at(name.name(), problem).under("quantities")))
         };
         let rolled = self.rolls.iter().filter(|(_, times)| *times > 0);
         Ok(LinkedDrop {
@@ -84,10 +83,10 @@ impl<T: Display> DropRule<T> {
         let mut digest = Digest::default();
         digest.number(self.rolls.len() as u64);
         for (name, times) in &self.rolls {
-            digest.text(name).number(*times);
+            digest.text(name.name()).number(*times);
         }
         for (name, range) in &self.quantities {
-            digest.text(name).number(*range.start()).number(*range.end());
+            digest.text(name.name()).number(*range.start()).number(*range.end());
         }
         digest.short()
     }

@@ -1,10 +1,9 @@
 use super::{Node, Tree};
 use crate::save::{Loader, NamedTable, Persist, Saveable, Tables};
-use crate::{Error, Randomizer, Renames, Setting, Table, TableState};
+use crate::{Error, Named, Randomizer, Renames, Setting, Table, TableState};
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::fmt::Display;
 
 impl<T> Node<T> {
     fn named(&self) -> NamedTable<'_, Table<T>> {
@@ -12,7 +11,7 @@ impl<T> Node<T> {
     }
 }
 
-impl<T: Display> Node<T> {
+impl<T: Named> Node<T> {
     /// The state of `old` as one of this table's, if that leaves nothing behind. A game may set
     /// an input on every frame, and this is the usual case.
     fn takes_whole(&self, old: &Self, state: &TableState) -> Option<TableState> {
@@ -31,7 +30,7 @@ impl<T: Display> Node<T> {
     }
 }
 
-impl<T: Display> Saveable for Tree<T> {
+impl<T: Named> Saveable for Tree<T> {
     type Table = Table<T>;
 
     fn tables(&self) -> Vec<NamedTable<'_, Table<T>>> {
@@ -70,7 +69,7 @@ impl<T: Display> Saveable for Tree<T> {
     }
 }
 
-impl<T: Display, R> Randomizer<Tree<T>, R> {
+impl<T: Named, R> Randomizer<Tree<T>, R> {
     /// Goes on under another tree, such as the same tables with other chances. Counts and histories
     /// carry over by name, and the dice roll on. What has no place there is carried along, so
     /// switching back before the next draw changes nothing.

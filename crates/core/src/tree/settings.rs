@@ -1,9 +1,9 @@
 //! Setting a player's inputs and exclusions, where the tree has come from a spec.
 
 use super::Tree;
-use crate::{Error, Randomizer, Setting};
+use crate::{Error, Named, Randomizer, Setting};
 use alloc::sync::Arc;
-use core::fmt::{Debug, Display};
+use core::fmt::Debug;
 
 /// Builds the same tables under other inputs and exclusions. Specs implement this.
 pub trait Variants<T>: Debug + Send + Sync {
@@ -17,7 +17,7 @@ pub trait Variants<T>: Debug + Send + Sync {
     fn check_name(&self, name: &str) -> Result<(), Error>;
 }
 
-impl<T: Display, R> Randomizer<Tree<T>, R> {
+impl<T: Named, R> Randomizer<Tree<T>, R> {
     /// Sets one of the spec's inputs. Counts carry over. A refusal changes nothing.
     pub fn set_input(&mut self, name: &str, value: i64) -> Result<(), Error> {
         self.change_setting(|setting| _ = setting.inputs.insert(name.into(), value))?;
