@@ -47,7 +47,7 @@ pub use named::Named;
 pub use rand_core;
 pub use randomizer::Randomizer;
 pub use ratio::Ratio;
-pub use save::{Change, ChangeKind, Renames, Save, Saveable};
+pub use save::{Change, ChangeKind, Definition, Renames, Save, Saveable, Stored};
 pub use seed::{Generator, Seed};
 pub use setting::Setting;
 pub use step::Step;

@@ -11,11 +11,13 @@ mod pairing;
 mod progress;
 mod renames;
 mod saveable;
+mod stored;
 mod tables;
 
 pub use change::{Change, ChangeKind};
 pub use renames::Renames;
 pub use saveable::Saveable;
+pub use stored::{Definition, Stored};
 
 pub(crate) use carried::Carried;
 pub(crate) use hex::Hex;

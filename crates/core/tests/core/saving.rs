@@ -124,3 +124,30 @@ fn counters_are_read_and_set_by_name() {
     assert!(game.set_counter(MAIN, "B", 2).is_err());
     assert_eq!(*game.draw(), 'B');
 }
+
+#[test]
+fn a_stored_randomizer_is_read_into_the_rule_of_the_day() {
+    macro_rules! definition {
+        ($name:ident, $rule:ty, $make:expr) => {
+            struct $name;
+            impl Definition for $name {
+                type Rule = $rule;
+
+                fn rule() -> std::sync::Arc<$rule> {
+                    $make.rule().clone()
+                }
+            }
+        };
+    }
+    definition!(Released, Pity<&'static str>, pity(90));
+    definition!(Patched, Pity<&'static str>, pity(80));
+    definition!(Unrelated, Bag<char>, bag("ABC"));
+
+    let mut old = Stored::<Released>::new(1);
+    old.nth(84);
+    let mut new: Stored<Patched> = serde_json::from_value(json!(old)).unwrap();
+    assert!(new.changes().iter().any(|change| change.kind == ChangeKind::Due));
+    assert_eq!(*new.draw(), "prize");
+    let refusal = serde_json::from_value::<Stored<Unrelated>>(json!(old)).unwrap_err();
+    assert!(refusal.to_string().contains("of kind \"pity\""), "{refusal}");
+}
