@@ -23,6 +23,7 @@
 extern crate alloc;
 
 pub mod chance;
+mod custom;
 pub mod dice;
 mod digest;
 mod error;
@@ -40,6 +41,7 @@ mod step;
 mod table;
 mod tree;
 
+pub use custom::{Counted, Custom};
 pub use dice::Dice;
 pub use error::Error;
 pub use kinds::*;

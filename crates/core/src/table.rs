@@ -1,3 +1,4 @@
+use crate::custom::{self, Custom};
 use crate::digest::Digest;
 use crate::kinds::*;
 use crate::presets::Console;
@@ -11,7 +12,7 @@ use alloc::vec::Vec;
 /// Declares the two enums, and passes every call on to the mechanism inside.
 macro_rules! tables {
     ($($kind:ident),*) => {
-        /// Any built-in mechanism. Each converts into this with `into`.
+        /// Any kind of table. Each converts into this with `into`.
         #[derive(Clone, Debug)]
         #[repr(u8)]
         pub enum Table<T> {
@@ -53,15 +54,16 @@ macro_rules! tables {
     };
 }
 
-/// The consoles' rules are tables too, though no `kind` of a spec names them.
+/// The consoles' rules and a game's own steps are tables too, though no `kind` of a spec names them.
 macro_rules! declare {
     ($($file:ident: $kind:ident),*) => {
-        tables!($($kind,)* Console);
+        tables!($($kind,)* Console, Custom);
 
         /// The sort of progress that a saved table of some kind holds, if any.
         pub(crate) fn progress_of(kind: &str) -> Option<Sort> {
             match kind {
                 $(stringify!($file) => $kind::<String>::PROGRESS,)*
+                custom::KIND => Some(Sort::Counter),
                 _ => None,
             }
         }
@@ -141,6 +143,10 @@ impl<T: Named> Persist for Table<T> {
 
     fn fingerprint(&self, digest: &mut Digest) {
         with_rule!(self, |rule, _| rule.fingerprint(digest));
+    }
+
+    fn is_fingerprint_whole(&self) -> bool {
+        with_rule!(self, |rule, _| rule.is_fingerprint_whole())
     }
 
     fn save(&self, state: &TableState, saved: &mut SavedTable) {

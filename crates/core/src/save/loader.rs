@@ -110,13 +110,17 @@ impl<'a> Loader<'a> {
             let text = format!("goes on from {:?}", held.name);
             self.changes.push(Change::of_table(table.name, Renamed, text));
         }
-        let Some(live) = held.live.as_ref().filter(|live| live.was_made_under(table.fingerprint))
-        else {
-            return self.adapt(table, held);
+        let unchanged = match &held.live {
+            // Where an edit may not show, what was carried is tried again, as it may fit by now.
+            Some(live) if table.rule.is_fingerprint_whole() || held.fullest().holds(live) => {
+                table.load_unchanged(live)?
+            }
+            _ => None,
         };
+        let Some(state) = unchanged else { return self.adapt(table, held) };
         self.is_related = true;
         self.carried.tables.extend(held.carried.map(|carried| (table.name.into(), carried)));
-        table.rule.load(live, &mut Vec::new())
+        Ok(state)
     }
 
     /// Resumes a table that is not as it was when it was last in play.
@@ -137,22 +141,21 @@ impl<'a> Loader<'a> {
             .iter()
             .map(|(old, new)| Change::of(new, Renamed, format!("goes on from {old:?}")))
             .collect();
-        let is_exact = source.was_made_under(table.fingerprint);
-        if !is_exact {
+        let is_as_it_was = source.was_made_under(table.fingerprint);
+        if !is_as_it_was {
             source.layout.clear();
         }
         let state = table.rule.load(&source, &mut details)?;
         let now = table.save(&state);
 
-        self.changes.push(match is_exact {
-            true => {
-                Change::of_table(table.name, Restored, "is as it once was, and so is its state")
-            }
-            false => Change::of_table(
+        self.changes.push(if is_as_it_was && table.rule.is_fingerprint_whole() {
+            Change::of_table(table.name, Restored, "is as it once was, and so is its state")
+        } else {
+            Change::of_table(
                 table.name,
                 Edited,
                 "has changed, so its state is carried over by name",
-            ),
+            )
         });
         self.changes.extend(details.into_iter().map(|change| change.in_table(table.name)));
         self.compare_counters(table.name, &live, &source, &now);
@@ -214,11 +217,11 @@ impl<'a> Loader<'a> {
             let kind = if is_retired { Retired } else { Removed };
             let text = format!("of kind {:?} is no longer in the spec", live.kind);
             self.changes.push(Change::of_table(&held.name, kind, text));
-            for (name, &value) in live
-                .counters
-                .iter()
-                .filter(|&(_, &value)| value != 0 || progress_of(&live.kind).is_some())
-            {
+            let is_progress = progress_of(&live.kind).is_some();
+            for (name, &value) in &live.counters {
+                if value == 0 && !is_progress {
+                    continue;
+                }
                 let counter = Counter {
                     table: held.name.clone(),
                     is_whole_table: true,
@@ -266,11 +269,5 @@ fn load_unchanged<M: Persist>(tables: &[NamedTable<M>], saved: &Tables) -> Optio
     if tables.len() != saved.len() {
         return None;
     }
-    let load = |table: &NamedTable<M>| {
-        let saved = saved.get(table.name).filter(|saved| {
-            saved.kind == table.rule.kind() && saved.was_made_under(table.fingerprint)
-        })?;
-        table.rule.load(saved, &mut Vec::new()).ok()
-    };
-    tables.iter().map(load).collect()
+    tables.iter().map(|table| table.load_unchanged(saved.get(table.name)?).ok()?).collect()
 }

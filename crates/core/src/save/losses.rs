@@ -39,23 +39,33 @@ impl<T: Named> Tree<T> {
             old_tables.iter().map(|table| (table.name, table.rule)).collect();
         for (table, held) in tables.iter().zip(pair(&tables, saved, Vec::new(), &aliases).0) {
             let Some(held) = held else { continue };
-            let retired = &self.renames().retired;
-            if let (Table::Rules(old), Table::Rules(new)) = (old_rules[&held.name[..]], table.rule)
-            {
-                let is_saved = |name: &str| old.counters().iter().any(|own| own == name);
-                let pairs = aliases.pairs(is_saved, |_| false, || table.names());
-                let loss = misfit(old, new, &pairs, retired);
-                losses.extend(loss.map(|loss| loss.in_table(table.name)));
-            } else if progress_of(table.rule.kind()) == Some(Sort::Counter)
-                && !held.fullest().was_made_under(table.fingerprint)
-                && table.rule.progress().keys().any(|name| !retired.contains(name))
-            {
-                let text = "has changed, and what that does to its counters is not worked out";
-                losses.push(Change::of_table(table.name, ChangeKind::Edited, text));
+            let is_unchanged = table.rule.is_fingerprint_whole()
+                && held.fullest().was_made_under(table.fingerprint);
+            if !is_unchanged {
+                losses.extend(counter_loss(old_rules[&held.name[..]], table, &mut aliases));
             }
         }
         Ok(losses)
     }
+}
+
+/// What an edit of a table can do to the counters that it keeps. A count of misses is never moved.
+fn counter_loss<T: Named>(
+    old: &Table<T>,
+    new: &NamedTable<Table<T>>,
+    aliases: &mut Aliases,
+) -> Option<Change> {
+    let retired = &aliases.renames.retired;
+    if let (Table::Rules(old), Table::Rules(rules)) = (old, new.rule) {
+        let is_saved = |name: &str| old.counters().iter().any(|own| own == name);
+        let pairs = aliases.pairs(is_saved, |_| false, || new.names());
+        return misfit(old, rules, &pairs, retired).map(|loss| loss.in_table(new.name));
+    }
+    let is_at_risk = progress_of(new.rule.kind()) == Some(Sort::Counter)
+        && new.rule.progress().keys().any(|name| !retired.contains(name));
+    let has = if new.rule.is_fingerprint_whole() { "has" } else { "may have" };
+    let text = format!("{has} changed, and what that does to its counters is not worked out");
+    is_at_risk.then(|| Change::of_table(new.name, ChangeKind::Edited, text))
 }
 
 /// The last values that `old` reaches and `new` does not, in the counters that both have and that

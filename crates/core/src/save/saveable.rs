@@ -10,7 +10,8 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-/// A rule whose state can be saved: any built-in one whose items are [`Named`].
+/// A rule whose state can be saved: any built-in one whose items are [`Named`], and any
+/// [`Counted`](crate::Counted) step.
 pub trait Saveable: Step<Item: Named> {
     #[doc(hidden)]
     type Table: Persist;
@@ -63,6 +64,11 @@ pub trait Persist: Step<Item: Named> {
     /// Adds the definition, apart from the kind and the items' names.
     fn fingerprint(&self, digest: &mut Digest);
 
+    /// Whether every edit shows in the fingerprint. If not, each load is checked as an edit's is.
+    fn is_fingerprint_whole(&self) -> bool {
+        true
+    }
+
     fn save(&self, state: &Self::State, saved: &mut SavedTable);
 
     /// Gives a valid state, whatever `saved` holds. `changes` gets what its counters would not show.
@@ -103,6 +109,16 @@ impl<M: Persist> NamedTable<'_, M> {
         let mut saved = SavedTable::new(self.rule.kind(), self.fingerprint);
         self.rule.save(state, &mut saved);
         saved
+    }
+
+    /// The state in `saved`, if this table is as it was when that was made.
+    pub(crate) fn load_unchanged(&self, saved: &SavedTable) -> Result<Option<M::State>, Error> {
+        if saved.kind != self.rule.kind() || !saved.was_made_under(self.fingerprint) {
+            return Ok(None);
+        }
+        let state = self.rule.load(saved, &mut Vec::new())?;
+        let is_unchanged = self.rule.is_fingerprint_whole() || self.save(&state).holds(saved);
+        Ok(is_unchanged.then_some(state))
     }
 
     /// The names that its part of a save can hold: its entries and its counters.

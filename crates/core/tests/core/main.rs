@@ -1,5 +1,6 @@
 mod chosen_words;
 mod costs;
+mod custom;
 mod dice;
 mod drawing;
 mod gap;
