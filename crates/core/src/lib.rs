@@ -54,4 +54,4 @@ pub use seed::{Generator, Seed};
 pub use setting::Setting;
 pub use step::Step;
 pub use table::{Table, TableState};
-pub use tree::{DropRule, Link, LinkedDrop, MAIN, Node, Parts, Tree, Variants};
+pub use tree::{DropRule, Link, LinkedDrop, MAIN, Node, Tree, TreeBuilder, Variants};

@@ -145,6 +145,10 @@ impl<T: Named> Persist for Table<T> {
         with_rule!(self, |rule, _| rule.fingerprint(digest));
     }
 
+    fn state_shape(&self, digest: &mut Digest) {
+        with_rule!(self, |rule, _| rule.state_shape(digest));
+    }
+
     fn is_fingerprint_whole(&self) -> bool {
         with_rule!(self, |rule, _| rule.is_fingerprint_whole())
     }

@@ -274,6 +274,11 @@ impl<T: Named> Persist for History<T> {
         self.first.iter().for_each(|first| first.fingerprint(digest));
     }
 
+    fn state_shape(&self, digest: &mut Digest) {
+        digest.number(self.start.entries.len() as u64).number(self.first.is_some().into());
+        digest.number(self.rerolls.rolls.is_some().into());
+    }
+
     fn save(&self, recent: &Recent, saved: &mut SavedTable) {
         recent.save(&self.items, saved);
     }

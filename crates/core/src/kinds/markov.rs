@@ -148,6 +148,12 @@ impl<T: Named> Persist for Markov<T> {
         self.automaton.fingerprint(digest);
     }
 
+    fn state_shape(&self, digest: &mut Digest) {
+        for past in &self.automaton.keys {
+            digest.numbers(past.iter().map(|&entry| entry.into()));
+        }
+    }
+
     fn save(&self, &row: &u32, saved: &mut SavedTable) {
         let past = self.automaton.keys[row as usize].iter();
         saved.recent = past.map(|&entry| Some(self.items[entry as usize].name())).collect();

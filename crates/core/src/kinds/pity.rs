@@ -253,6 +253,8 @@ impl<T: Named> Persist for Pity<T> {
         }
     }
 
+    fn state_shape(&self, _: &mut Digest) {}
+
     /// Each tier's counter is its misses so far.
     fn save(&self, misses: &Box<[u64]>, saved: &mut SavedTable) {
         let names = self.items.iter().map(Named::name);

@@ -180,6 +180,8 @@ impl<T: Named> Persist for Prd<T> {
         digest.number(self.step).number(self.whole);
     }
 
+    fn state_shape(&self, _: &mut Digest) {}
+
     /// The counter, named after the hit, is the misses so far.
     fn save(&self, misses: &u64, saved: &mut SavedTable) {
         saved.counters.insert(self.items[0].name(), misses.cast_signed());

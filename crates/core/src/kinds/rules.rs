@@ -183,6 +183,10 @@ impl<T: Named> Persist for Rules<T> {
 
     fn fingerprint(&self, digest: &mut Digest) {
         self.automaton.fingerprint(digest);
+        self.state_shape(digest);
+    }
+
+    fn state_shape(&self, digest: &mut Digest) {
         digest.text(self.names.join(" "));
         for values in self.reachable() {
             digest.numbers(values.iter().map(|value| value.cast_unsigned()));

@@ -86,6 +86,8 @@ impl<T: Named> Persist for Weighted<T> {
         self.weights.fingerprint(digest);
     }
 
+    fn state_shape(&self, _: &mut Digest) {}
+
     fn save(&self, _: &(), _: &mut SavedTable) {}
 
     fn load(&self, _: &SavedTable, _: &mut Vec<Change>) -> Result<(), Error> {

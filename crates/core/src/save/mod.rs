@@ -23,7 +23,9 @@ pub(crate) use carried::Carried;
 pub(crate) use hex::Hex;
 pub(crate) use loader::Loader;
 pub(crate) use progress::Sort;
-pub(crate) use saveable::{NamedTable, Persist, check_distinct, entries_by_name, fingerprint};
+pub(crate) use saveable::{
+    NamedTable, Persist, check_distinct, entries_by_name, fingerprint_and_shape,
+};
 pub(crate) use tables::{SavedTable, Tables};
 
 use crate::dice::Played;

@@ -64,6 +64,12 @@ pub trait Persist: Step<Item: Named> {
     /// Adds the definition, apart from the kind and the items' names.
     fn fingerprint(&self, digest: &mut Digest);
 
+    /// Adds the part of the definition that a state depends on. Two tables that agree on that, and
+    /// on their kind and items, can use each other's states as they are.
+    fn state_shape(&self, digest: &mut Digest) {
+        self.fingerprint(digest);
+    }
+
     /// Whether every edit shows in the fingerprint. If not, each load is checked as an edit's is.
     fn is_fingerprint_whole(&self) -> bool {
         true
@@ -154,13 +160,27 @@ pub fn save_tables<S: Saveable>(rule: &S, state: &S::State) -> Tables {
 }
 
 pub fn fingerprint(rule: &impl Persist) -> u64 {
+    let mut digest = kind_and_items(rule);
+    rule.fingerprint(&mut digest);
+    digest.short()
+}
+
+/// A table's [`fingerprint`], and a like hash of the shape of its state.
+pub fn fingerprint_and_shape(rule: &impl Persist) -> (u64, u64) {
+    let mut whole = kind_and_items(rule);
+    let mut shape = whole.clone();
+    rule.fingerprint(&mut whole);
+    rule.state_shape(&mut shape);
+    (whole.short(), shape.short())
+}
+
+fn kind_and_items(rule: &impl Persist) -> Digest {
     let mut digest = Digest::default();
     digest.text(rule.kind()).number(rule.items().len() as u64);
     for item in rule.items() {
         digest.bytes(item.name().as_bytes());
     }
-    rule.fingerprint(&mut digest);
-    digest.short()
+    digest
 }
 
 pub fn check_distinct<'a, T: Named + 'a>(

@@ -14,16 +14,15 @@ const MAX_QUANTITY: u64 = 1_000_000_000_000;
 /// Several draws that make one reward.
 ///
 /// ```
-/// use fairdraw::{DropRule, Parts, Randomizer, Tree, Weighted};
+/// use fairdraw::{DropRule, Randomizer, Tree, Weighted};
 ///
 /// let boss = DropRule {
 ///     name: "boss".into(),
 ///     rolls: vec![("gear", 3), ("gold", 1)],
 ///     quantities: vec![("gold", 50..=120)],
 /// };
-/// let gear = Weighted::new([("sword", 1), ("junk", 9)])?.into();
-/// let parts = Parts { tables: vec![("gear", gear)], drops: vec![boss], ..Parts::default() };
-/// let mut loot = Randomizer::new(Tree::from_parts(parts)?, 7);
+/// let gear = Weighted::new([("sword", 1), ("junk", 9)])?;
+/// let mut loot = Randomizer::new(Tree::builder().table("gear", gear).drop(boss).build()?, 7);
 ///
 /// let reward: Vec<_> = loot.roll("boss").unwrap().collect();
 /// assert!(matches!(reward[..], [_, _, _, (&"gold", 50..=120)]));

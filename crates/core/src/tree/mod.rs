@@ -3,10 +3,11 @@
 mod build;
 mod drops;
 mod merge;
+mod order;
 mod saves;
 mod settings;
 
-pub use build::Parts;
+pub use build::TreeBuilder;
 pub use drops::{DropRule, LinkedDrop};
 pub use settings::Variants;
 
@@ -70,6 +71,8 @@ pub struct Node<T> {
     /// Where each of its entries leads.
     pub links: Box<[Link]>,
     fingerprint: u64,
+    /// Tables with the same one can use each other's states.
+    state_shape: u64,
 }
 
 /// Where an entry leads.

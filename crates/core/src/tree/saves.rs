@@ -1,7 +1,6 @@
 use super::{Node, Tree};
-use crate::save::{Loader, NamedTable, Persist, Saveable, Tables};
-use crate::{Error, Named, Randomizer, Renames, Setting, Table, TableState};
-use alloc::boxed::Box;
+use crate::save::{Loader, NamedTable, Saveable, Tables};
+use crate::{Error, Named, Randomizer, Renames, Setting, Step, Table, TableState};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -9,24 +8,9 @@ impl<T> Node<T> {
     fn named(&self) -> NamedTable<'_, Table<T>> {
         NamedTable { name: &self.name, rule: &self.table, fingerprint: self.fingerprint }
     }
-}
 
-impl<T: Named> Node<T> {
-    /// The state of `old` as one of this table's, if that leaves nothing behind. A game may set
-    /// an input on every frame, and this is the usual case.
-    fn takes_whole(&self, old: &Self, state: &TableState) -> Option<TableState> {
-        if self.name != old.name || self.table.kind() != old.table.kind() {
-            return None;
-        }
-        if self.fingerprint == old.fingerprint {
-            return Some(state.clone());
-        }
-        let saved = old.named().save(state);
-        if !saved.layout.is_empty() {
-            return None;
-        }
-        let state = self.table.load(&saved, &mut Vec::new()).ok()?;
-        self.named().save(&state).holds(&saved).then_some(state)
+    fn can_use_state_of(&self, other: &Self) -> bool {
+        self.state_shape == other.state_shape && self.name == other.name
     }
 }
 
@@ -74,40 +58,38 @@ impl<T: Named, R> Randomizer<Tree<T>, R> {
     /// carry over by name, and the dice roll on. What has no place there is carried along, so
     /// switching back before the next draw changes nothing.
     pub fn switch(&mut self, tree: Arc<Tree<T>>) {
-        let is_alike = tree.nodes.len() == self.rule.nodes.len() && self.carried.is_none();
-        let each = self.rule.nodes.iter().zip(&self.state).zip(tree.nodes.iter());
-        let moved = || each.map(|((old, state), new)| new.takes_whole(old, state)).collect();
-        self.state = match is_alike.then(moved).flatten() {
-            Some(states) => states,
-            None => self.reload(&tree),
-        };
+        // A game may set an input on every frame, and mostly that changes only some chances.
+        let mut pairs = tree.nodes.iter().zip(self.rule.nodes.iter());
+        let keeps_states = tree.nodes.len() == self.rule.nodes.len()
+            && pairs.all(|(new, old)| new.can_use_state_of(old));
+        if !keeps_states {
+            self.move_states_to(&tree);
+        }
         self.rule = tree;
     }
 
-    /// The states under `tree`, as a load would give them, and with what a load would carry.
-    fn reload(&mut self, tree: &Tree<T>) -> Box<[TableState]> {
-        // Most tables stay as they are, in the same place, and need not be saved and loaded.
+    /// Saves and loads each table whose state cannot stay as it is, and carries what a load would.
+    fn move_states_to(&mut self, tree: &Tree<T>) {
         let stays = |place: usize| match (self.rule.nodes.get(place), tree.nodes.get(place)) {
-            (Some(old), Some(new)) => old.name == new.name && old.fingerprint == new.fingerprint,
+            (Some(old), Some(new)) => new.can_use_state_of(old),
             _ => false,
         };
-        let leaving: Tables = (0..self.state.len())
-            .filter(|&place| !stays(place))
-            .map(|place| (&self.rule.nodes[place], &self.state[place]))
-            .map(|(node, state)| (node.name.clone(), node.named().save(state)))
-            .collect();
+        let mut leaving = Tables::new();
+        for (place, node) in self.rule.nodes.iter().enumerate() {
+            if !stays(place) {
+                leaving.insert(node.name.clone(), node.named().save(&self.state[place]));
+            }
+        }
         let coming = (0..tree.nodes.len()).filter(|&place| !stays(place));
         let coming: Vec<_> = coming.map(|place| tree.nodes[place].named()).collect();
 
         let mut loader = Loader::new(tree.renames(), self.carried());
-        let starts = |_| coming.iter().map(|table| crate::Step::start(table.rule)).collect();
+        let starts = |_| coming.iter().map(|table| table.rule.start()).collect();
         let mut loaded = loader.load(&coming, &leaving).unwrap_or_else(starts).into_iter();
-        let state = |place: usize| match stays(place) {
-            true => self.state[place].clone(),
-            false => loaded.next().expect("each table that comes has a state"),
+        let state = |place: usize| {
+            if stays(place) { Some(self.state[place].clone()) } else { loaded.next() }
         };
-        let states = (0..tree.nodes.len()).map(state).collect();
+        self.state = (0..tree.nodes.len()).filter_map(state).collect();
         self.carried = loader.finish().0.boxed();
-        states
     }
 }

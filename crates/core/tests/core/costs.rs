@@ -29,12 +29,8 @@ fn a_drop_never_allocates() {
         rolls: vec![("gear", 3), ("gold", 1)],
         quantities: vec![("gold", 5..=9)],
     };
-    let parts = Parts {
-        tables: vec![("gear", Bag::of(["a", "b"]).unwrap().into())],
-        drops: vec![boss],
-        ..Parts::default()
-    };
-    let mut loot = Randomizer::new(Tree::from_parts(parts).unwrap(), 1);
+    let tree = Tree::builder().table("gear", Bag::of(["a", "b"]).unwrap()).drop(boss);
+    let mut loot = Randomizer::new(tree.build().unwrap(), 1);
     assert_eq!(measure(|| assert_eq!(loot.roll("boss").unwrap().count(), 4)).count_total, 0);
 }
 

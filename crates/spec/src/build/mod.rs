@@ -11,7 +11,7 @@ pub use level::level;
 
 use crate::file::File;
 use crate::kinds::TableSpec;
-use fairdraw::{Error, MAIN, Parts, Setting, Tree};
+use fairdraw::{Error, MAIN, Setting, Tree};
 use std::collections::BTreeMap;
 
 /// `base` is the tree under the default setting, once there is one.
@@ -28,21 +28,22 @@ pub fn tree(
         spec.build(&mut context)
     };
 
-    let top = file.top.as_ref().map(|spec| build(MAIN, spec)).transpose()?;
-    let named = |(name, spec): &(String, TableSpec)| {
-        Ok((name.clone(), build(name, spec).map_err(|error| error.under(name).under("tables"))?))
-    };
-    let mut tables: Vec<_> = file.tables.iter().map(named).collect::<Result<_, Error>>()?;
-    tables.sort_by(|(a, _), (b, _)| a.cmp(b));
-
-    let tree = Tree::from_parts(Parts {
-        top,
-        tables,
-        drops: file.extras.drops.iter().map(|(name, drop)| context.drop(name, drop)).collect(),
-        order: context.into_entries(),
-        setting: setting.clone(),
-        renames: catalog::renames(&file.extras),
-    })?;
+    let mut tree = Tree::builder().setting(setting.clone()).renames(catalog::renames(&file.extras));
+    if let Some(top) = &file.top {
+        tree = tree.top(build(MAIN, top)?);
+    }
+    // They are built in the file's order, which reports keep to, and linked in name order.
+    let mut tables = BTreeMap::new();
+    for (name, spec) in &file.tables {
+        tables.insert(name, build(name, spec).map_err(|error| error.under(name).under("tables"))?);
+    }
+    for (name, table) in tables {
+        tree = tree.table(name.clone(), table);
+    }
+    for (name, drop) in &file.extras.drops {
+        tree = tree.drop(context.drop(name, drop));
+    }
+    let tree = tree.order(context.into_entries()).build()?;
     if base.is_none() {
         catalog::check(&file.extras, &tree)?;
         drops::check_slips(&file.extras.drops, &tree)?;
