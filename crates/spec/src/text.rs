@@ -1,7 +1,7 @@
 //! Users' text in our messages and files.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
 /// The most names that a message lists.
 const LISTED: usize = 8;
@@ -16,25 +16,28 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
+/// The one of `valid` that `wrong` is probably a slip for.
+pub fn near_miss<'a, S: AsRef<str>>(wrong: &str, valid: &'a [S]) -> Option<&'a str> {
+    let head = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
+    let wrong = head(wrong.trim());
+    let distance = |name: &str| strsim::osa_distance(&wrong, &head(name));
+    let nearest = valid.iter().map(S::as_ref).min_by_key(|name| distance(name))?;
+    (distance(nearest) <= wrong.chars().count() / 3).then_some(nearest)
+}
+
 /// What to write instead of `wrong`: the near miss among `valid`, or else the first few of them.
 pub fn advice<S: AsRef<str>>(wrong: &str, valid: impl IntoIterator<Item = S>) -> String {
     let valid: Vec<S> = valid.into_iter().collect();
-    let head = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
-    let wrong = head(wrong.trim());
-    let distances =
-        valid.iter().map(|name| (strsim::osa_distance(&wrong, &head(name.as_ref())), name));
-    match distances.min_by_key(|&(distance, _)| distance) {
-        Some((distance, name)) if distance <= wrong.chars().count() / 3 => {
-            format!("did you mean {:?}?", name.as_ref())
-        }
-        Some(_) => {
-            let names: Vec<_> =
-                valid.iter().take(LISTED).map(|n| format!("{:?}", n.as_ref())).collect();
-            let more = if valid.len() > LISTED { ", ..." } else { "" };
-            format!("the choices are {}{more}", names.join(", "))
-        }
-        None => "there are none".into(),
+    if valid.is_empty() {
+        return "there are none".into();
     }
+    if let Some(name) = near_miss(wrong, &valid) {
+        return format!("did you mean {name:?}?");
+    }
+    let names: Vec<_> =
+        valid.iter().take(LISTED).map(|name| format!("{:?}", name.as_ref())).collect();
+    let more = if valid.len() > LISTED { ", ..." } else { "" };
+    format!("the choices are {}{more}", names.join(", "))
 }
 
 /// Whether two names differ only in letter case, and in one letter or one swap of neighbours.
@@ -45,21 +48,13 @@ pub(crate) fn is_one_slip(a: &str, b: &str) -> bool {
 
 /// A string in TOML.
 pub fn toml_string(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        _ = match c {
-            '"' | '\\' => write!(quoted, "\\{c}"),
-            _ if c.is_control() => write!(quoted, "\\u{:04X}", u32::from(c)),
-            _ => quoted.write_char(c),
-        };
-    }
-    quoted + "\""
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
 }
 
 /// A key in TOML, quoted only if it has to be.
 pub fn toml_key(text: &str) -> String {
-    let bare = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
-    if !text.is_empty() && text.chars().all(bare) { text.into() } else { toml_string(text) }
+    let key = TomlKeyBuilder::new(text);
+    key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
 }
 
 /// A list of strings in TOML.
@@ -75,19 +70,32 @@ pub fn grouped(text: &str) -> String {
         .find(|c: char| !c.is_ascii_digit())
         .map_or(text.len(), |length| start + length);
     let mut text = text.to_owned();
-    (start + 1..end).rev().skip(2).step_by(3).for_each(|place| text.insert(place, ','));
+    for place in (start + 1..end).rev().skip(2).step_by(3) {
+        text.insert(place, ',');
+    }
     text
 }
 
 /// "A, B and C", cut short if there are many.
 pub fn and_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    list(names, "and")
+}
+
+/// "A, B or C", cut short if there are many.
+pub fn or_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    list(names, "or")
+}
+
+fn list(names: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
     let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
     if names.len() > LISTED {
         let others = names.split_off(LISTED - 3).len();
         names.push(format!("{} others", grouped(&others.to_string())));
     }
     match names.split_last() {
-        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        Some((last, first)) if !first.is_empty() => {
+            format!("{} {conjunction} {last}", first.join(", "))
+        }
         _ => names.concat(),
     }
 }

@@ -1,5 +1,5 @@
 use fairdraw_spec::question::Names;
-use fairdraw_spec::text::advice;
+use fairdraw_spec::text::{advice, near_miss};
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -49,7 +49,7 @@ impl<'a> Vocabulary<'a> {
         let is_short = |text: &str| text.chars().count() == 1;
         text.parse::<f64>().is_ok()
             || (is_short(text) && self.names.all().iter().any(|name| is_short(name)))
-            || advice(text, self.names.all()).starts_with("did you mean")
+            || near_miss(text, self.names.all()).is_some()
     }
 
     pub fn examples(&self) -> String {
