@@ -44,13 +44,13 @@ pub fn as_table(preset: Preset) -> Option<Value> {
     Some(match preset.recipe {
         Recipe::Uniform => json!({ "kind": "weighted", "items": items }),
         Recipe::Bag(copies) => json!({ "kind": "bag", "items": items, "copies": copies }),
-        Recipe::History(rolls, start) => json!({
+        Recipe::History { rolls, start, first } => json!({
             "kind": "history",
             "items": items,
-            "window": 4,
+            "window": start.len(),
             "rolls": rolls,
             "start": start.map(String::from),
-            "first": Piece::TGM_OPENERS.map(String::from),
+            "first": first.map(String::from),
         }),
         Recipe::Console(_) => return None,
     })

@@ -14,6 +14,7 @@ mod gameboy;
 mod nes;
 mod tgm3;
 
+#[doc(hidden)]
 pub use console::{Console, ConsoleState, Game};
 
 use crate::{Bag, BagOptions, History, HistoryOptions, Table, Weighted};
@@ -62,18 +63,20 @@ pub struct Preset {
     /// Where it is from and what it does.
     pub about: &'static str,
     /// How it is built.
+    #[doc(hidden)]
     pub recipe: Recipe,
 }
 
 /// How a [`Preset`] is built.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub enum Recipe {
     /// Equal weights.
     Uniform,
     /// A bag with this many of each piece.
     Bag(u64),
-    /// A history with these rolls and this start, which opens with [`Piece::TGM_OPENERS`].
-    History(u32, [Piece; 4]),
+    /// A history whose window is as long as its start.
+    History { rolls: u32, start: [Piece; 4], first: [Piece; 4] },
     /// A rule of its own.
     Console(Game),
 }
@@ -97,8 +100,8 @@ presets! {
     NES "nes" Recipe::Console(Game::Nes), "The NES, as usually modelled: one reroll against a repeat.";
     NES_CARTRIDGE "nes-cartridge" Recipe::Console(Game::NesCartridge), "The NES as it really is: the reroll reuses bits, and a counter is added.";
     GAME_BOY "gameboy" Recipe::Console(Game::GameBoy), "The Game Boy: a faulty test against the last two pieces.";
-    TGM1 "tgm1" Recipe::History(4, [Z, Z, Z, Z]), "The Grand Master: four rolls to avoid the last four pieces.";
-    TGM2 "tgm2" Recipe::History(6, [Z, S, S, Z]), "The Grand Master 2: six rolls to avoid the last four pieces.";
+    TGM1 "tgm1" Recipe::History { rolls: 4, start: [Z, Z, Z, Z], first: Piece::TGM_OPENERS }, "The Grand Master: four rolls to avoid the last four pieces.";
+    TGM2 "tgm2" Recipe::History { rolls: 6, start: [Z, S, S, Z], first: Piece::TGM_OPENERS }, "The Grand Master 2: six rolls to avoid the last four pieces.";
     TGM3 "tgm3" Recipe::Console(Game::Tgm3), "The Grand Master 3: a pool that fills with the longest-awaited piece.";
 }
 
@@ -117,13 +120,12 @@ impl Preset {
             Recipe::Bag(copies) => {
                 Bag::with(pieces, BagOptions { copies, ..BagOptions::default() }).map(Table::from)
             }
-            Recipe::History(rolls, start) => {
-                let (start, first) = (list(start), list(Piece::TGM_OPENERS));
+            Recipe::History { rolls, start, first } => {
                 let options = HistoryOptions {
                     rolls: Some(rolls),
-                    start,
-                    first,
-                    ..HistoryOptions::window(4)
+                    start: list(start),
+                    first: list(first),
+                    ..HistoryOptions::window(start.len())
                 };
                 History::new(pieces, options).map(Table::from)
             }
