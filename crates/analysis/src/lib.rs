@@ -34,7 +34,7 @@ pub mod job;
 #[cfg(feature = "reports")]
 mod worded;
 
-pub use fairdraw_spec::Error;
+pub use fairdraw_spec::{Error, ErrorKind};
 pub use solver::{Answer, Approach, Asked, Method, Model, Progress, Shortcut, chosen_drop};
 
 #[cfg(feature = "reports")]

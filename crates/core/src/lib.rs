@@ -22,7 +22,6 @@
 
 extern crate alloc;
 
-pub mod chance;
 mod custom;
 pub mod dice;
 mod digest;
@@ -32,7 +31,6 @@ mod named;
 pub mod presets;
 mod randomizer;
 mod ratio;
-pub mod reduce;
 mod save;
 mod seed;
 mod setting;
@@ -43,7 +41,7 @@ mod tree;
 
 pub use custom::{Counted, Custom};
 pub use dice::Dice;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use kinds::*;
 pub use named::Named;
 pub use rand_core;
@@ -53,5 +51,15 @@ pub use save::{Change, ChangeKind, Definition, Renames, Save, Saveable, Stored};
 pub use seed::{Generator, Seed};
 pub use setting::Setting;
 pub use step::Step;
-pub use table::{Table, TableState};
-pub use tree::{DropRule, Link, LinkedDrop, MAIN, Node, Tree, TreeBuilder, Variants};
+pub use table::Table;
+pub use tree::{DropRule, MAIN, Tree, TreeBuilder};
+
+// What fairdraw's other crates build on. It can change in any release.
+#[doc(hidden)]
+pub mod chance;
+#[doc(hidden)]
+pub mod reduce;
+#[doc(hidden)]
+pub use table::TableState;
+#[doc(hidden)]
+pub use tree::{Link, LinkedDrop, Node, Variants};

@@ -43,6 +43,7 @@ impl Ratio {
     }
 
     /// The simplest fraction within a relative `tolerance` of a positive, finite `value`.
+    #[doc(hidden)]
     pub fn simplest_near(value: f64, tolerance: f64) -> Option<Self> {
         let bound = |factor: f64| RBig::try_from(value * factor).ok();
         Some(Self(RBig::simplest_in(bound(1.0 - tolerance)?, bound(1.0 + tolerance)?)))
@@ -65,6 +66,7 @@ impl Ratio {
     }
 
     /// The sum, unless its denominator is past what a table can hold.
+    #[doc(hidden)]
     pub fn checked_add(&self, other: &Self) -> Result<Self, Error> {
         let sum = self + other;
         check_width(sum.0.denominator()).map(|()| sum)
@@ -83,6 +85,7 @@ impl Ratio {
     }
 
     /// As a percentage, for messages.
+    #[doc(hidden)]
     pub fn percent(&self) -> impl Display + use<> {
         format!("{}%", (self * &Self::from(100)).to_f64() as f32)
     }

@@ -7,7 +7,7 @@ use core::hash::Hash;
 
 /// A randomizer's rule, written once. The same step is played, explored and scored.
 ///
-/// Only the first three methods are needed. The rest are hooks that make the analysis faster.
+/// Only the first three methods are needed. To save it or nest it, see [`Counted`](crate::Counted).
 ///
 /// ```
 /// use fairdraw::{Dice, Randomizer, Step};
@@ -49,6 +49,7 @@ pub trait Step {
 
     /// Steps once for each place in `out`.
     #[inline]
+    #[doc(hidden)]
     fn fill<O>(
         &self,
         state: &mut Self::State,
@@ -76,19 +77,22 @@ pub trait Step {
     }
 
     /// The tables that a draw can pass through. Questions may name them as they name items.
+    #[doc(hidden)]
     fn groups(&self) -> &[Self::Item] {
         &[]
     }
 
-    /// Hook: rewrites a state so that states which behave alike are equal.
+    /// Rewrites a state so that states which behave alike are equal, which makes the analysis faster.
     fn canonical(&self, _state: &mut Self::State) {}
 
     /// Hook: a rule with fewer states that draws the same marks from `state` on.
+    #[doc(hidden)]
     fn merged(&self, _state: &Self::State, _marks: &Marks) -> Option<Merged> {
         None
     }
 
     /// Hook: what is known without exploring, from `state` on.
+    #[doc(hidden)]
     fn hints(&self, _state: &Self::State) -> Hints {
         Hints::default()
     }

@@ -1,4 +1,5 @@
 use crate::text::printable;
+use fairdraw::ErrorKind;
 use serde::Serialize;
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -9,6 +10,8 @@ const CONTEXT: usize = 50;
 /// Bad input: what is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Error {
+    /// What was refused.
+    pub kind: ErrorKind,
     /// What is wrong, and what would work.
     pub message: String,
     /// The file that holds the fault.
@@ -29,9 +32,15 @@ pub struct Place {
 }
 
 impl Error {
-    /// A fault with no place.
+    /// A fault in what the caller gave, with no place.
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), file: None, place: None }
+        Self { kind: ErrorKind::Input, message: message.to_string(), file: None, place: None }
+    }
+
+    /// The same fault, as one in something else.
+    #[must_use]
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// A fault in these bytes of `text`.
@@ -61,7 +70,7 @@ impl Error {
 
 impl From<fairdraw::Error> for Error {
     fn from(error: fairdraw::Error) -> Self {
-        Self::new(error)
+        Self::new(&error).of_kind(error.kind)
     }
 }
 
@@ -75,8 +84,9 @@ impl Display for Error {
         f.write_str(&printable(&self.message))?;
         let Some(place) = &self.place else { return Ok(()) };
         let [before, fault, after] = &place.excerpt;
-        let (indent, marks) = (before.chars().count(), "^".repeat(fault.chars().count().max(1)));
-        write!(f, "\n    {before}{fault}{after}\n    {:indent$}{marks}", "")
+        let indent = before.chars().count();
+        let carets = "^".repeat(fault.chars().count().max(1));
+        write!(f, "\n    {before}{fault}{after}\n    {:indent$}{carets}", "")
     }
 }
 

@@ -122,6 +122,7 @@ pub struct File {
     pub extras: Extras,
 }
 
+/// The keys of [`Extras`]. The first is for editors, and is never suggested.
 pub const EXTRAS: [&str; 8] =
     ["$schema", "tables", "promises", "inputs", "drops", "spawner", "catalog", "retired"];
 
@@ -132,7 +133,7 @@ impl File {
             keys.into_iter().partition(|(key, _)| EXTRAS.contains(&key.as_str()));
         let mut extras: Extras = read(extras.into(), &[])?;
         let has_top = !top.is_empty() || extras.drops.is_empty();
-        let top = has_top.then(|| TableSpec::read(top.into(), &EXTRAS)).transpose()?;
+        let top = has_top.then(|| TableSpec::read(top.into(), &EXTRAS[1..])).transpose()?;
         let table = |(name, value): (String, Value)| {
             let table = TableSpec::read(value, &[]).map_err(|e| e.under(&name).under("tables"))?;
             Ok((name, table))

@@ -53,6 +53,9 @@ impl Spec {
 
     /// The tree under a setting. Inputs that it leaves out have their defaults.
     pub fn tree_for(&self, setting: &Setting) -> Result<Arc<Tree<String>>, Error> {
+        if setting.is_empty() {
+            return Ok(self.tree.clone());
+        }
         self.variants.clone().exactly(setting).map_err(|error| self.placed(error))
     }
 

@@ -19,26 +19,32 @@ mod error;
 mod expression;
 mod file;
 #[cfg(feature = "sheets")]
+#[doc(hidden)]
 pub mod grid;
 mod inputs;
 mod keys;
 mod kinds;
 mod presets;
+#[doc(hidden)]
 pub mod question;
 #[cfg(feature = "schema")]
 mod schema;
 #[cfg(feature = "sheets")]
 mod sheet;
 mod spec;
+#[doc(hidden)]
 pub mod text;
 mod variants;
 
 pub use edit::{Knob, Unit};
 pub use error::{Error, Place};
+pub use fairdraw::ErrorKind;
 pub use file::Input;
 pub use inputs::describe;
 #[doc(hidden)]
 pub use kinds::{Example, KINDS};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
+#[doc(hidden)]
+pub use spec::unknown_drop;
 pub use spec::{Player, Spec};

@@ -1,8 +1,9 @@
 use crate::document::{Content, Node};
 use crate::file::{File, Roll};
 use crate::question::{Claim, Names};
+use crate::text::advice;
 use crate::variants::Variants;
-use crate::{Error, build, inputs};
+use crate::{Error, ErrorKind, build, inputs};
 use fairdraw::presets::Preset;
 use fairdraw::spawner::Level;
 use fairdraw::{Randomizer, Seed, Step, Tree};
@@ -36,15 +37,20 @@ impl Source {
     /// Turns a fault's keys into its line.
     pub fn locate(&self, error: fairdraw::Error) -> Error {
         let node = self.root.nearest(&error.path);
-        let on_value =
-            matches!(node.content, Content::Scalar(_)) && !error.message.starts_with("unknown key");
-        let span = if on_value { &node.span } else { &node.key_span };
-        match std::ptr::eq(node, &self.root) {
-            true => Error::new(error.message),
-            false => Error::at(&self.text, span.clone(), error.message),
-        }
-        .in_file(&self.name)
+        let is_on_value = matches!(node.content, Content::Scalar(_)) && !error.blames_key;
+        let span = if is_on_value { &node.span } else { &node.key_span };
+        let located = if std::ptr::eq(node, &self.root) {
+            Error::new(error.message)
+        } else {
+            Error::at(&self.text, span.clone(), error.message)
+        };
+        located.of_kind(error.kind).in_file(&self.name)
     }
+}
+
+/// A fault in the spec of this name.
+pub(crate) fn in_spec(name: &str, error: Error) -> Error {
+    error.of_kind(ErrorKind::Spec).in_file(name)
 }
 
 impl Spec {
@@ -58,10 +64,10 @@ impl Spec {
     /// As [`parse`](Self::parse), with a name for errors and reports.
     pub fn named(name: &str, text: &str) -> Result<Self, Error> {
         if text.len() > MAX_BYTES {
-            return Err(too_big().in_file(name));
+            return Err(in_spec(name, too_big()));
         }
         let text = text.trim_start_matches('\u{feff}');
-        let root = Node::parse(text).map_err(|error| error.in_file(name))?;
+        let root = Node::parse(text).map_err(|error| in_spec(name, error))?;
         let source = Source { name: name.into(), text: text.into(), root };
         let (variants, promises) = check(&source.root).map_err(|error| source.locate(error))?;
         Ok(Self { source, tree: variants.base(), variants, promises })
@@ -74,7 +80,8 @@ impl Spec {
     /// A built-in randomizer.
     pub fn preset(name: &str) -> Result<Self, Error> {
         #[cfg(feature = "toml")]
-        let text = crate::presets::preset_toml(name)?;
+        let text =
+            crate::presets::preset_toml(name).map_err(|error| error.of_kind(ErrorKind::Spec))?;
         #[cfg(not(feature = "toml"))]
         let text = format!("{{\"preset\": {name:?}}}");
         Self::named(name, &text)
@@ -88,8 +95,9 @@ impl Spec {
             return Self::preset(&name);
         }
         if path.extension().is_none() && !path.exists() {
-            let advice = crate::text::advice(&name, Preset::ALL.iter().map(|preset| preset.name));
-            return Err(Error::new(format!("there is no file or preset {name:?}; {advice}")));
+            let advice = advice(&name, Preset::ALL.iter().map(|preset| preset.name));
+            let problem = format!("there is no file or preset {name:?}; {advice}");
+            return Err(Error::new(problem).of_kind(ErrorKind::Spec));
         }
         Self::from_bytes(&name, &read(path)?)
     }
@@ -103,21 +111,16 @@ impl Spec {
     /// From a file's contents. The ending of `name` tells a sheet from TOML or JSON.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() > MAX_BYTES {
-            return Err(too_big().in_file(name));
+            return Err(in_spec(name, too_big()));
         }
         #[cfg(feature = "sheets")]
-        let text = match crate::grid::is_sheet(name) {
-            true => return crate::sheet::load(name, bytes, None),
-            false => std::io::read_to_string(crate::grid::decoded(bytes)),
-        };
-        #[cfg(not(feature = "sheets"))]
-        let text = std::io::read_to_string(bytes);
-        Self::named(
-            name,
-            &text.map_err(|_| {
-                Error::new("this is not UTF-8 text; save it as UTF-8").in_file(name)
-            })?,
-        )
+        if crate::grid::is_sheet(name) {
+            return crate::sheet::load(name, bytes, None);
+        }
+        #[cfg(feature = "sheets")]
+        let bytes = crate::grid::decoded(bytes);
+        let not_text = |_| in_spec(name, Error::new("this is not UTF-8 text; save it as UTF-8"));
+        Self::named(name, &std::io::read_to_string(bytes).map_err(not_text)?)
     }
 
     /// A new player. The same spec and seed give the same draws everywhere.
@@ -146,14 +149,8 @@ impl Spec {
     /// The most rolls in a drop.
     pub fn drop_size(&self, name: &str) -> Result<usize, Error> {
         let drops = &self.file().extras.drops;
-        let unknown = || {
-            Error::new(format!(
-                "there is no drop {name:?}; {}",
-                crate::text::advice(name, drops.keys())
-            ))
-        };
-        Ok(drops.get(name).ok_or_else(unknown)?.rolls.values().map(Roll::times).sum::<u64>()
-            as usize)
+        let drop = drops.get(name).ok_or_else(|| unknown_drop(name, drops.keys()))?;
+        Ok(drop.rolls.values().map(Roll::times).sum::<u64>() as usize)
     }
 
     /// Whether there is a `[spawner]`.
@@ -187,14 +184,22 @@ impl Spec {
     }
 }
 
+/// Reads one byte past the limit, so that a file which is too big can be told.
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let fault = |error: Error| in_spec(&path.to_string_lossy(), error);
     let mut bytes = Vec::new();
-    let length = std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-    let checked = length
-        .map_err(Error::new)
-        .and_then(|length| if length > MAX_BYTES { Err(too_big()) } else { Ok(bytes) });
-    checked.map_err(|error| error.in_file(&path.to_string_lossy()))
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| fault(Error::new(error)))?;
+    if bytes.len() > MAX_BYTES {
+        return Err(fault(too_big()));
+    }
+    Ok(bytes)
+}
+
+/// The refusal of a drop's name that is not among the `known` ones.
+pub fn unknown_drop<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> Error {
+    Error::new(format!("there is no drop {name:?}; {}", advice(name, known)))
 }
 
 #[cold]
@@ -219,7 +224,7 @@ fn check(root: &Node) -> Result<Checked, fairdraw::Error> {
     let promise = |(number, text): (usize, &String)| {
         let problem = match names.claim(text) {
             Ok(Claim { drop: Some(drop), .. }) if !drops.contains_key(&drop) => {
-                format!("there is no drop {drop:?}; {}", crate::text::advice(&drop, drops.keys()))
+                unknown_drop(&drop, drops.keys()).message
             }
             Ok(claim) => return Ok((text.clone(), claim)),
             Err(error) => error.message,

@@ -4,7 +4,7 @@ use crate::file::File;
 use crate::question::Names;
 use crate::text::advice;
 use crate::{Input, build, describe};
-use fairdraw::{Error, Setting, Tree};
+use fairdraw::{Error, ErrorKind, Setting, Tree};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -35,9 +35,15 @@ enum Part<'a> {
     Excluded(&'a String),
 }
 
+fn refusal(problem: String) -> Error {
+    Error::new(problem).of_kind(ErrorKind::Input)
+}
+
 impl Variants {
     pub fn new(file: File, names: Names, base: Tree<String>) -> Arc<Self> {
-        Arc::new(Self { file, names, base, built: Mutex::default() })
+        let by_default = Built { tree: base.clone(), in_use: Weak::new() };
+        let built = Mutex::new([(base.setting().clone(), by_default)].into());
+        Arc::new(Self { file, names, base, built })
     }
 
     fn built(&self) -> MutexGuard<'_, HashMap<Setting, Built>> {
@@ -46,13 +52,13 @@ impl Variants {
 
     /// Under the default setting.
     pub fn base(self: &Arc<Self>) -> Arc<Tree<String>> {
-        self.base.with_variants(self.clone()).into()
+        self.known(self.base.setting()).expect("the default setting is never forgotten")
     }
 
     pub fn input(&self, name: &str) -> Result<Input, Error> {
         let inputs = &self.file.extras.inputs;
         inputs.get(name).copied().ok_or_else(|| {
-            Error::new(format!("there is no input {name:?}; {}", advice(name, inputs.keys())))
+            refusal(format!("there is no input {name:?}; {}", advice(name, inputs.keys())))
         })
     }
 
@@ -80,7 +86,7 @@ impl Variants {
         let shared = tree.with_variants(self.clone()).into();
         let mut built = self.built();
         if built.len() >= (MAX_CACHED_ENTRIES / self.names.all().len()).min(MAX_CACHED_SETTINGS) {
-            built.clear();
+            built.retain(|setting, _| setting == self.base.setting());
         }
         built.insert(setting.clone(), Built { tree, in_use: Arc::downgrade(&shared) });
         Ok(shared)
@@ -111,9 +117,6 @@ impl Variants {
 
 impl fairdraw::Variants<String> for Variants {
     fn exactly(self: Arc<Self>, wanted: &Setting) -> Result<Arc<Tree<String>>, Error> {
-        if wanted == self.base.setting() {
-            return Ok(self.base());
-        }
         if let Some(tree) = self.known(wanted) {
             return Ok(tree);
         }
@@ -121,18 +124,21 @@ impl fairdraw::Variants<String> for Variants {
             let Input { min, max, .. } = self.input(name)?;
             if !(min..=max).contains(&value) {
                 let problem = format!("{name} = {value} is outside its range, {min} to {max}");
-                return Err(Error::new(problem));
+                return Err(refusal(problem));
             }
         }
-        wanted.excluded.iter().try_for_each(|name| self.check_name(name))?;
+        for name in &wanted.excluded {
+            self.check_name(name)?;
+        }
         self.build(wanted).map_err(|error| {
             let setting = describe(&self.completed(wanted));
-            Error { message: format!("with {setting}: {}", error.message), ..error }
+            let message = format!("with {setting}: {}", error.message);
+            Error { kind: ErrorKind::Input, message, ..error }
         })
     }
 
     fn check_name(&self, name: &str) -> Result<(), Error> {
-        self.names.find(name).map(drop).map_err(|error| Error::new(error.message))
+        self.names.find(name).map(drop).map_err(|error| refusal(error.message))
     }
 
     fn nearest(self: Arc<Self>, wanted: &Setting) -> Arc<Tree<String>> {

@@ -1,4 +1,4 @@
-use crate::audit::log::{Log, Vocabulary};
+use crate::audit::log::{Log, Vocabulary, in_log};
 use crate::solver::chain::{Chain, Exact};
 use crate::solver::model::View;
 use crate::solver::source::Sampler;
@@ -28,7 +28,7 @@ impl<'a> Classes<'a> {
     pub fn new(model: &'a Model, log: &Log) -> Result<Self, Error> {
         let (vocabulary, items) = (Vocabulary::new(&model.names), model.names.items().len());
         let fault = |row: u64, problem: String| {
-            Error::new(format!("row {row}: {problem}")).in_file(log.name())
+            in_log(log.name(), Error::new(format!("row {row}: {problem}")))
         };
         let place = |(value, row)| {
             vocabulary.place(value).ok_or_else(|| fault(row, vocabulary.complaint(value)))

@@ -1,4 +1,4 @@
-use crate::Error;
+use crate::{Error, ErrorKind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// Lets another thread watch a long job, and stop it.
@@ -30,6 +30,9 @@ impl Progress {
     /// Notes some work as done. Fails if the job has been cancelled.
     pub fn advance(&self, work: u64) -> Result<(), Error> {
         self.done.fetch_add(work, Relaxed);
-        if self.cancelled.load(Relaxed) { Err(Error::new("cancelled")) } else { Ok(()) }
+        if self.cancelled.load(Relaxed) {
+            return Err(Error::new("cancelled").of_kind(ErrorKind::Cancelled));
+        }
+        Ok(())
     }
 }

@@ -11,12 +11,15 @@ mod weights;
 
 pub use explorer::Explorer;
 pub use played::Played;
+#[doc(hidden)]
 pub use rerolls::Rerolls;
+#[doc(hidden)]
 pub use urn::{Stock, Urn};
+#[doc(hidden)]
 pub use weights::Weights;
 
 /// An empty place in a list of entries.
-pub const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 
 /// The source of all luck in a [`Step`](crate::Step). No primitive has any bias.
 pub trait Dice {
@@ -28,16 +31,20 @@ pub trait Dice {
     fn pick(&mut self, total: u64, parts: impl Iterator<Item = u64>) -> usize;
 
     /// An entry, in proportion to its weight.
+    #[doc(hidden)]
     fn choose(&mut self, weights: &Weights) -> usize;
 
     /// An entry by weight, rolled again while it is in `avoid` and rolls remain.
     /// Where rolls are unlimited, `avoid` lists no entry twice and leaves something to draw.
+    #[doc(hidden)]
     fn choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize;
 
     /// Takes one of the things left in an urn, and returns its entry. An urn that runs low is refilled.
+    #[doc(hidden)]
     fn take(&mut self, stock: &Stock, urn: &mut Urn) -> usize;
 
     /// The same as one [`take`](Self::take) for each place in `out`.
+    #[doc(hidden)]
     fn take_many<O>(
         &mut self,
         stock: &Stock,

@@ -58,6 +58,7 @@ impl<T> Default for BagOptions<T> {
 
 /// What is left in a [`Bag`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct BagState {
     urn: Urn,
     recent: Recent,
@@ -140,6 +141,7 @@ impl<T> Bag<T> {
     }
 
     /// Whether every bagful is a plain shuffle of the whole bag.
+    #[doc(hidden)]
     pub fn is_shuffle(&self) -> bool {
         self.stock.refill_at == 0 && self.gap == 0 && self.first.is_none()
     }
@@ -196,6 +198,7 @@ impl<T> Bag<T> {
     }
 
     /// Whether some draws must lie between two of the same.
+    #[doc(hidden)]
     pub fn has_gap(&self) -> bool {
         self.gap > 0
     }

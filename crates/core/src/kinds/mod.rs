@@ -35,6 +35,7 @@ macro_rules! export {
     ($($file:ident: $kind:ident),*) => { $(pub use $file::*;)* };
 }
 list_kinds!(export);
+#[doc(hidden)]
 pub use recent::Recent;
 
 use crate::Error;

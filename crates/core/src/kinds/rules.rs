@@ -140,6 +140,7 @@ impl<T> Rules<T> {
     }
 
     /// Every combination of counter values that can be reached.
+    #[doc(hidden)]
     pub fn reachable(&self) -> &[Vec<i64>] {
         &self.automaton.keys
     }

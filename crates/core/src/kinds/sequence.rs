@@ -42,6 +42,7 @@ pub struct Sequence<T> {
 
 /// How far a [`Sequence`] has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct SequenceState {
     /// How much of this round is behind. Always less than the order's length.
     position: usize,

@@ -1,5 +1,5 @@
 use super::{ChangeKind, Persist, Saveable, save_tables};
-use crate::{Error, Randomizer};
+use crate::{Error, ErrorKind, Randomizer, Step};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -42,6 +42,21 @@ impl<S: Saveable, R> Randomizer<S, R> {
     /// Sets several counters of one table together, for rules whose counters depend on each other.
     pub fn set_counters(&mut self, table: &str, values: &[(&str, i64)]) -> Result<(), Error> {
         self.rule.check_names()?;
+        let states = self.states_with(table, values);
+        let states = states.map_err(|error| error.of_kind(ErrorKind::Input))?;
+        // What is carried is superseded as by a draw, but must first learn of any refill.
+        self.carried = self.carried().boxed();
+        self.state = S::join(states);
+        self.note_draw();
+        Ok(())
+    }
+
+    /// The state of each table, with some counters of one of them changed.
+    fn states_with(
+        &self,
+        table: &str,
+        values: &[(&str, i64)],
+    ) -> Result<Vec<<S::Table as Step>::State>, Error> {
         let tables = self.rule.tables();
         let Some(place) = tables.iter().position(|known| known.name == table) else {
             return Err(Error::new(format!("there is no table {table:?}")));
@@ -57,20 +72,16 @@ impl<S: Saveable, R> Randomizer<S, R> {
         let mut changes = Vec::new();
         states[place] = tables[place].rule.load(&saved, &mut changes)?;
         let is_set = |name: &str| values.iter().any(|&(set, _)| set == name);
-        let past_cap = changes.iter().any(|change| {
+        let is_past_cap = changes.iter().any(|change| {
             change.kind == ChangeKind::Due && change.name.as_deref().is_some_and(is_set)
         });
-        if past_cap || tables[place].save(&states[place]).counters != saved.counters {
-            let values: Vec<String> = values.iter().map(|(n, v)| format!("{n:?} = {v}")).collect();
-            let cause =
-                if past_cap { ", since the prize comes for certain before then" } else { "" };
-            let values = values.join(", ");
-            return Err(Error::new(format!("table {table:?} cannot have {values}{cause}")));
+        if !is_past_cap && tables[place].save(&states[place]).counters == saved.counters {
+            return Ok(states);
         }
-        // What is carried is superseded as by a draw, but must first learn of any refill.
-        self.carried = self.carried().boxed();
-        self.state = S::join(states);
-        self.note_draw();
-        Ok(())
+        let values: Vec<String> =
+            values.iter().map(|(name, value)| format!("{name:?} = {value}")).collect();
+        let cause =
+            if is_past_cap { ", since the prize comes for certain before then" } else { "" };
+        Err(Error::new(format!("table {table:?} cannot have {}{cause}", values.join(", "))))
     }
 }

@@ -30,7 +30,7 @@ pub(crate) use tables::{SavedTable, Tables};
 
 use crate::dice::Played;
 use crate::digest::Digest;
-use crate::{Error, Generator, Randomizer, Setting};
+use crate::{Error, ErrorKind, Generator, Randomizer, Setting};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -73,7 +73,7 @@ pub struct Save {
     tables: Tables,
     checksum: Hex<8>,
     #[serde(default)]
-    rules: Rules,
+    rules: Fingerprints,
     #[serde(default)]
     carried: Carried,
     /// Why it must not be stored.
@@ -84,12 +84,12 @@ pub struct Save {
 /// The fingerprints of what has no state of its own, so that an edit can be reported.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Rules {
+struct Fingerprints {
     drops: BTreeMap<String, Hex<8>>,
     level: Option<Hex<8>>,
 }
 
-impl Rules {
+impl Fingerprints {
     fn is_empty(&self) -> bool {
         self.drops.is_empty() && self.level.is_none()
     }
@@ -182,7 +182,7 @@ pub(crate) fn dice_to_hex(Played { generator, spare, spare_bits }: &Played<Gener
 
 pub(crate) fn dice_from_hex(hex: Hex<41>) -> Result<Played<Generator>, Error> {
     let Hex([state @ .., a, b, c, d, e, f, g, h, spare_bits @ ..64]) = hex else {
-        return Err(Error::at("dice", "this is not a generator's state"));
+        return Err(Error::at("dice", "this is not a generator's state").of_kind(ErrorKind::Save));
     };
     let spare = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
     Ok(Played { generator: Generator::from_seed(state), spare, spare_bits: spare_bits.into() })
@@ -190,6 +190,7 @@ pub(crate) fn dice_from_hex(hex: Hex<41>) -> Result<Played<Generator>, Error> {
 
 pub(crate) fn edited() -> Error {
     Error::new("this save has been edited or damaged: its checksum does not match")
+        .of_kind(ErrorKind::Save)
 }
 
 impl<S: Saveable> Randomizer<S> {
@@ -206,7 +207,7 @@ impl<S: Saveable> Randomizer<S> {
             setting: self.rule.setting(),
             tables: save_tables(&*self.rule, &self.state),
             checksum: Hex::default(),
-            rules: Rules {
+            rules: Fingerprints {
                 drops: drops.map(|(name, fingerprint)| (name.into(), fingerprint.into())).collect(),
                 level: level.map(Hex::from),
             },
@@ -257,8 +258,9 @@ impl<S: Saveable> Randomizer<S> {
         loader.changes = carried::setting_changes(&before, &setting);
         loader.carried.setting = carried::unmet(wanted, &setting);
 
-        let state = S::join(loader.load(&rule.tables(), &save.tables)?);
-        loader.check()?;
+        let states = loader.load(&rule.tables(), &save.tables);
+        let state = S::join(states.map_err(|error| error.of_kind(ErrorKind::Save))?);
+        loader.check().map_err(|error| error.of_kind(ErrorKind::Save))?;
         let (carried, mut changes) = loader.finish();
         changes.extend(save.drop_changes(&*rule));
         Ok((Self { rule, state, dice, carried: carried.boxed() }, changes))

@@ -93,6 +93,7 @@ impl<T: Named> DropRule<T> {
 
 impl<T> Tree<T> {
     /// The drops.
+    #[doc(hidden)]
     pub fn drops(&self) -> &[LinkedDrop] {
         &self.details.drops
     }

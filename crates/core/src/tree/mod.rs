@@ -95,6 +95,7 @@ impl<T> Node<T> {
 
 impl<T> Tree<T> {
     /// The tables, each before all those that it draws from. A state has one part for each.
+    #[doc(hidden)]
     pub fn nodes(&self) -> &[Node<T>] {
         &self.nodes
     }
@@ -105,6 +106,7 @@ impl<T> Tree<T> {
     }
 
     /// Where a draw begins.
+    #[doc(hidden)]
     pub fn root(&self) -> Link {
         self.root
     }
@@ -116,6 +118,7 @@ impl<T> Tree<T> {
 
     /// The same tree, sharing its tables, for which `variants` builds the other settings.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_variants(&self, variants: Arc<dyn Variants<T>>) -> Self {
         Self {
             nodes: self.nodes.clone(),
@@ -128,6 +131,7 @@ impl<T> Tree<T> {
 
     /// Follows one draw down from `from`, where `shares` gives the shares of a node's entries.
     /// Returns the chance of reaching each item, and then each node.
+    #[doc(hidden)]
     pub fn flow(&self, from: Link, mut shares: impl FnMut(usize) -> Vec<f64>) -> Vec<f64> {
         let mut reached = vec![0.0; self.items.len() + self.nodes.len()];
         reached[self.place(from)] = 1.0;
@@ -143,6 +147,7 @@ impl<T> Tree<T> {
     }
 
     /// A link's position in the result of [`flow`](Self::flow).
+    #[doc(hidden)]
     pub fn place(&self, link: Link) -> usize {
         match link {
             Link::Item(item) => item as usize,

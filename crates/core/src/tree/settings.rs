@@ -1,7 +1,7 @@
 //! Setting a player's inputs and exclusions, where the tree has come from a spec.
 
 use super::Tree;
-use crate::{Error, Named, Randomizer, Setting};
+use crate::{Error, ErrorKind, Named, Randomizer, Setting};
 use alloc::sync::Arc;
 use core::fmt::Debug;
 
@@ -28,9 +28,12 @@ impl<T: Named, R> Randomizer<Tree<T>, R> {
     /// Makes an item or a table count as 0, or count again. A refusal changes nothing.
     pub fn set_excluded(&mut self, name: &str, excluded: bool) -> Result<(), Error> {
         self.variants()?.check_name(name)?;
-        self.change_setting(|setting| match excluded {
-            true => _ = setting.excluded.insert(name.into()),
-            false => _ = setting.excluded.remove(name),
+        self.change_setting(|setting| {
+            if excluded {
+                setting.excluded.insert(name.into());
+            } else {
+                setting.excluded.remove(name);
+            }
         })?;
         self.supersede(name);
         Ok(())
@@ -54,10 +57,7 @@ impl<T: Named, R> Randomizer<Tree<T>, R> {
     }
 
     fn variants(&self) -> Result<&Arc<dyn Variants<T>>, Error> {
-        self.rule.variants.as_ref().ok_or_else(|| {
-            Error::new(
-                "only a spec has inputs and exclusions; build another tree, and switch to it",
-            )
-        })
+        let problem = "only a spec has inputs and exclusions; build another tree, and switch to it";
+        self.rule.variants.as_ref().ok_or_else(|| Error::new(problem).of_kind(ErrorKind::Input))
     }
 }

@@ -10,7 +10,7 @@ mod sequence;
 mod weighted;
 
 use crate::build::Context;
-use crate::keys::read;
+use crate::keys::{read, unknown_key};
 use crate::presets::{self, PresetKeys};
 use crate::text::advice;
 use fairdraw::{Error, Table};
@@ -102,7 +102,7 @@ fn no_kind(keys: &Map<String, Value>) -> Error {
         WANTED.iter().any(|wanted| strsim::osa_distance(wanted, &key.to_lowercase()) < 2)
     };
     match keys.keys().find(is_mistyped) {
-        Some(key) => Error::at(key, format!("unknown key {key:?}; {}", advice(key, WANTED))),
+        Some(key) => unknown_key(key, &WANTED),
         None => Error::new(format!("a table needs a preset, or a kind: {}", names().join(", "))),
     }
 }

@@ -5,6 +5,7 @@ mod doubts;
 mod numbers;
 
 use crate::grid::{self, Record, Sheet, TextRows, decoded, is_workbook, workbook};
+use crate::spec::in_spec;
 use crate::text::{advice, toml_key};
 use crate::{Error, Spec};
 use columns::Columns;
@@ -25,11 +26,11 @@ struct Entry {
 }
 
 pub(crate) fn load(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Spec, Error> {
-    let lines = entries(bytes, sheet).and_then(lines).map_err(|error| error.in_file(name))?;
+    let lines = entries(bytes, sheet).and_then(lines).map_err(|error| in_spec(name, error))?;
     let text: String = lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
     // The TOML is ours, so a fault is shown at the sheet's row.
     Spec::named(name, &text).map_err(|error| match error.place {
-        Some(place) => at_row(lines[place.line - 1].0, error.message).in_file(name),
+        Some(place) => in_spec(name, at_row(lines[place.line - 1].0, error.message)),
         None => error,
     })
 }

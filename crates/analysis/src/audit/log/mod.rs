@@ -6,7 +6,7 @@ mod json;
 mod rows;
 mod vocabulary;
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 use column::Plan;
 use fairdraw_spec::grid::{Record, cell};
 use fairdraw_spec::question::Names;
@@ -130,7 +130,7 @@ impl Log {
             log.fill(rows, &plan, (plan.knows_values || strict).then_some(&vocabulary))?;
             log.checked()
         };
-        read().map_err(|error| error.in_file(name))
+        read().map_err(|error| in_log(name, error))
     }
 
     /// The name of a log that came from memory.
@@ -160,7 +160,7 @@ impl Log {
             );
             log.runs[place].push(value, row);
         }
-        log.checked().map_err(|error| error.in_file(Self::UNNAMED))
+        log.checked().map_err(|error| in_log(Self::UNNAMED, error))
     }
 
     fn checked(self) -> Result<Self, Error> {
@@ -266,6 +266,11 @@ impl Log {
         let (value, row) = run.entries().nth(place).expect("the draw exists");
         (name, row, self.values.get_index(value).expect("the value exists").0)
     }
+}
+
+/// A fault in the log of this name.
+pub(super) fn in_log(name: &str, error: Error) -> Error {
+    error.of_kind(ErrorKind::Log).in_file(name)
 }
 
 fn name_of<'a>(text: &'a str, vocabulary: Option<&'a Vocabulary>) -> Result<&'a str, String> {
