@@ -49,6 +49,8 @@ pub struct Hints {
     pub settling: Option<f64>,
     /// The long-run rates.
     pub rates: Option<Vec<f64>>,
+    /// Where draws follow the shares, but for never repeating one of the last so many: that number.
+    pub never_within: Option<usize>,
     /// Items with the same number can swap names without changing any answer.
     pub twins: Option<Vec<u32>>,
     /// The longest possible waits.
@@ -108,6 +110,11 @@ pub struct Merged {
 }
 
 impl Merged {
+    /// One table by itself.
+    pub fn of_table<T>(table: &Table<T>, state: &TableState, marks: &Marks) -> Self {
+        Self::single(table, state, marks).expect("every table can be merged")
+    }
+
     pub(crate) fn single<M: Merge>(rule: &M, state: &M::State, marks: &Marks) -> Option<Self> {
         let outcomes = marks.entries(marks.of.iter().map(|&mark| Outcome::new(mark, None)));
         let (table, state) = rule.merge(state, &outcomes);

@@ -11,6 +11,7 @@ use std::ops::Range;
 
 /// One number in a spec.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Knob {
     /// Its keys, joined by dots: `tiers.0.chance`.
     pub path: String,
@@ -27,6 +28,7 @@ pub struct Knob {
 
 /// What kind of number a [`Knob`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
     /// Written as a percentage.

@@ -219,6 +219,11 @@ impl Names {
         self.get(name).ok_or_else(unknown)
     }
 
+    /// A set's names, joined by `|`.
+    pub fn joined(&self, set: &[usize]) -> String {
+        set.iter().map(|&name| self.all[name].as_str()).collect::<Vec<_>>().join("|")
+    }
+
     /// Reads a question.
     pub fn question(&self, text: &str) -> Result<Question, Error> {
         read(text, |expr| self.read_question(expr))

@@ -6,11 +6,13 @@ use serde::{Serialize, Serializer};
 
 /// One figure, and how far it can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Answer {
     /// Infinite if there is no bound. `None` if it is exactly undefined, as for the drought of an
     /// item that never comes; or if a simulation cannot tell, as for a worst case. An exact chance
     /// is 0 or 1 only if nothing else is possible: one too small for a float is 5e-324.
     #[serde(serialize_with = "number")]
+    #[cfg_attr(feature = "schema", schemars(schema_with = "crate::schema::value"))]
     pub value: Option<f64>,
     /// How it was found.
     pub method: Method,
@@ -20,6 +22,7 @@ pub struct Answer {
 
 /// How an [`Answer`] was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// To a relative 1e-9.
@@ -73,34 +76,44 @@ fn number<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S:
 
 /// A question with its answer.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Asked {
     /// As it was written.
     pub question: String,
     /// The answer.
     #[serde(flatten)]
     pub answer: Answer,
+    #[serde(skip)]
+    pub(crate) is_chance: bool,
 }
 
 impl Model {
     /// Answers a question, such as `P(drought(I) > 12)`: exactly if it can, and else by simulation.
     pub fn ask(&self, question: &str) -> Result<Answer, Error> {
-        let question = self.names.question(question)?;
-        self.check_unit(&question)?;
-        Ok(self.answer(&question))
+        Ok(self.answer(&self.read(question)?))
     }
 
     /// As [`ask`](Self::ask), but gives `None` rather than simulate.
     pub fn ask_exactly(&self, question: &str) -> Result<Option<Answer>, Error> {
-        let question = self.names.question(question)?;
-        self.check_unit(&question)?;
-        Ok(self.solve(&question).ok().map(Answer::exact))
+        Ok(self.solve(&self.read(question)?).ok().map(Answer::exact))
     }
 
     /// Answers several questions. All are read before any is worked out.
     pub fn ask_all(&self, questions: &[impl AsRef<str>]) -> Result<Vec<Asked>, Error> {
-        questions.iter().try_for_each(|text| self.names.question(text.as_ref()).map(drop))?;
-        let asked = |text: &str| Ok(Asked { question: text.into(), answer: self.ask(text)? });
-        questions.iter().map(|text| asked(text.as_ref())).collect()
+        let texts = || questions.iter().map(AsRef::as_ref);
+        let read: Vec<Question> = texts().map(|text| self.read(text)).collect::<Result<_, _>>()?;
+        let asked = |(text, question): (&str, &Question)| Asked {
+            question: text.into(),
+            answer: self.answer(question),
+            is_chance: question.is_chance(),
+        };
+        Ok(texts().zip(&read).map(asked).collect())
+    }
+
+    fn read(&self, text: &str) -> Result<Question, Error> {
+        let question = self.names.question(text)?;
+        self.check_unit(&question)?;
+        Ok(question)
     }
 
     pub(crate) fn check_unit(&self, question: &Question) -> Result<(), Error> {

@@ -2,18 +2,23 @@
 //! Nothing here reads a file or words a result.
 
 pub mod chain;
-pub mod effort;
 pub mod exact;
 pub mod model;
 pub mod sampled;
 pub mod source;
 
 mod answer;
-mod approach;
+mod budget;
+mod cache;
 mod progress;
+mod shortcut;
+mod situation;
 mod witness;
 
 pub use answer::{Answer, Asked, Method};
-pub use approach::{Approach, Shortcut};
-pub use model::{Model, chosen_drop};
+pub use budget::{Allowance, Budget, Work};
+pub use cache::Cache;
+pub use model::Model;
 pub use progress::Progress;
+pub use shortcut::Shortcut;
+pub use situation::{ClaimModels, Per, Situation, chosen_drop};

@@ -1,10 +1,12 @@
 //! Any [`Step`], behind one interface with no type parameters.
 
-use super::{Approach, witness};
+use super::{Budget, witness};
 use crate::solver::chain::{Chain, Exact, Marked, Walk, explore};
 use fairdraw::dice::Played;
+use fairdraw::rand_core::Rng;
 use fairdraw::reduce::{Hints, Marks, Merged};
-use fairdraw::{Generator, Seed, Step};
+use fairdraw::{Generator, Named, Randomizer, Seed, Step};
+use fairdraw_spec::question::Names;
 use std::sync::Arc;
 
 /// One game being played.
@@ -15,28 +17,44 @@ pub trait Game {
 }
 
 pub trait Source: Send + Sync {
+    fn names(&self) -> Names;
     fn odds(&self) -> Vec<f64>;
     fn hints(&self) -> Hints;
     fn merged(&self, marks: &Marks) -> Option<Merged>;
-    fn explore(&self, marks: &Marks, states: usize, approach: Approach) -> Exact<Chain>;
+    fn explore(&self, marks: &Marks, states: usize, budget: &Budget) -> Exact<Chain>;
     /// Draws that can come from the start, whose marks agree with `wanted` on the bits of `mask`.
-    fn realise(&self, marks: &Marks, mask: u32, wanted: &[u32]) -> Option<Vec<u32>>;
+    fn realise(
+        &self,
+        marks: &Marks,
+        mask: u32,
+        wanted: &[u32],
+        budget: &Budget,
+    ) -> Option<Vec<u32>>;
     /// The rule itself, drawing positions in its items.
     fn game(&self, seed: Seed) -> Box<dyn Game + '_>;
 }
 
+/// A rule, and the state that the analysis starts from.
 pub struct Started<S: Step> {
-    pub rule: Arc<S>,
-    pub state: S::State,
+    rule: Arc<S>,
+    state: S::State,
 }
 
 impl<S: Step> Started<S> {
+    pub fn of(randomizer: &Randomizer<S, impl Rng>) -> Arc<Self> {
+        Arc::new(Self { rule: randomizer.rule().clone(), state: randomizer.state().clone() })
+    }
+
     fn marked<'a>(&'a self, marks: &'a Marks) -> Marked<'a, S> {
         Marked { rule: &self.rule, state: &self.state, marks: &marks.of }
     }
 }
 
-impl<S: Step<State: Send + Sync> + Send + Sync> Source for Started<S> {
+impl<S: Step<Item: Named, State: Send + Sync> + Send + Sync> Source for Started<S> {
+    fn names(&self) -> Names {
+        Names::new(self.rule.items(), self.rule.groups())
+    }
+
     fn odds(&self) -> Vec<f64> {
         self.rule.odds(&self.state)
     }
@@ -49,17 +67,23 @@ impl<S: Step<State: Send + Sync> + Send + Sync> Source for Started<S> {
         self.rule.merged(&self.state, marks)
     }
 
-    fn explore(&self, marks: &Marks, states: usize, approach: Approach) -> Exact<Chain> {
+    fn explore(&self, marks: &Marks, states: usize, budget: &Budget) -> Exact<Chain> {
         match self.merged(marks) {
-            Some(merged) => explore(&merged, states, approach),
-            None => explore(&self.marked(marks), states, approach),
+            Some(merged) => explore(&merged, states, budget),
+            None => explore(&self.marked(marks), states, budget),
         }
     }
 
-    fn realise(&self, marks: &Marks, mask: u32, wanted: &[u32]) -> Option<Vec<u32>> {
+    fn realise(
+        &self,
+        marks: &Marks,
+        mask: u32,
+        wanted: &[u32],
+        budget: &Budget,
+    ) -> Option<Vec<u32>> {
         match self.merged(marks) {
-            Some(merged) => witness::realise(&merged, mask, wanted),
-            None => witness::realise(&self.marked(marks), mask, wanted),
+            Some(merged) => witness::realise(&merged, mask, wanted, budget),
+            None => witness::realise(&self.marked(marks), mask, wanted, budget),
         }
     }
 
@@ -99,36 +123,45 @@ impl Game for Playing<'_, Merged, <Merged as Walk>::State> {
 }
 
 /// Starts games that draw marks, one for each roll.
-pub struct Sampler<'a> {
-    source: &'a dyn Source,
-    marks: Marks,
-    merged: Option<Merged>,
+pub enum Sampler<'a> {
+    /// Each item's mark is its position.
+    Items(&'a dyn Source),
+    /// A rule that cannot be merged, and the mark of each of its items.
+    Marked(&'a dyn Source, Vec<u32>),
+    Merged(Merged),
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(source: &'a dyn Source, marks: Marks) -> Self {
-        Self { merged: source.merged(&marks), source, marks }
+        source.merged(&marks).map_or(Self::Marked(source, marks.of), Self::Merged)
     }
 
     pub fn game(&self, seed: Seed) -> Box<dyn Game + '_> {
-        match &self.merged {
-            Some(rule) => Box::new(Playing {
-                rule,
-                state: Walk::start(rule),
-                dice: Played::new(seed.generator()),
-            }),
-            None => Box::new((self.source.game(seed), &self.marks)),
+        match self {
+            Self::Items(source) => source.game(seed),
+            Self::Marked(source, marks) => Box::new(MarkedGame { items: source.game(seed), marks }),
+            Self::Merged(rule) => {
+                let dice = Played::new(seed.generator());
+                Box::new(Playing { rule, state: Walk::start(rule), dice })
+            }
         }
     }
 }
 
-impl Game for (Box<dyn Game + '_>, &Marks) {
+struct MarkedGame<'a> {
+    items: Box<dyn Game + 'a>,
+    marks: &'a [u32],
+}
+
+impl Game for MarkedGame<'_> {
     fn restart(&mut self) {
-        self.0.restart();
+        self.items.restart();
     }
 
     fn fill(&mut self, out: &mut [u32]) {
-        self.0.fill(out);
-        out.iter_mut().for_each(|item| *item = self.1.of[*item as usize]);
+        self.items.fill(out);
+        for item in out {
+            *item = self.marks[*item as usize];
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::solver::chain::{Walk, successors};
 use crate::solver::sampled::{Meter, Reading};
-use crate::{Approach, Model};
+use crate::{Budget, Model};
 use fairdraw::dice::Explorer;
 use fairdraw_spec::question::{Claim, Comparison, Quantity, Question, Statistic};
 use indexmap::IndexMap;
@@ -42,7 +42,7 @@ impl Breach {
                 (event, bound)
             }
             (Statistic::Chance(event, bound), AtMost | Equal, 0.0) if event != Equal => {
-                ([AtLeast, More, Equal, Less, AtMost][event as usize], bound)
+                (opposite(event), bound)
             }
             _ => return None,
         };
@@ -57,6 +57,49 @@ impl Breach {
     }
 }
 
+/// The comparison that holds just where one other than `=` does not.
+fn opposite(comparison: Comparison) -> Comparison {
+    match comparison {
+        Comparison::Less => Comparison::AtLeast,
+        Comparison::AtMost => Comparison::More,
+        Comparison::AtLeast => Comparison::Less,
+        Comparison::More | Comparison::Equal => Comparison::AtMost,
+    }
+}
+
+/// How the search came to a point.
+#[derive(Clone, Copy, Default)]
+struct Way {
+    from: usize,
+    mark: u32,
+    draws: usize,
+}
+
+/// What one more roll does to a search.
+enum Prospect {
+    Breached,
+    Open,
+    Hopeless,
+}
+
+impl Breach {
+    fn after_roll(&self, meter: &Meter, reading: &mut Reading, mark: u32) -> Prospect {
+        let extreme = |(least, most)| if matches!(self, Self::Above(_)) { most } else { least };
+        let value = meter.feed(reading, mark, extreme).map(|value| value as f64);
+        let is_over = value.is_some() && !meter.is_long_run();
+        let so_far = meter.at_least(reading).filter(|_| !is_over).map(|value| value as f64);
+        match *self {
+            Self::Above(bound) if value > Some(bound) || so_far > Some(bound) => Prospect::Breached,
+            Self::Below(bound) if value.is_some_and(|value| value < bound) => Prospect::Breached,
+            Self::Below(bound) if so_far >= Some(bound) && !meter.is_long_run() => {
+                Prospect::Hopeless
+            }
+            _ if is_over => Prospect::Hopeless,
+            _ => Prospect::Open,
+        }
+    }
+}
+
 impl Model {
     /// The items of a shortest sequence that breaks `claim`, whose question came to `value`.
     pub(crate) fn witness(&self, claim: &Claim, value: f64) -> Option<Vec<String>> {
@@ -67,48 +110,40 @@ impl Model {
         // The search only knew marks, so real items that carry them are found afterwards.
         let mut marks = self.marks(&meter.view);
         let shift = 32 - marks.of.iter().fold(0, |all, mark| all | mark).leading_zeros();
-        (shift + self.names.items().len().ilog2() < 32).then_some(())?;
-        (0..)
-            .zip(&mut marks.of[..self.names.items().len()])
-            .for_each(|(item, mark)| *mark |= item << shift);
-        let found = self.source.realise(&marks, (1 << shift) - 1, &wanted)?;
-        Some(
-            found.iter().map(|mark| self.names.items()[(mark >> shift) as usize].clone()).collect(),
-        )
+        if shift + self.item_count().ilog2() >= 32 {
+            return None;
+        }
+        for (item, mark) in (0..).zip(&mut marks.of[..self.item_count()]) {
+            *mark |= item << shift;
+        }
+        let found = self.source.realise(&marks, (1 << shift) - 1, &wanted, &self.budget)?;
+        let name = |mark: &u32| self.names.items()[(mark >> shift) as usize].clone();
+        Some(found.iter().map(name).collect())
     }
 
     /// Searches the chain and the meter together, nearest first.
     fn shortest_breach(&self, meter: &Meter, breach: &Breach) -> Option<Vec<u32>> {
         let chain = self.roll_chain(&meter.view).ok()?;
-        // Each point, with the one before it, the mark between them, and its distance.
-        let mut points = IndexMap::from([((0, Reading::default()), (0, 0, 0))]);
-        for here in 0..self.approach.states() {
-            let ((state, reading), &(.., draws)) =
-                points.get_index(here).map(|(key, way)| (key.clone(), way))?;
-            for edge in chain.graph.row(state).iter().filter(|_| draws < MAX_DRAWS) {
+        let mut points = IndexMap::from([((0, Reading::default()), Way::default())]);
+        for here in 0..self.budget.states() {
+            let (point, &Way { draws, .. }) = points.get_index(here)?;
+            let (state, reading) = point.clone();
+            if draws == MAX_DRAWS {
+                break;
+            }
+            for edge in chain.graph.row(state) {
                 let mut reading = reading.clone();
-                let extreme =
-                    |(least, most)| if matches!(breach, Breach::Above(_)) { most } else { least };
-                let value = meter.feed(&mut reading, edge.mark, extreme).map(|value| value as f64);
-                let over = value.is_some() && !meter.is_long_run();
-                let so_far = meter.at_least(&reading).filter(|_| !over).map(|value| value as f64);
-                let (broken, hopeless) = match *breach {
-                    Breach::Above(bound) => (value > Some(bound) || so_far > Some(bound), false),
-                    Breach::Below(bound) => (
-                        value.is_some_and(|value| value < bound),
-                        so_far >= Some(bound) && !meter.is_long_run(),
-                    ),
-                };
-                if broken {
-                    let back = std::iter::successors(Some(here), |&point| Some(points[point].0));
-                    let mut marks: Vec<u32> =
-                        back.take(draws).map(|point| points[point].1).collect();
-                    marks.reverse();
-                    marks.push(edge.mark);
-                    return Some(marks);
-                }
-                if !over && !hopeless {
-                    points.entry((edge.to, reading)).or_insert((here, edge.mark, draws + 1));
+                let way = Way { from: here, mark: edge.mark, draws: draws + 1 };
+                match breach.after_roll(meter, &mut reading, edge.mark) {
+                    Prospect::Hopeless => {}
+                    Prospect::Open => _ = points.entry((edge.to, reading)).or_insert(way),
+                    Prospect::Breached => {
+                        let back = std::iter::successors(Some(way), |way| Some(points[way.from]));
+                        let mut marks: Vec<u32> =
+                            back.take(way.draws).map(|way| way.mark).collect();
+                        marks.reverse();
+                        return Some(marks);
+                    }
                 }
             }
         }
@@ -117,9 +152,13 @@ impl Model {
 }
 
 /// Full marks that `walk` can draw, and that agree with `wanted` on `mask`. Likelier ones go first.
-pub fn realise<W: Walk>(walk: &W, mask: u32, wanted: &[u32]) -> Option<Vec<u32>> {
-    let (mut dice, mut spent, mut tried) = (Explorer::default(), 0, HashSet::new());
-    let (mut open, mut path) = (vec![(0, 0, walk.start())], Vec::new());
+pub fn realise<W: Walk>(walk: &W, mask: u32, wanted: &[u32], budget: &Budget) -> Option<Vec<u32>> {
+    let mut dice = Explorer::default();
+    let mut work = budget.work();
+    let mut tried = HashSet::new();
+    // Each is a number of draws, the mark of the last, and the state after it.
+    let mut open = vec![(0, 0, walk.start())];
+    let mut path = Vec::new();
     while let Some((draws, mark, state)) = open.pop() {
         path.truncate(draws);
         path.push(mark);
@@ -130,7 +169,7 @@ pub fn realise<W: Walk>(walk: &W, mask: u32, wanted: &[u32]) -> Option<Vec<u32>>
                 options.push((chance, (draws + 1, mark, next)));
             }
         };
-        successors(walk, &state, &mut dice, &mut spent, Approach::default(), visit).ok()?;
+        successors(walk, &state, &mut dice, &mut work, visit).ok()?;
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
         open.extend(options.into_iter().rev().map(|(_, option)| option));
     }

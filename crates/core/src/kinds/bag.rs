@@ -313,6 +313,7 @@ impl<T> Step for Bag<T> {
             comes: Some(counts.iter().map(|&count| count > 0).collect()),
             settling: Some(self.settling(state)),
             base: None,
+            never_within: None,
             states: states.max(self.bagful() as f64),
         }
     }

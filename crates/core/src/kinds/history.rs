@@ -1,4 +1,3 @@
-use super::no_repeats::rates_without_repeats;
 use super::recent::{MAX_WINDOW, Recent, laps_to_reorder, push};
 use super::{may_be_first, nothing_comes_first, positions};
 use crate::dice::{NONE, Rerolls, Weights};
@@ -228,9 +227,7 @@ impl<T> Step for History<T> {
             comes: Some(shares.iter().enumerate().map(comes).collect()),
             settling: Some(10.0 * laps * (window + 1) as f64),
             shares: Some(weights.shares()),
-            rates: (rolls.is_none() && self.fallback.is_none())
-                .then(|| rates_without_repeats(&weights.shares(), window))
-                .flatten(),
+            never_within: (rolls.is_none() && self.fallback.is_none()).then_some(window),
             twins: Some(twins),
             memory: Some(Memory::Draws(if *rolls == Some(1) {
                 recent.fresh.into()

@@ -5,7 +5,6 @@ mod bag;
 mod gap;
 mod history;
 mod markov;
-mod no_repeats;
 mod pity;
 mod prd;
 mod recent;

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 /// One way in which a save did not fit the rule that loaded it. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Change {
     /// What happened.
     pub kind: ChangeKind,
@@ -20,6 +21,7 @@ pub struct Change {
 
 /// What a [`Change`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ChangeKind {

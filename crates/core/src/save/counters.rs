@@ -34,6 +34,14 @@ impl<S: Saveable, R> Randomizer<S, R> {
         table.save(state).counters.get(name).copied()
     }
 
+    /// As [`counter`](Self::counter), with an error if there is none.
+    pub fn try_counter(&self, table: &str, name: &str) -> Result<i64, Error> {
+        self.counter(table, name).ok_or_else(|| {
+            let problem = format!("there is no counter {name:?} in a table {table:?}");
+            Error::new(problem).of_kind(ErrorKind::Input)
+        })
+    }
+
     /// Sets a counter. A value that it cannot have is refused, and changes nothing.
     pub fn set_counter(&mut self, table: &str, name: &str, value: i64) -> Result<(), Error> {
         self.set_counters(table, &[(name, value)])

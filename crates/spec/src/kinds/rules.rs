@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 /// The most combinations of inputs over which the counters' values are followed.
 const MAX_SETTINGS: usize = 1_000;
-/// The most times that the outcomes are worked out for that.
-const MAX_WORK: usize = 1_000_000;
+/// The most times that the outcomes are worked out for that. It bears on the draws, so no budget may move it.
+const MAX_EVALUATIONS: usize = 1_000_000;
 
 keys! {
     /// A custom rule over counters.
@@ -104,7 +104,7 @@ fn reachable_as_inputs_change(
     let Some(settings) = settings else { return counters.starts.clone() };
 
     let mut found = indexmap::IndexSet::from([counters.starts[0].clone()]);
-    for next in 0..MAX_WORK / settings.len() {
+    for next in 0..MAX_EVALUATIONS / settings.len() {
         let Some(values) = found.get_index(next).cloned() else {
             return found.into_iter().collect();
         };

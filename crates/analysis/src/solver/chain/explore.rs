@@ -1,5 +1,5 @@
 use super::{Chain, Exact, Graph, TooBig};
-use crate::Approach;
+use crate::solver::{Budget, Work};
 use fairdraw::dice::Explorer;
 use fairdraw::reduce::Merged;
 use fairdraw::{Dice, Step, TableState};
@@ -40,7 +40,8 @@ impl Walk for Merged {
         let (from, times) = self.rolls[*roll];
         *made += 1;
         if *made == times {
-            (*roll, *made) = (if *roll + 1 == self.rolls.len() { 0 } else { *roll + 1 }, 0);
+            *roll = if *roll + 1 == self.rolls.len() { 0 } else { *roll + 1 };
+            *made = 0;
         }
         self.roll(from, states, dice)
     }
@@ -50,12 +51,9 @@ impl Walk for Merged {
     }
 
     fn fewest_states(&self) -> f64 {
-        let states =
-            self.tables.iter().zip(&self.start).map(|(table, state)| table.hints(state).states);
-        // A table that is never drawn from stays in one state, so only the top one counts for sure.
-        let tops =
-            states.enumerate().filter(|&(n, _)| self.rolls.iter().any(|(o, _)| o.table == Some(n)));
-        tops.map(|(_, states)| states).fold(0.0, f64::max)
+        // A table that is never drawn from stays in one state, so only the top ones count for sure.
+        let tops = self.rolls.iter().filter_map(|(root, _)| root.table);
+        tops.map(|table| self.tables[table].hints(&self.start[table]).states).fold(0.0, f64::max)
     }
 
     fn is_cut(&self) -> bool {
@@ -92,19 +90,20 @@ impl<S: Step<State: Sync> + Sync> Walk for Marked<'_, S> {
 }
 
 /// Runs the step down every branch from every state, unless there are more than `states`.
-pub fn explore(walk: &impl Walk, states: usize, approach: Approach) -> Exact<Chain> {
+pub fn explore(walk: &impl Walk, states: usize, budget: &Budget) -> Exact<Chain> {
     if walk.fewest_states() > states as f64 {
         return Err(TooBig);
     }
-    let (mut start, mut dice, mut spent) = (walk.start(), Explorer::default(), 0);
+    let mut start = walk.start();
     walk.canonical(&mut start);
-    let explored = Graph::explore([start], states, approach, |state, edges| {
-        successors(walk, state, &mut dice, &mut spent, approach, |next, mark, chance| {
-            edges.push((Some(next), mark, chance))
+    let mut dice = Explorer::default();
+    let mut work = budget.work();
+    let (graph, _) = Graph::explore([start], states, budget, |state, edges| {
+        successors(walk, state, &mut dice, &mut work, |next, mark, chance| {
+            edges.push((Some(next), mark, chance));
         })
-    });
-    crate::solver::effort::spend(spent / 2);
-    Ok(Chain::new(explored?.0, walk.is_cut(), approach))
+    })?;
+    Ok(Chain::new(graph, walk.is_cut(), budget))
 }
 
 /// Every way that one step can go: the next state, the mark and the chance.
@@ -112,8 +111,7 @@ pub fn successors<W: Walk>(
     walk: &W,
     state: &W::State,
     dice: &mut Explorer,
-    spent: &mut usize,
-    approach: Approach,
+    work: &mut Work,
     mut visit: impl FnMut(W::State, u32, f64),
 ) -> Exact<()> {
     let mut size = ByteCount(BRANCH_COST);
@@ -123,10 +121,7 @@ pub fn successors<W: Walk>(
         let mark = walk.step(&mut next, dice);
         walk.canonical(&mut next);
         visit(next, mark, dice.branch_chance());
-        *spent += size.0;
-        if *spent > approach.steps() / 4 * BYTES_IN_FOUR_STEPS {
-            return Err(TooBig);
-        }
+        work.add(4 * size.0 / BYTES_IN_FOUR_STEPS)?;
     }
     if dice.gave_up() { Err(TooBig) } else { Ok(()) }
 }

@@ -1,5 +1,5 @@
 use super::{Exact, TooBig};
-use crate::Approach;
+use crate::Budget;
 use fairdraw::chance::both;
 use indexmap::IndexSet;
 use std::collections::VecDeque;
@@ -11,6 +11,8 @@ pub const EXIT: u32 = u32::MAX;
 
 /// The edges allowed for each state of the budget.
 const EDGES_A_STATE: usize = 12;
+/// The steps that storing an edge takes.
+pub const EDGE_COST: usize = 8;
 
 /// Something that can happen.
 #[derive(Clone, Copy, Debug)]
@@ -47,11 +49,14 @@ impl Graph {
     pub fn explore<K: Hash + Eq>(
         roots: impl IntoIterator<Item = K>,
         max_states: usize,
-        approach: Approach,
+        budget: &Budget,
         mut list: impl FnMut(&K, &mut Vec<(Option<K>, u32, f64)>) -> Exact<()>,
     ) -> Exact<(Self, Keys<K>)> {
-        let (mut graph, mut keys, mut edges) =
-            (Self::default(), Keys::from_iter(roots), Vec::new());
+        let mut graph = Self::default();
+        let mut keys = Keys::from_iter(roots);
+        let mut edges = Vec::new();
+        let max_edges = EDGES_A_STATE * budget.states();
+        let mut work = budget.work();
         while let Some(key) = keys.get_index(graph.len()) {
             list(key, &mut edges)?;
             graph.push_row(edges.drain(..).map(|(to, mark, chance)| Edge {
@@ -59,7 +64,8 @@ impl Graph {
                 mark,
                 chance,
             }));
-            if keys.len() > max_states || graph.size() > EDGES_A_STATE * approach.states() {
+            work.add(EDGE_COST * graph.row(graph.len() as u32 - 1).len())?;
+            if keys.len() > max_states || graph.size() > max_edges {
                 return Err(TooBig);
             }
         }
@@ -78,12 +84,14 @@ impl Graph {
                 Some(last) if (last.mark, last.to) == (edge.mark, edge.to) => {
                     last.chance += edge.chance
                 }
-                _ => (self.edges[end], end) = (edge, end + 1),
+                _ => {
+                    self.edges[end] = edge;
+                    end += 1;
+                }
             }
         }
         self.edges.truncate(end);
         self.starts.push(end as u32);
-        crate::solver::effort::spend(8 * (end - start));
     }
 
     pub fn len(&self) -> usize {
@@ -166,17 +174,16 @@ impl Graph {
     }
 
     /// The states that can be reached from `roots` in just so many steps, however unlikely.
-    pub fn reached_in(&self, roots: &[u32], steps: u64, approach: Approach) -> Exact<Vec<u32>> {
+    pub fn reached_in(&self, roots: &[u32], steps: u64, budget: &Budget) -> Exact<Vec<u32>> {
         let mut states = roots.to_vec();
         // Brent's method: once a set comes round again, whole laps can be skipped.
-        let (mut noted, mut noted_at) = (states.clone(), 0);
-        let (mut step, mut work) = (0, 0);
+        let mut noted = states.clone();
+        let mut noted_at = 0;
+        let mut step = 0;
+        let mut work = budget.work();
         while step < steps {
             states = states.iter().flat_map(|&state| self.row(state)).map(|edge| edge.to).collect();
-            work += 8 * (states.len() + 1);
-            if work > approach.steps() {
-                return Err(TooBig);
-            }
+            work.add(EDGE_COST * (states.len() + 1))?;
             states.retain(|&state| state != EXIT);
             states.sort_unstable();
             states.dedup();
@@ -185,7 +192,8 @@ impl Graph {
                 step = steps - (steps - step) % (step - noted_at);
                 noted_at = step;
             } else if step.is_power_of_two() {
-                (noted, noted_at) = (states.clone(), step);
+                noted.clone_from(&states);
+                noted_at = step;
             }
         }
         Ok(states)
@@ -198,10 +206,7 @@ impl Graph {
         let mut period = 0;
         for &state in class {
             for edge in self.row(state) {
-                let mut lag = depth(state) + 1 - depth(edge.to);
-                while lag > 0 {
-                    (period, lag) = (lag, period % lag);
-                }
+                period = gcd(period, depth(state) + 1 - depth(edge.to));
             }
         }
         period > 1
@@ -220,40 +225,8 @@ impl Graph {
         classes.iter_mut().for_each(|class| class.sort_unstable());
         classes
     }
+}
 
-    /// Tarjan's strongly connected components, each after all that it leads to. No recursion, since
-    /// a path here can be a million states long.
-    fn for_each_component(&self, mut visit: impl FnMut(&[u32])) {
-        const UNSEEN: u32 = 0;
-        const DONE: u32 = u32::MAX;
-        // A state's rank is its place on `open`, from 1; its low is the lowest rank that it reaches.
-        let (mut lows, mut open) = (vec![UNSEEN; self.len()], Vec::new());
-        let mut path: Vec<(u32, usize, usize)> = Vec::new();
-        for root in self.states() {
-            let mut entering = (lows[root as usize] == UNSEEN).then_some(root);
-            loop {
-                if let Some(state) = entering.take() {
-                    open.push(state);
-                    lows[state as usize] = open.len() as u32;
-                    path.push((state, 0, open.len()));
-                }
-                let Some((state, next, rank)) = path.last_mut() else { break };
-                match self.row(*state).get(*next).map(|e| (e.to, lows.get(e.to as usize).copied()))
-                {
-                    Some((to, Some(UNSEEN))) => entering = Some(to),
-                    Some((_, low)) => {
-                        lows[*state as usize] = lows[*state as usize].min(low.unwrap_or(DONE));
-                        *next += 1;
-                    }
-                    None => {
-                        if lows[*state as usize] as usize == *rank {
-                            visit(&open[*rank - 1..]);
-                            open.drain(*rank - 1..).for_each(|member| lows[member as usize] = DONE);
-                        }
-                        path.pop();
-                    }
-                }
-            }
-        }
-    }
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }

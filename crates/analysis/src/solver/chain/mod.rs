@@ -1,5 +1,6 @@
 //! A rule's exact Markov chain, and where it spends its time.
 
+mod components;
 mod explore;
 mod graph;
 mod stationary;
@@ -8,8 +9,9 @@ pub use explore::{Marked, Walk, explore, successors};
 pub use graph::{EXIT, Edge, Graph};
 pub use stationary::visits;
 
-use crate::Approach;
+use crate::Budget;
 use fairdraw::chance::{FAINTEST, both};
+use graph::EDGE_COST;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -29,7 +31,7 @@ pub struct Chain {
     /// Whether the rarest states were left out.
     pub cut: bool,
     /// How to answer questions of it.
-    pub approach: Approach,
+    pub budget: Budget,
     long_run: OnceLock<Exact<LongRun>>,
 }
 
@@ -43,13 +45,13 @@ pub struct LongRun {
 }
 
 impl Chain {
-    pub fn new(graph: Graph, cut: bool, approach: Approach) -> Self {
-        Self { graph, cut, approach, long_run: OnceLock::new() }
+    pub fn new(graph: Graph, cut: bool, budget: &Budget) -> Self {
+        Self { graph, cut, budget: budget.clone(), long_run: OnceLock::new() }
     }
 
     pub fn long_run(&self) -> Exact<&LongRun> {
         self.long_run
-            .get_or_init(|| long_run(&self.graph, self.approach))
+            .get_or_init(|| long_run(&self.graph, &self.budget))
             .as_ref()
             .map_err(|&big| big)
     }
@@ -60,35 +62,35 @@ impl Chain {
         for state in self.graph.states() {
             graph.push_row(self.graph.row(state).iter().map(|&e| Edge { mark: mark(e.mark), ..e }));
         }
+        self.budget.spend(EDGE_COST * graph.size());
         Self {
-            graph,
-            cut: self.cut,
-            approach: self.approach,
             long_run: self.long_run().cloned().into(),
+            ..Self::new(graph, self.cut, &self.budget)
         }
     }
 
     /// The chain whose one step is `rolls` of this one's, with their marks joined as sets of bits.
     pub fn grouped(&self, rolls: u64) -> Exact<Self> {
-        let (states, mut work) = (self.approach.states(), 0);
-        let (graph, _) = Graph::explore([0], states, self.approach, |&from, edges| {
-            let mut reached = BTreeMap::from([((from, 0), 1.0)]);
-            for _ in 0..rolls {
-                for ((state, mark), chance) in std::mem::take(&mut reached) {
-                    for edge in self.graph.row(state) {
-                        *reached.entry((edge.to, mark | edge.mark)).or_insert(0.0) +=
-                            both(chance, edge.chance);
+        const MAP_ENTRY_COST: usize = 80;
+        let mut work = self.budget.work();
+        let (graph, _) =
+            Graph::explore([0], self.budget.states(), &self.budget, |&from, edges| {
+                let mut reached = BTreeMap::from([((from, 0), 1.0)]);
+                for _ in 0..rolls {
+                    for ((state, mark), chance) in std::mem::take(&mut reached) {
+                        for edge in self.graph.row(state) {
+                            *reached.entry((edge.to, mark | edge.mark)).or_insert(0.0) +=
+                                both(chance, edge.chance);
+                        }
                     }
+                    work.add(MAP_ENTRY_COST * reached.len())?;
                 }
-                work += reached.len();
-                if work > 5 * states {
-                    return Err(TooBig);
-                }
-            }
-            edges.extend(reached.into_iter().map(|((to, mark), chance)| (Some(to), mark, chance)));
-            Ok(())
-        })?;
-        Ok(Self::new(graph, self.cut, self.approach))
+                edges.extend(
+                    reached.into_iter().map(|((to, mark), chance)| (Some(to), mark, chance)),
+                );
+                Ok(())
+            })?;
+        Ok(Self::new(graph, self.cut, &self.budget))
     }
 
     /// Moves `mass` on by one draw, keeping only the draws whose mark passes.
@@ -106,37 +108,47 @@ impl Chain {
     }
 }
 
-fn long_run(graph: &Graph, approach: Approach) -> Exact<LongRun> {
+fn long_run(graph: &Graph, budget: &Budget) -> Exact<LongRun> {
     let closed = graph.closed_classes();
-    let mut class_of = vec![None; graph.len()];
-    for (class, states) in closed.iter().enumerate() {
-        states.iter().for_each(|&state| class_of[state as usize] = Some(class));
-    }
-    let mut chances = vec![if closed.len() == 1 { 1.0 } else { 0.0 }; closed.len()];
-    if closed.len() > 1 {
-        let mut start = vec![0.0; graph.len()];
-        start[0] = 1.0;
-        let visits = visits(graph, &start, |state| class_of[state as usize].is_none(), approach)?;
-        for (from, edge) in graph.edges() {
-            if let Some(class) = class_of[edge.to as usize] {
-                chances[class] += visits[from as usize] * edge.chance;
-            }
-        }
-    }
-    chances.iter_mut().for_each(|chance| *chance = chance.max(FAINTEST));
+    let chances = chances_of_ending_in(&closed, graph, budget)?;
     let mut shares = vec![0.0; graph.len()];
+    // Each state's number within its class.
     let mut place = vec![0; graph.len()];
     for (states, chance) in closed.iter().zip(&chances) {
-        states.iter().zip(0..).for_each(|(&state, number)| place[state as usize] = number);
+        for (&state, number) in states.iter().zip(0..) {
+            place[state as usize] = number;
+        }
         let mut class = Graph::default();
         for &state in states {
-            class.push_row(
-                graph.row(state).iter().map(|e| Edge::unmarked(place[e.to as usize], e.chance)),
-            );
+            let renumbered = |edge: &Edge| Edge::unmarked(place[edge.to as usize], edge.chance);
+            class.push_row(graph.row(state).iter().map(renumbered));
         }
-        for (&state, share) in states.iter().zip(stationary::stationary(&class, approach)?) {
+        for (&state, share) in states.iter().zip(stationary::stationary(&class, budget)?) {
             shares[state as usize] = (share * chance).max(FAINTEST);
         }
     }
     Ok(LongRun { shares, classes: closed.into_iter().zip(chances).collect() })
+}
+
+/// For each of the `closed` classes, the chance that a game from state 0 ends up in it.
+fn chances_of_ending_in(closed: &[Vec<u32>], graph: &Graph, budget: &Budget) -> Exact<Vec<f64>> {
+    if closed.len() == 1 {
+        return Ok(vec![1.0]);
+    }
+    let mut class_of = vec![None; graph.len()];
+    for (class, states) in closed.iter().enumerate() {
+        for &state in states {
+            class_of[state as usize] = Some(class);
+        }
+    }
+    let mut start = vec![0.0; graph.len()];
+    start[0] = 1.0;
+    let visits = visits(graph, &start, |state| class_of[state as usize].is_none(), budget)?;
+    let mut chances = vec![0.0; closed.len()];
+    for (from, edge) in graph.edges() {
+        if let Some(class) = class_of[edge.to as usize] {
+            chances[class] += visits[from as usize] * edge.chance;
+        }
+    }
+    Ok(chances.into_iter().map(|chance: f64| chance.max(FAINTEST)).collect())
 }

@@ -5,8 +5,8 @@
 //! round through a few states. Those are the *cuts*: the chain is watched only there, solved, and
 //! carried to the rest in one sweep. Where that would fill in, the sweep is iterated instead.
 
-use super::{EXIT, Edge, Exact, FAINT, Graph, TooBig};
-use crate::{Approach, Shortcut};
+use super::{EDGE_COST, EXIT, Edge, Exact, FAINT, Graph, TooBig};
+use crate::{Budget, Shortcut};
 use std::collections::BinaryHeap;
 
 /// Up to this many states, dense elimination is the fastest way.
@@ -22,7 +22,7 @@ pub fn visits(
     graph: &Graph,
     start: &[f64],
     inside: impl Fn(u32) -> bool,
-    approach: Approach,
+    budget: &Budget,
 ) -> Exact<Vec<f64>> {
     let mut visits = vec![0.0; graph.len()];
     let mut states: Vec<u32> =
@@ -49,7 +49,7 @@ pub fn visits(
             Edge::unmarked(place[to as usize], chance)
         }));
     }
-    let shares = stationary(&looped, approach)?;
+    let shares = stationary(&looped, budget)?;
     if shares[0] < FAINT {
         return Err(TooBig);
     }
@@ -59,31 +59,34 @@ pub fn visits(
     Ok(visits)
 }
 
-pub fn stationary(graph: &Graph, approach: Approach) -> Exact<Vec<f64>> {
-    let is_affordable = |states: usize| (states as f64).powi(3) <= 20.0 * approach.steps() as f64;
-    let censors = approach.takes(Shortcut::Censoring);
+pub fn stationary(graph: &Graph, budget: &Budget) -> Exact<Vec<f64>> {
+    budget.spend(EDGE_COST * graph.size());
+    let is_affordable = |states: usize| (states as f64).powi(3) <= 20.0 * budget.steps() as f64;
+    let censors = budget.takes(Shortcut::Censoring);
     if graph.len() == 1 || (censors && graph.len() <= FEW_STATES && is_affordable(graph.len())) {
         return dense(graph);
     }
-    let sweep = Sweep::new(graph);
-    if sweep.leaving.iter().any(|&leaving| leaving < FAINT) {
+    let order = CutOrder::new(graph);
+    if order.leaving.iter().any(|&leaving| leaving < FAINT) {
         return if graph.len() <= FEW_STATES { dense(graph) } else { Err(TooBig) };
     }
-    let cuts = sweep.cuts.len();
+    let cuts = order.cuts.len();
     let shrinks = cuts * 4 <= graph.len() * 3;
     let direct = |work: usize| {
-        let censored = sweep.censored(work).ok_or(TooBig)?;
-        match shrinks {
-            true => stationary(&censored, approach),
-            false if cuts <= DENSE_STATES && is_affordable(cuts) => dense(&censored),
-            false => Err(TooBig),
+        let censored = order.censored(work).ok_or(TooBig)?;
+        if shrinks {
+            stationary(&censored, budget)
+        } else if cuts <= DENSE_STATES && is_affordable(cuts) {
+            dense(&censored)
+        } else {
+            Err(TooBig)
         }
     };
     let is_quick = censors && (shrinks || cuts <= 200);
     let quick = if is_quick { direct(8 * graph.size() + 20_000) } else { Err(TooBig) };
     let at_cuts =
-        quick.or_else(|_| sweep.iterate(approach)).or_else(|_| direct(approach.steps() / 13))?;
-    Ok(normalised(sweep.run(&at_cuts).0))
+        quick.or_else(|_| order.iterate(budget)).or_else(|_| direct(budget.steps() / 13))?;
+    Ok(normalised(order.sweep(&at_cuts).0))
 }
 
 fn normalised(mut values: Vec<f64>) -> Vec<f64> {
@@ -125,7 +128,7 @@ fn dense(graph: &Graph) -> Exact<Vec<f64>> {
 }
 
 /// An order of the states in which every edge goes forward, or else into a cut.
-struct Sweep<'a> {
+struct CutOrder<'a> {
     graph: &'a Graph,
     cuts: Vec<u32>,
     /// Each state's place in `cuts`, or `EXIT`.
@@ -136,7 +139,7 @@ struct Sweep<'a> {
     leaving: Vec<f64>,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> CutOrder<'a> {
     /// Sorts topologically. When stuck, cuts the state with the most edges still to come in.
     fn new(graph: &'a Graph) -> Self {
         let (mut pending, mut leaving) =
@@ -145,22 +148,22 @@ impl<'a> Sweep<'a> {
             pending[edge.to as usize] += 1;
             leaving[from as usize] += edge.chance;
         }
-        let mut sweep =
+        let mut order =
             Self { graph, cuts: vec![], cut_of: vec![EXIT; graph.len()], rest: vec![], leaving };
         // State 0 goes first: it is where bags refill and counters restart.
         let rank = |state: u32, pending: u32| (state == 0, pending, std::cmp::Reverse(state));
         let mut stuck: BinaryHeap<_> =
             graph.states().map(|s| rank(s, pending[s as usize])).collect();
         let mut ready = Vec::new();
-        while sweep.cuts.len() + sweep.rest.len() < graph.len() {
+        while order.cuts.len() + order.rest.len() < graph.len() {
             let (_, noted, std::cmp::Reverse(cut)) = stuck.pop().expect("states are left");
             match pending[cut as usize] {
                 0 if noted > 0 => continue,
                 now if now < noted => stuck.push(rank(cut, now)),
                 _ => {
                     pending[cut as usize] = 0;
-                    sweep.cut_of[cut as usize] = sweep.cuts.len() as u32;
-                    sweep.cuts.push(cut);
+                    order.cut_of[cut as usize] = order.cuts.len() as u32;
+                    order.cuts.push(cut);
                     ready.push(cut);
                 }
             }
@@ -168,19 +171,18 @@ impl<'a> Sweep<'a> {
                 for &Edge { to, .. } in graph.row(state) {
                     let count = &mut pending[to as usize];
                     if *count == 1 {
-                        sweep.rest.push(to);
+                        order.rest.push(to);
                         ready.push(to);
                     }
                     *count = count.saturating_sub(1);
                 }
             }
         }
-        sweep
+        order
     }
 
     /// From the flow out of each cut: every state's share, and the flow back into each cut.
-    fn run(&self, at_cuts: &[f64]) -> (Vec<f64>, Vec<f64>) {
-        crate::solver::effort::spend(self.graph.size());
+    fn sweep(&self, at_cuts: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let (mut arriving, mut shares) = (vec![0.0; self.graph.len()], vec![0.0; self.graph.len()]);
         for (place, &state) in self.cuts.iter().chain(&self.rest).enumerate() {
             let flow = at_cuts.get(place).copied().unwrap_or(arriving[state as usize]);
@@ -210,30 +212,33 @@ impl<'a> Sweep<'a> {
             }
             work = work.checked_sub(hops.len())?;
             row_of[state as usize] = onward.len() as u32;
-            if self.cut_of[state as usize] == EXIT { &mut onward } else { &mut censored }
-                .push_row(hops.drain(..));
+            let is_cut = self.cut_of[state as usize] != EXIT;
+            let rows = if is_cut { &mut censored } else { &mut onward };
+            rows.push_row(hops.drain(..));
         }
         Some(censored)
     }
 
     /// Parts of a chain that barely touch keep whatever they start with, and seem to have settled.
     /// So two starts must lead to the same flows.
-    fn iterate(&self, approach: Approach) -> Exact<Vec<f64>> {
-        let even = self.iterate_from(vec![1.0; self.cuts.len()], approach)?;
+    fn iterate(&self, budget: &Budget) -> Exact<Vec<f64>> {
+        let even = self.iterate_from(vec![1.0; self.cuts.len()], budget)?;
         let tilt =
             |(place, flow): (usize, &f64)| flow * (1.0 + 1e-3 * (place as f64 * 0.618).fract());
-        let tilted = self.iterate_from(even.iter().enumerate().map(tilt).collect(), approach)?;
+        let tilted = self.iterate_from(even.iter().enumerate().map(tilt).collect(), budget)?;
         let agree = |(a, b): (&f64, &f64)| (a - b).abs() <= 10.0 * TOLERANCE * a + FAINT;
         if even.iter().zip(&tilted).all(agree) { Ok(even) } else { Err(TooBig) }
     }
 
     /// Repeats the sweep until the change, summed over all the sweeps to come, is within tolerance.
-    fn iterate_from(&self, flows: Vec<f64>, approach: Approach) -> Exact<Vec<f64>> {
+    fn iterate_from(&self, flows: Vec<f64>, budget: &Budget) -> Exact<Vec<f64>> {
         const SPAN: usize = 8;
         let mut flows = normalised(flows);
         let mut changes = Vec::new();
-        for round in 0..(approach.steps() / self.graph.size() * 3 / 2).min(5000) {
-            let (mut change, (_, arrivals)) = (0f64, self.run(&flows));
+        for round in 0..(budget.steps() / self.graph.size() * 3 / 2).min(5000) {
+            budget.spend(self.graph.size());
+            let (_, arrivals) = self.sweep(&flows);
+            let mut change = 0f64;
             for (flow, arriving) in flows.iter_mut().zip(arrivals) {
                 // Keeping a tenth stops a periodic chain from going round for ever.
                 let next = 0.1 * *flow + 0.9 * arriving;

@@ -3,7 +3,7 @@
 use super::{Distribution, Passage, Shared, Split};
 use crate::solver::chain::{Exact, Graph, TooBig};
 use crate::solver::model::View;
-use crate::{Approach, Model, Shortcut};
+use crate::{Budget, Model, Shortcut};
 use fairdraw::reduce::Memory;
 use fairdraw::{Step, Table};
 use std::collections::BTreeMap;
@@ -63,7 +63,7 @@ impl Model {
     pub(super) fn collect(&self, set: Option<&[usize]>) -> Shared {
         let members = self.members(set)?;
         if let Some(coupons) = self.coupons(&members) {
-            return match coupons.passage(self.approach) {
+            return match coupons.passage(&self.budget) {
                 Ok(passage) => Ok(Arc::new(passage)),
                 Err(TooBig) if coupons.bagful.is_none() && members.len() > 1 => {
                     Ok(Arc::new(coupons))
@@ -71,7 +71,9 @@ impl Model {
                 Err(TooBig) => Err(TooBig),
             };
         }
-        (members.len() <= SUBSET_MEMBERS).then_some(()).ok_or(TooBig)?;
+        if members.len() > SUBSET_MEMBERS {
+            return Err(TooBig);
+        }
         let all = (1 << members.len()) - 1;
         let watcher = |seen: u32, mark: u32| Some(seen | mark).filter(|&seen| seen != all);
         Ok(Arc::new(Passage::watch(&*self.chain(&members.view)?, &[(0, 1.0)], 0, watcher)?))
@@ -81,7 +83,7 @@ impl Model {
     fn coupons(&self, members: &Members) -> Option<Coupons> {
         if members.items < members.len()
             || self.drop.is_some()
-            || !self.approach.takes(Shortcut::Coupons)
+            || !self.budget.takes(Shortcut::Coupons)
         {
             return None;
         }
@@ -90,25 +92,25 @@ impl Model {
             _ => {
                 let merged = self.source.merged(&self.marks(&self.identity()))?;
                 let [table @ Table::Bag(bag)] = &merged.tables[..] else { return None };
-                (bag.is_shuffle() && merged.start[0] == table.start()).then_some(())?;
+                if !bag.is_shuffle() || merged.start[0] != table.start() {
+                    return None;
+                }
                 Some(bag.bagful())
             }
         };
-        let (odds, mut groups) = (self.source.odds(), BTreeMap::new());
-        members
-            .view
-            .iter()
-            .for_each(|&(item, _)| *groups.entry(odds[item].to_bits()).or_insert(0) += 1);
-        let wanted =
-            |item: usize| members.view.binary_search_by_key(&item, |&(name, _)| name).is_ok();
-        let rest = (0..odds.len()).filter(|&item| !wanted(item)).map(|item| odds[item]).sum();
+        let mut sizes = BTreeMap::new();
+        let mut rest = 0.0;
+        for (item, chance) in self.source.odds().into_iter().enumerate() {
+            if members.view.binary_search_by_key(&item, |&(name, _)| name).is_ok() {
+                *sizes.entry(chance.to_bits()).or_insert(0) += 1;
+            } else {
+                rest += chance;
+            }
+        }
         let groups: Vec<(f64, u32)> =
-            groups.into_iter().map(|(bits, n)| (f64::from_bits(bits), n)).collect();
-        groups.iter().all(|&(chance, _)| chance > 1e-100).then_some(Coupons {
-            groups,
-            rest,
-            bagful,
-        })
+            sizes.into_iter().map(|(chance, size)| (f64::from_bits(chance), size)).collect();
+        let has_faint_member = groups.iter().any(|&(chance, _)| chance <= 1e-100);
+        (!has_faint_member).then_some(Coupons { groups, rest, bagful })
     }
 }
 
@@ -121,44 +123,45 @@ struct Coupons {
 }
 
 impl Coupons {
-    fn passage(&self, approach: Approach) -> Exact<Passage> {
-        let max_states = approach.part(0.3).states();
+    fn passage(&self, budget: &Budget) -> Exact<Passage> {
+        let max_states = budget.part(0.3).states();
         let states: f64 = self.groups.iter().map(|&(_, size)| f64::from(size + 1)).product();
         if states > max_states as f64 {
             return Err(TooBig);
         }
         let full: Vec<u32> = self.groups.iter().map(|&(_, size)| size).collect();
-        let (graph, _) = Graph::explore(
-            [(full, 0)],
-            max_states,
-            approach,
-            |(missing, drawn): &(Vec<u32>, u64), edges| {
-                // In a bag, weights are counts, and what has been drawn is gone.
-                let weight =
-                    |share: f64| self.bagful.map_or(share, |size| (share * size as f64).round());
-                let groups = || self.groups.iter().zip(missing);
-                let seen: f64 =
-                    groups().map(|(&(p, size), &n)| weight(p) * f64::from(size - n)).sum();
-                let (stale, left) =
-                    (weight(self.rest) + seen - *drawn as f64, weight(1.0) - *drawn as f64);
-                let drawn = drawn + u64::from(self.bagful.is_some());
-                for (group, (&(chance, _), &count)) in
-                    groups().enumerate().filter(|(_, (_, n))| **n > 0)
-                {
-                    let mut fewer = missing.clone();
-                    fewer[group] -= 1;
-                    let next = fewer.iter().any(|&count| count > 0).then_some((fewer, drawn));
-                    edges.push((next, 0, weight(chance) * f64::from(count) / left));
-                }
-                edges.extend(
-                    (stale > 0.0).then(|| (Some((missing.clone(), drawn)), 0, stale / left)),
-                );
-                Ok(())
-            },
-        )?;
-        Ok(Passage::new(graph, &[1.0], approach))
+        let (graph, _) = Graph::explore([(full, 0)], max_states, budget, |state, edges| {
+            self.next_draws(state, edges);
+            Ok(())
+        })?;
+        Ok(Passage::new(graph, &[1.0], budget))
+    }
+
+    /// Lists where one more draw can lead. `None` completes the collection.
+    fn next_draws(&self, (missing, drawn): &Missing, edges: &mut Vec<(Option<Missing>, u32, f64)>) {
+        // In a bag, weights are counts, and what has been drawn is gone.
+        let weight = |share: f64| self.bagful.map_or(share, |size| (share * size as f64).round());
+        let left = weight(1.0) - *drawn as f64;
+        let drawn_after = drawn + u64::from(self.bagful.is_some());
+        let mut seen = 0.0;
+        for (group, &(chance, size)) in self.groups.iter().enumerate() {
+            seen += weight(chance) * f64::from(size - missing[group]);
+            if missing[group] > 0 {
+                let mut fewer = missing.clone();
+                fewer[group] -= 1;
+                let next = fewer.iter().any(|&count| count > 0).then_some((fewer, drawn_after));
+                edges.push((next, 0, weight(chance) * f64::from(missing[group]) / left));
+            }
+        }
+        let useless = weight(self.rest) + seen - *drawn as f64;
+        if useless > 0.0 {
+            edges.push((Some((missing.clone(), drawn_after)), 0, useless / left));
+        }
     }
 }
+
+/// How many of each group are missing, and how many draws a bag has given.
+type Missing = (Vec<u32>, u64);
 
 /// For many different chances.
 impl Distribution for Coupons {

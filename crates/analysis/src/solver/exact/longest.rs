@@ -1,6 +1,7 @@
 //! The longest run in n draws. It is at least k exactly when the wait for a run of k is at most n.
 
 use super::{Distribution, Passage, Split, least_where, moments_of};
+use crate::solver::Work;
 use crate::solver::chain::{Chain, Exact, TooBig};
 use std::sync::Arc;
 
@@ -60,18 +61,19 @@ impl Longest {
         }
         // Too many digits would cancel.
         let (wait, reached) = self.wait_past(length as u64)?;
-        let (_, mass) = wait.first(&mut 0, &mut |point| point.steps >= self.draws)?;
+        let (_, mass) =
+            wait.first(&mut self.chain.budget.work(), &mut |point| point.steps >= self.draws)?;
         Ok(mass.iter().zip(reached).filter(|&(_, reached)| reached).map(|(mass, _)| mass).sum())
     }
 
     /// The chances that the longest run is shorter than `length`, and that it is not.
-    fn sides(&self, length: i64, work: &mut usize) -> Exact<(f64, f64)> {
+    fn sides(&self, length: i64, work: &mut Work) -> Exact<(f64, f64)> {
         let Ok(length @ 1..) = u64::try_from(length) else { return Ok((0.0, 1.0)) };
         if length > self.draws {
             return Ok((1.0, 0.0));
         }
         let wait = self.wait_for(length)?;
-        *work += BUILD_COST * wait.graph.size();
+        work.add(BUILD_COST * wait.graph.size())?;
         let Split { below, at, above } = wait.after(self.draws, work)?;
         Ok((above, below + at))
     }
@@ -84,7 +86,8 @@ impl Longest {
 
 impl Distribution for Longest {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
-        let (mut here, mut work) = ((0.0, 1.0), 0);
+        let mut here = (0.0, 1.0);
+        let mut work = self.chain.budget.work();
         let mut chances: Vec<(f64, f64)> = Vec::new();
         loop {
             let length = chances.len() as i64;
@@ -114,13 +117,14 @@ impl Distribution for Longest {
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
-        let (here, next) =
-            (self.sides(value, &mut 0)?, self.sides(value.saturating_add(1), &mut 0)?);
+        let sides = |length: i64| self.sides(length, &mut self.chain.budget.work());
+        let here = sides(value)?;
+        let next = sides(value.saturating_add(1))?;
         Ok(Split { below: here.0, at: self.just(value, here, next)?, above: next.1 })
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
-        let mut work = 0;
+        let mut work = self.chain.budget.work();
         self.last(|length| {
             self.sides(length as i64, &mut work).map(|(below, above)| !reached(below, above))
         })

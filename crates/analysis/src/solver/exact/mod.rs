@@ -2,6 +2,8 @@
 
 mod collect;
 mod longest;
+mod no_repeats;
+mod order;
 mod passage;
 mod possible;
 mod presence;
@@ -15,11 +17,12 @@ mod tally;
 pub use collect::Members;
 pub use passage::Passage;
 pub use presence::{Presence, table_presence};
-pub use rates::{Rates, table_rates};
+pub use rates::{Rates, rates_by_formula, table_rates};
 pub use tally::{Amounts, Tally};
 
+use crate::solver::Cache;
 use crate::solver::chain::{Exact, FAINT, TooBig};
-use crate::solver::model::{Cache, View};
+use crate::solver::model::View;
 use crate::{Model, Shortcut};
 use fairdraw::Step;
 use fairdraw::chance::share_of;
@@ -128,7 +131,7 @@ impl Model {
         };
         let merged = self
             .merged(&self.bits(&[set]))
-            .filter(|_| self.drop.is_none() && self.approach.takes(Shortcut::Formulas))?;
+            .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Formulas))?;
         let ([table], [(root, _)]) = (&merged.tables[..], &merged.rolls[..]) else { return None };
         let (hints, is_wait) =
             (table.hints(&merged.start[0]), matches!(quantity, Quantity::Wait(..)));
@@ -138,7 +141,7 @@ impl Model {
             (Statistic::Max, &[entry]) => hints.worst?[entry]
                 .map(|worst| if is_wait { worst.wait } else { worst.drought } as f64),
             (Statistic::Mean, _) if !is_wait => {
-                let rates = hints.rates?;
+                let rates = rates_by_formula(&hints, &self.budget)?;
                 let total =
                     |entries: &[usize]| entries.iter().map(|&entry| rates[entry]).sum::<f64>();
                 (total(&hits) > FAINT).then(|| total(&misses) / total(&hits) + 0.0)

@@ -5,7 +5,7 @@
 
 use super::{Distribution, Split, squaring};
 use crate::solver::chain::{Chain, EXIT, Exact, FAINT, Graph, TooBig, visits};
-use crate::{Approach, Shortcut};
+use crate::solver::{Budget, Shortcut, Work};
 use fairdraw::chance::{FAINTEST, both};
 use std::hash::Hash;
 use std::sync::OnceLock;
@@ -22,7 +22,7 @@ pub struct Passage {
     /// 1 if the step that ends it counts, and else 0.
     least: u64,
     cut: bool,
-    approach: Approach,
+    budget: Budget,
     never: OnceLock<Exact<Option<f64>>>,
     /// Without the spread, and with it.
     moments: [OnceLock<Exact<(f64, f64)>>; 2],
@@ -62,21 +62,21 @@ impl Passage {
             return Err(TooBig);
         }
         let roots = starts.iter().map(|&(state, _)| (state, memory));
-        let states = 2 * chain.approach.states();
+        let states = 2 * chain.budget.states();
         let (graph, keys) =
-            Graph::explore(roots, states, chain.approach, |&(state, memory), edges| {
+            Graph::explore(roots, states, &chain.budget, |&(state, memory), edges| {
                 let next = |to: u32, mark: u32| watcher(memory, mark).map(|memory| (to, memory));
                 edges.extend(
                     chain.graph.row(state).iter().map(|e| (next(e.to, e.mark), 0, e.chance)),
                 );
                 Ok(())
             })?;
-        let passage = Self { cut: chain.cut, ..Self::new(graph, &chances, chain.approach) };
+        let passage = Self { cut: chain.cut, ..Self::new(graph, &chances, &chain.budget) };
         Ok((passage, keys.into_iter().map(|(_, memory)| memory).collect()))
     }
 
     /// From the first states of `graph`, in proportion to `chances`, to its exit.
-    pub fn new(graph: Graph, chances: &[f64], approach: Approach) -> Self {
+    pub fn new(graph: Graph, chances: &[f64], budget: &Budget) -> Self {
         let total = chances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let mut start: Vec<f64> = chances.iter().map(|&chance| both(chance, 1.0 / total)).collect();
         start.resize(graph.len(), 0.0);
@@ -86,7 +86,7 @@ impl Passage {
             roots: chances.len(),
             least: 1,
             cut: false,
-            approach,
+            budget: budget.clone(),
             never: OnceLock::new(),
             moments: Default::default(),
         }
@@ -112,7 +112,7 @@ impl Passage {
         if self.cut {
             return Err(TooBig);
         }
-        self.graph.reached_in(&self.live_roots(), steps, self.approach)
+        self.graph.reached_in(&self.live_roots(), steps, &self.budget)
     }
 
     /// The chance of ending on each step, if that never changes.
@@ -172,43 +172,42 @@ impl Passage {
         if able.iter().zip(depths).all(|(&able, depth)| able || depth.is_none()) {
             return Ok(None);
         }
-        let visits = visits(&self.graph, &self.start, |state| able[state as usize], self.approach)?;
+        let visits = visits(&self.graph, &self.start, |state| able[state as usize], &self.budget)?;
         let arrivals = self.graph.push(&visits, |_| true);
         let stuck = (0..able.len()).filter(|&state| !able[state]);
         Ok(Some(stuck.map(|state| self.start[state] + arrivals[state]).sum::<f64>().max(FAINTEST)))
     }
 
-    /// The first point at which `stop` holds, as it does ever after, and the chance of each state
-    /// there. Adds the edges followed to `work`.
+    /// The first point at which `stop` holds, as it does ever after, and the chance of each state there.
     pub fn first(
         &self,
-        work: &mut usize,
+        work: &mut Work,
         stop: &mut dyn FnMut(&Point) -> bool,
     ) -> Exact<(Point, Vec<f64>)> {
         let size = self.graph.len();
         // Squaring overtakes stepping at about this much work.
-        let patience = if size <= squaring::MAX_STATES && self.approach.takes(Shortcut::Squaring) {
-            *work + 20_000 + 4 * size.pow(3)
+        let patience = if size <= squaring::MAX_STATES && self.budget.takes(Shortcut::Squaring) {
+            work.steps() + 20_000 + 4 * size.pow(3)
         } else {
             usize::MAX
         };
         let mut stepper = Stepper::new(self);
         while !stop(&stepper.point) && !stepper.live.is_empty() {
-            if *work > patience {
+            if work.steps() > patience {
                 return squaring::first(&self.graph, stepper.mass, stepper.point, work, stop);
             }
-            *work += stepper.step();
-            self.approach.afford(*work)?;
+            work.add(stepper.step())?;
         }
         Ok((stepper.point, stepper.mass))
     }
 
     /// The chances that it takes fewer than, just, and more than `steps`.
-    pub fn after(&self, steps: u64, work: &mut usize) -> Exact<Split> {
+    pub fn after(&self, steps: u64, work: &mut Work) -> Exact<Split> {
         let (point, _) = self.first(work, &mut |point| point.steps >= steps)?;
-        Ok(match point.steps == steps {
-            true => Split { below: point.before, at: point.now, above: point.open },
-            false => Split { below: point.before + point.now, at: 0.0, above: point.open },
+        Ok(if point.steps == steps {
+            Split { below: point.before, at: point.now, above: point.open }
+        } else {
+            Split { below: point.before + point.now, at: 0.0, above: point.open }
         })
     }
 
@@ -217,7 +216,7 @@ impl Passage {
         if self.never()?.is_some() {
             return Ok((f64::INFINITY, f64::INFINITY));
         }
-        let visits = |start: &[f64]| visits(&self.graph, start, |_| true, self.approach);
+        let visits = |start: &[f64]| visits(&self.graph, start, |_| true, &self.budget);
         let once = visits(&self.graph.push(&self.start, |_| true))?;
         let mean: f64 = once.iter().sum();
         if !spread || mean == 0.0 {
@@ -236,12 +235,12 @@ impl Passage {
     /// By adding up the squares, for when the difference of two moments would cancel. They are taken
     /// about a whole number, so that the mean's own rounding adds nothing.
     fn variance_by_steps(&self, mean: f64) -> Exact<f64> {
-        let (mut stepper, mut work) = (Stepper::new(self), 0);
+        let mut stepper = Stepper::new(self);
+        let mut work = self.budget.work();
         let (mut offset, mut squares) = (0.0, 0.0);
         while stepper.point.open > 1e-30 * squares / (1.0 + mean * mean) && !stepper.live.is_empty()
         {
-            work += stepper.step();
-            self.approach.afford(work)?;
+            work.add(stepper.step())?;
             let distance = (stepper.point.steps - 1) as f64 - mean.round();
             offset += stepper.point.now * distance;
             squares += stepper.point.now * distance * distance;
@@ -285,19 +284,20 @@ impl Distribution for Passage {
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
-        self.after(u64::try_from(value.saturating_add(1 - self.least as i64)).unwrap_or(0), &mut 0)
+        let steps = u64::try_from(value.saturating_add(1 - self.least as i64)).unwrap_or(0);
+        self.after(steps, &mut self.budget.work())
     }
 
     fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
-        let (mut stepper, mut work) = (Stepper::new(self), 0);
+        let mut stepper = Stepper::new(self);
+        let mut work = self.budget.work();
         let split = |&value: &i64| {
             let steps = (value + 1 - self.least as i64).max(0) as u64;
             if steps > 1_000_000 {
                 return self.split(value);
             }
             while stepper.point.steps < steps {
-                work += stepper.step();
-                self.approach.afford(work)?;
+                work.add(stepper.step())?;
             }
             let Point { before, now, open, .. } = stepper.point;
             Ok(Split { below: before, at: now, above: open })
@@ -309,8 +309,9 @@ impl Distribution for Passage {
         if self.never()?.is_some_and(|never| !reached(1.0 - never, never)) {
             return Ok(f64::INFINITY);
         }
-        let (point, _) =
-            self.first(&mut 0, &mut |point| reached(point.before + point.now, point.open))?;
+        let (point, _) = self.first(&mut self.budget.work(), &mut |point| {
+            reached(point.before + point.now, point.open)
+        })?;
         Ok((point.steps + self.least).saturating_sub(1) as f64)
     }
 
@@ -357,7 +358,6 @@ impl<'a> Stepper<'a> {
                 }
             }
         }
-        crate::solver::effort::spend(work);
         std::mem::swap(&mut self.mass, &mut self.next_mass);
         std::mem::swap(&mut self.live, &mut self.next_live);
         self.point = Point {

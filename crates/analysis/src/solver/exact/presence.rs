@@ -2,7 +2,7 @@
 
 use super::table_rates;
 use crate::solver::chain::Exact;
-use crate::{Approach, Model, Shortcut};
+use crate::{Budget, Model, Shortcut};
 use fairdraw::reduce::{Merged, Outcome};
 use fairdraw::{Step, Table, TableState};
 
@@ -16,16 +16,12 @@ pub enum Presence {
 }
 
 /// For each entry of one table, if that table is drawn from for ever.
-pub fn table_presence<T>(
-    table: &Table<T>,
-    state: &TableState,
-    approach: Approach,
-) -> Vec<Presence> {
+pub fn table_presence<T>(table: &Table<T>, state: &TableState, budget: &Budget) -> Vec<Presence> {
     let sure = |comes: bool| if comes { Presence::KeepsComing } else { Presence::Never };
     if let Some(comes) = table.hints(state).comes {
         return comes.into_iter().map(sure).collect();
     }
-    match table_rates(table, state, approach) {
+    match table_rates(table, state, budget) {
         Ok(rates) => {
             let presence = |(&rate, &possible): (&f64, &bool)| match possible && rate == 0.0 {
                 true => Presence::Perhaps,
@@ -38,7 +34,7 @@ pub fn table_presence<T>(
 }
 
 /// For each mark below `marks`. A way is as sure as its least sure step, and a mark as its best way.
-fn flow(merged: &Merged, marks: usize, approach: Approach) -> Vec<Presence> {
+fn flow(merged: &Merged, marks: usize, budget: &Budget) -> Vec<Presence> {
     let mut found = vec![Presence::Never; marks + merged.tables.len()];
     let send = |found: &mut [Presence], to: Outcome, presence: Presence| {
         let place = to.table.map_or(to.mark as usize, |table| marks + table);
@@ -48,7 +44,7 @@ fn flow(merged: &Merged, marks: usize, approach: Approach) -> Vec<Presence> {
     for (number, (table, state)) in merged.tables.iter().zip(&merged.start).enumerate().rev() {
         let visits = found[marks + number];
         if visits > Presence::Never {
-            for (&to, own) in table.items().iter().zip(table_presence(table, state, approach)) {
+            for (&to, own) in table.items().iter().zip(table_presence(table, state, budget)) {
                 send(&mut found, to, visits.min(own));
             }
         }
@@ -60,29 +56,26 @@ fn flow(merged: &Merged, marks: usize, approach: Approach) -> Vec<Presence> {
 impl Model {
     /// Whether an item can come at all, if only as a game starts.
     pub(crate) fn can_come(&self, item: usize) -> Exact<bool> {
-        if self
-            .exact
-            .rates
-            .get()
-            .is_some_and(|all| all.as_ref().is_ok_and(|all| all.rates[item] > 0.0))
+        if let Some(Ok(known)) = self.exact.rates.get()
+            && known.rates[item] > 0.0
         {
             return Ok(true);
         }
         let items = self.names.items().len();
         let by_tables = || match self.source.merged(&self.marks(&self.identity())) {
-            Some(merged) if self.approach.takes(Shortcut::TableByTable) => {
-                flow(&merged, items, self.approach)
+            Some(merged) if self.budget.takes(Shortcut::TableByTable) => {
+                flow(&merged, items, &self.budget)
             }
             _ => vec![Presence::Perhaps; items],
         };
         match self.exact.presence.get_or_init(by_tables)[item] {
             Presence::Never => Ok(false),
             Presence::KeepsComing => Ok(true),
-            Presence::Perhaps => {
-                let chain = self.roll_chain(&[(item, 1)]);
-                let explored = chain.map(|chain| chain.graph.edges().any(|(_, e)| e.mark == 1));
-                explored.or_else(|big| self.has_been_seen(item).then_some(true).ok_or(big))
-            }
+            Presence::Perhaps => match self.roll_chain(&[(item, 1)]) {
+                Ok(chain) => Ok(chain.graph.edges().any(|(_, edge)| edge.mark == 1)),
+                Err(_) if self.has_been_seen(item) => Ok(true),
+                Err(too_big) => Err(too_big),
+            },
         }
     }
 }

@@ -4,13 +4,17 @@
 use super::{Distribution, Passage, Split, least_where};
 use crate::Shortcut;
 use crate::solver::chain::{Chain, Exact, TooBig};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+/// The furthest value that is found by convolving, and the largest mean whose quantiles are.
+const MAX_CONVOLVED: usize = 100_000;
+const MAX_MEAN: f64 = 5000.0;
 
 pub struct Renewal {
     first: Passage,
     /// From one X to the next, less 1.
     drought: Passage,
-    chain: std::sync::Arc<Chain>,
+    chain: Arc<Chain>,
     times: u64,
     /// For values too far out to convolve.
     layered: OnceLock<Exact<Passage>>,
@@ -18,12 +22,11 @@ pub struct Renewal {
 
 impl Renewal {
     /// `None` unless X keeps coming, always into one state.
-    pub fn new(chain: &std::sync::Arc<Chain>, times: u64) -> Option<Self> {
+    pub fn new(chain: &Arc<Chain>, times: u64) -> Option<Self> {
         let mut targets =
             chain.graph.edges().filter(|(_, edge)| edge.mark == 1).map(|(_, edge)| edge.to);
         let target = targets.next()?;
-        if times == 1 || !chain.approach.takes(Shortcut::Renewal) || targets.any(|to| to != target)
-        {
+        if times == 1 || !chain.budget.takes(Shortcut::Renewal) || targets.any(|to| to != target) {
             return None;
         }
         let (first, drought) = (Passage::wait(chain, 1).ok()?, Passage::drought(chain).ok()?);
@@ -48,15 +51,17 @@ impl Renewal {
         let Ok(end) = usize::try_from(value.saturating_sub(self.times as i64 - 1)) else {
             return Ok(Split { below: 0.0, at: 0.0, above: 1.0 });
         };
-        (end <= 100_000).then_some(()).ok_or(TooBig)?;
+        if end > MAX_CONVOLVED {
+            return Err(TooBig);
+        }
         let values: Vec<i64> = (0..=end as i64).collect();
         let (first, droughts) = (self.first.splits(&values)?, self.drought.splits(&values)?);
         let width = droughts.iter().rposition(|split| split.at > 0.0).map_or(0, |last| last + 1);
         let products = (end + 1).saturating_mul(width.max(1)).saturating_mul(self.times as usize);
-        self.chain.approach.afford(products.saturating_mul(2))?;
+        self.chain.budget.afford(products.saturating_mul(2))?;
         let drought: Vec<f64> = droughts[..width].iter().map(|split| split.at).collect();
-        let (mut chances, mut above): (Vec<f64>, f64) =
-            (first.iter().map(|split| split.at).collect(), first[end].above);
+        let mut chances: Vec<f64> = first.iter().map(|split| split.at).collect();
+        let mut above = first[end].above;
         for _ in 1..self.times {
             let mut next = vec![0.0; end + 1];
             for (so_far, &chance) in chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0)
@@ -75,18 +80,16 @@ impl Renewal {
 
 impl Distribution for Renewal {
     fn moments(&self, spread: bool) -> Exact<(f64, f64)> {
-        let (first, drought, more) =
-            (self.first.moments(spread)?, self.drought.moments(spread)?, (self.times - 1) as f64);
-        Ok((first.0 + more * (drought.0 + 1.0), first.1.hypot(more.sqrt() * drought.1)))
+        let (first_mean, first_sd) = self.first.moments(spread)?;
+        let (drought_mean, drought_sd) = self.drought.moments(spread)?;
+        let more = (self.times - 1) as f64;
+        Ok((first_mean + more * (drought_mean + 1.0), first_sd.hypot(more.sqrt() * drought_sd)))
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
         let total = |first: f64, drought: f64| first + (self.times - 1) as f64 * (drought + 1.0);
-        Ok(self
-            .first
-            .extremes()?
-            .zip(self.drought.extremes()?)
-            .map(|(a, b)| (total(a.0, b.0), total(a.1, b.1))))
+        let both = self.first.extremes()?.zip(self.drought.extremes()?);
+        Ok(both.map(|(first, drought)| (total(first.0, drought.0), total(first.1, drought.1))))
     }
 
     fn can_be(&self, value: i64) -> Exact<bool> {
@@ -101,8 +104,12 @@ impl Distribution for Renewal {
         let holds = |value: u64| {
             self.convolved(value as i64).map(|split| reached(split.below + split.at, split.above))
         };
-        let quick = self.moments(false)?.0 < 5000.0;
-        if quick { least_where(1 << 53, holds) } else { Err(TooBig) }
-            .or_else(|_| self.layered()?.quantile(reached))
+        let (mean, _) = self.moments(false)?;
+        if mean < MAX_MEAN
+            && let Ok(value) = least_where(1 << 53, holds)
+        {
+            return Ok(value);
+        }
+        self.layered()?.quantile(reached)
     }
 }

@@ -6,7 +6,7 @@
 use super::spread::Spread;
 use super::{Distribution, Split, least_where};
 use crate::solver::chain::Exact;
-use crate::{Model, Shortcut};
+use crate::{Budget, Model, Shortcut};
 use fairdraw::chance::{both, share_of};
 use fairdraw::{Step, Table};
 use fairdraw_spec::question::Quantity;
@@ -20,6 +20,7 @@ const MAX_OTHERS: u64 = 3_000_000;
 pub struct Shuffle {
     full: Vec<(u32, u64)>,
     left: Vec<(u32, u64)>,
+    budget: Budget,
 }
 
 fn count(contents: &[(u32, u64)], wanted: impl Fn(u32) -> bool) -> u64 {
@@ -31,7 +32,7 @@ impl Model {
     pub(super) fn shuffle(&self, view: &[(usize, u32)]) -> Option<Shuffle> {
         let merged = self
             .merged(view)
-            .filter(|_| self.drop.is_none() && self.approach.takes(Shortcut::Shuffle))?;
+            .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Shuffle))?;
         let ([table @ Table::Bag(bag)], [(root, _)]) = (&merged.tables[..], &merged.rolls[..])
         else {
             return None;
@@ -41,6 +42,7 @@ impl Model {
         bag.is_shuffle().then(|| Shuffle {
             full: marks().zip(bag.counts().to_vec()).collect(),
             left: marks().zip(bag.left(state)).collect(),
+            budget: self.budget.clone(),
         })
     }
 }
@@ -93,12 +95,16 @@ impl Shuffle {
 
     /// X has mark 1.
     pub fn distribution(&self, quantity: &Quantity) -> Option<Arc<dyn Distribution>> {
-        let [others, hits] = [0, 1].map(|mark| count(&self.full, |own| own == mark));
-        (hits > 0 && (1..=MAX_OTHERS).contains(&others)).then_some(())?;
-        Some(match (quantity, [0, 1].map(|mark| count(&self.left, |own| own == mark))) {
-            (Quantity::Drought(_), _) => Arc::new(Gaps::new(hits, others, 1.0 / hits as f64, 0)),
-            (Quantity::Wait(_, 1), [left, 0]) => Arc::new(Gaps::new(hits, others, 0.0, left + 1)),
-            (Quantity::Wait(_, 1), [others, hits]) => Arc::new(Gaps::new(hits, others, 0.0, 1)),
+        let others_and_hits = |contents| [0, 1].map(|mark| count(contents, |own| own == mark));
+        let [others, hits] = others_and_hits(&self.full);
+        if hits == 0 || !(1..=MAX_OTHERS).contains(&others) {
+            return None;
+        }
+        let gaps = |hits, others, twice, shift| Gaps::new(hits, others, twice, shift, &self.budget);
+        Some(match (quantity, others_and_hits(&self.left)) {
+            (Quantity::Drought(_), _) => Arc::new(gaps(hits, others, 1.0 / hits as f64, 0)),
+            (Quantity::Wait(_, 1), [left, 0]) => Arc::new(gaps(hits, others, 0.0, left + 1)),
+            (Quantity::Wait(_, 1), [others, hits]) => Arc::new(gaps(hits, others, 0.0, 1)),
             (Quantity::Streak(_), _) if hits < others => Arc::new(streaks(hits, others)),
             _ => return None,
         })
@@ -137,10 +143,11 @@ struct Gaps {
     twice: f64,
     shift: u64,
     hits: f64,
+    budget: Budget,
 }
 
 impl Gaps {
-    fn new(hits: u64, others: u64, twice: f64, shift: u64) -> Self {
+    fn new(hits: u64, others: u64, twice: f64, shift: u64, budget: &Budget) -> Self {
         let splits = (0..=others).scan(Split { below: 0.0, at: 0.0, above: 1.0 }, |split, gap| {
             let each = split.above / (hits + others - gap) as f64;
             *split = Split {
@@ -150,16 +157,15 @@ impl Gaps {
             };
             Some(*split)
         });
-        Self { splits: splits.collect(), twice, shift, hits: hits as f64 }
+        Self { splits: splits.collect(), twice, shift, hits: hits as f64, budget: budget.clone() }
     }
 
     fn once(&self, value: i64) -> Split {
-        let (below, above) = if value < 0 { (0.0, 1.0) } else { (1.0, 0.0) };
-        usize::try_from(value).ok().and_then(|gap| self.splits.get(gap)).copied().unwrap_or(Split {
-            below,
-            at: 0.0,
-            above,
-        })
+        match usize::try_from(value).map(|gap| self.splits.get(gap)) {
+            Err(_) => Split { below: 0.0, at: 0.0, above: 1.0 },
+            Ok(None) => Split { below: 1.0, at: 0.0, above: 0.0 },
+            Ok(Some(&split)) => split,
+        }
     }
 
     fn most(&self) -> u64 {
@@ -189,15 +195,13 @@ impl Distribution for Gaps {
     fn split(&self, value: i64) -> Exact<Split> {
         let value = value.max(-1) - self.shift as i64;
         let mut all = self.once(value).scaled(1.0 - self.twice);
-        let firsts = self
-            .splits
-            .iter()
-            .zip(0..=value)
-            .take_while(|(first, _)| self.twice > 0.0 && first.at > 0.0);
-        firsts.for_each(|(first, gap)| {
-            all = all.plus(self.once(value - gap).scaled(self.twice * first.at))
-        });
-        crate::solver::effort::spend(value.clamp(0, self.splits.len() as i64) as usize);
+        for (first, gap) in self.splits.iter().zip(0..=value) {
+            if self.twice == 0.0 || first.at == 0.0 {
+                break;
+            }
+            all = all.plus(self.once(value - gap).scaled(self.twice * first.at));
+        }
+        self.budget.spend(value.clamp(0, self.splits.len() as i64) as usize);
         Ok(Split { above: all.above + self.twice * self.once(value).above, ..all })
     }
 

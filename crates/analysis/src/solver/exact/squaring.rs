@@ -4,10 +4,13 @@
 //! ended is carried beside each power, where it is accurate, and each row is scaled to agree with it.
 
 use super::passage::Point;
+use crate::solver::Work;
 use crate::solver::chain::{EXIT, Exact, Graph, TooBig};
 use nalgebra::{DMatrix, DVector, RowDVector};
 
 pub const MAX_STATES: usize = 400;
+/// A longer leap would overflow the count of steps.
+const MAX_LEAPS: usize = 63;
 
 /// 2ⁿ steps at once.
 struct Leap {
@@ -29,7 +32,8 @@ impl Leap {
         steps: u64,
         (mass, from): &(RowDVector<f64>, Point),
     ) -> (RowDVector<f64>, Point) {
-        let (now, mass) = (mass.tr_dot(&self.end), mass * &self.stay);
+        let now = mass.tr_dot(&self.end);
+        let mass = mass * &self.stay;
         let point = Point {
             steps: from.steps + steps,
             before: from.before + from.now,
@@ -45,7 +49,7 @@ pub fn first(
     graph: &Graph,
     mass: Vec<f64>,
     from: Point,
-    work: &mut usize,
+    work: &mut Work,
     stop: &mut dyn FnMut(&Point) -> bool,
 ) -> Exact<(Point, Vec<f64>)> {
     let size = graph.len();
@@ -56,17 +60,24 @@ pub fn first(
             to => single.stay[(state as usize, to as usize)] += edge.chance,
         }
     }
-    let (mut leaps, mut here) = (vec![single], (RowDVector::from_vec(mass), from));
-    while let Some(last) =
-        leaps.last().filter(|leap| !stop(&leap.take(1 << (leaps.len() - 1), &here).1))
-    {
-        (leaps.len() < 63).then_some(()).ok_or(TooBig)?;
-        *work += size.pow(3) / 16;
-        crate::solver::effort::spend(size.pow(3) / 16);
-        leaps.push(last.doubled());
+    let mut leaps = vec![single];
+    let mut here = (RowDVector::from_vec(mass), from);
+    loop {
+        let power = leaps.len() - 1;
+        if stop(&leaps[power].take(1 << power, &here).1) {
+            break;
+        }
+        if leaps.len() == MAX_LEAPS {
+            return Err(TooBig);
+        }
+        work.add(size.pow(3) / 16)?;
+        leaps.push(leaps[power].doubled());
     }
     for (power, leap) in leaps.iter().enumerate().rev() {
-        here = Some(leap.take(1 << power, &here)).filter(|(_, point)| !stop(point)).unwrap_or(here);
+        let there = leap.take(1 << power, &here);
+        if !stop(&there.1) {
+            here = there;
+        }
     }
     let (mass, point) = leaps[0].take(1, &here);
     Ok((point, mass.iter().copied().collect()))

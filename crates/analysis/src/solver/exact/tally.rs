@@ -63,26 +63,31 @@ impl Tally {
     }
 
     fn run<S: Summary>(&self, draws: u64) -> Exact<S> {
-        let approach = self.chain.approach;
-        approach.afford(usize::try_from(draws).map_err(|_| TooBig)?)?;
+        self.chain.budget.afford(usize::try_from(draws).map_err(|_| TooBig)?)?;
         let graph = &self.chain.graph;
+        let mut work = self.chain.budget.work();
+        let mut live = vec![(0, S::nothing_yet())];
         let mut next: Vec<Option<S>> = graph.states().map(|_| None).collect();
-        let (mut live, mut reached, mut work) = (vec![(0, S::nothing_yet())], Vec::new(), 0);
+        let mut reached = Vec::new();
         for _ in 0..draws {
             for (state, summary) in live.drain(..) {
+                let mut additions = 0;
+                for edge in graph.row(state) {
+                    additions += EDGE_COST + summary.cost(self.amounts[edge.mark as usize]);
+                }
+                work.add(additions.div_ceil(ADDITIONS_A_STEP).try_into().map_err(|_| TooBig)?)?;
                 for edge in graph.row(state) {
                     let into = &mut next[edge.to as usize];
                     let was_empty = into.is_none();
-                    let amount = self.amounts[edge.mark as usize];
-                    work += EDGE_COST + summary.cost(amount);
-                    approach.afford((work / ADDITIONS_A_STEP).try_into().map_err(|_| TooBig)?)?;
-                    S::mix(into, &summary, edge.chance, amount)?;
-                    reached.extend((was_empty && into.is_some()).then_some(edge.to));
+                    S::mix(into, &summary, edge.chance, self.amounts[edge.mark as usize])?;
+                    if was_empty && into.is_some() {
+                        reached.push(edge.to);
+                    }
                 }
             }
-            live.extend(
-                reached.drain(..).filter_map(|state| Some((state, next[state as usize].take()?))),
-            );
+            for state in reached.drain(..) {
+                live.extend(next[state as usize].take().map(|summary| (state, summary)));
+            }
         }
         let mut all = None;
         live.iter().try_for_each(|(_, summary)| S::mix(&mut all, summary, 1.0, (0, 0)))?;
@@ -95,7 +100,7 @@ impl Tally {
     }
 
     fn is_independent(&self) -> bool {
-        self.chain.graph.len() == 1 && self.chain.approach.takes(Shortcut::Independence)
+        self.chain.graph.len() == 1 && self.chain.budget.takes(Shortcut::Independence)
     }
 
     fn is_binomial(&self) -> bool {
@@ -126,7 +131,10 @@ impl Distribution for Tally {
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
         let (draws, times) = self.repeats();
-        let (least, most): (f64, f64) = if self.chain.cut { Err(TooBig) } else { self.run(draws) }?;
+        if self.chain.cut {
+            return Err(TooBig);
+        }
+        let (least, most): (f64, f64) = self.run(draws)?;
         Ok(Some((least * times, most * times)))
     }
 
@@ -226,7 +234,7 @@ impl Summary for Spread {
     }
 
     fn cost(&self, (least, most): (i64, i64)) -> u64 {
-        100 + (self.chances.len() as u64).saturating_mul(most.abs_diff(least) + 1).min(1 << 60)
+        100 + (self.chances.len() as u64).saturating_mul(most.abs_diff(least) + 1).min(1 << 40)
     }
 }
 
@@ -262,9 +270,8 @@ fn binomial(draws: u64, odds: f64) -> Exact<Spread> {
             *term *= ratio(step as f64);
             Some(*term).filter(|&term| term > NEGLIGIBLE)
         });
-        Some(terms.collect())
-            .filter(|terms: &Vec<f64>| terms.len() < MAX_WIDTH as usize)
-            .ok_or(TooBig)
+        let terms: Vec<f64> = terms.collect();
+        if terms.len() < MAX_WIDTH as usize { Ok(terms) } else { Err(TooBig) }
     };
     let lower = side(&|step| (mode - step) / (n - mode + step + 1.0) / odds)?;
     let upper = side(&|step| (n - mode - step) / (mode + step + 1.0) * odds)?;

@@ -1,17 +1,16 @@
 //! One pass over real draws that counts every figure of a picture.
 
-use super::histogram::Histogram;
-use super::{CHUNK, Samples, play_warm_up, set_bits, share};
+use super::long_games::{LongGames, Observer};
+use super::runs::Runs;
+use super::{CHUNK, Samples, rolls, share};
+use crate::solver::source::Game;
 use crate::{Answer, Error, Model, Progress};
 use fairdraw::Seed;
 use fairdraw_spec::question::{Set, Statistic};
-use rayon::prelude::*;
+use std::sync::Arc;
 
-/// The draws or drops for which a game is followed on, at least, to end its droughts and streaks.
+/// The rolls for which a game is followed on, at least, to end its droughts and streaks.
 const OVERTIME: u64 = 100_000;
-/// Added to a streak that began before counting did, so that it can be thrown away.
-const INHERITED: u64 = 1 << 62;
-const NEVER: u64 = u64::MAX;
 
 /// One figure of a picture. Numbers other than an item's are places in the [`Layout`]'s focus.
 #[derive(Clone, Debug)]
@@ -68,151 +67,100 @@ impl Layout {
     fn span(&self) -> usize {
         self.order.max(2) + 1
     }
+
+    fn cells(&self) -> usize {
+        self.base().pow(self.span() as u32)
+    }
 }
 
-#[derive(Clone)]
+/// The counts of one game.
 struct Batch {
+    layout: Arc<Layout>,
+    /// The rolls in one draw or drop.
+    rolls: usize,
     units: u64,
     items: Vec<u64>,
     repeats: u64,
     /// How often each sequence of places came, as a number in the layout's base.
     sequences: Vec<u64>,
-    droughts: Vec<Histogram>,
-    streaks: Vec<Histogram>,
-}
-
-impl Batch {
-    fn new(layout: &Layout) -> Self {
-        let histograms = vec![Histogram::default(); layout.base()];
-        let sequences = vec![0; layout.base().pow(layout.span() as u32)];
-        let items = vec![0; layout.masks.len()];
-        Self {
-            units: 0,
-            items,
-            repeats: 0,
-            sequences,
-            droughts: histograms.clone(),
-            streaks: histograms,
-        }
-    }
-}
-
-/// Where one game stands.
-struct Counter<'a> {
-    layout: &'a Layout,
-    rolls: usize,
-    clock: u64,
-    /// For each set: when it last came, and how long its streak was then.
-    last: [(u64, u64); 32],
+    runs: Runs,
     /// The latest items, the newest last.
     recent: Vec<u32>,
 }
 
-impl<'a> Counter<'a> {
-    /// `past` is the rolls just before counting starts: a drop, or a span of draws.
-    fn new(layout: &'a Layout, rolls: usize, past: &[u32]) -> Self {
+impl Batch {
+    fn new(layout: Arc<Layout>, rolls: usize, game: &mut dyn Game) -> Self {
+        let mut past = vec![0; layout.span() * rolls];
+        game.fill(&mut past);
         let latest = &past[past.len() - rolls..];
-        let mut last = [(NEVER, 0); 32];
-        set_bits(layout.mask(latest)).for_each(|place| last[place].1 = INHERITED);
         let recent = if rolls == 1 && layout.is_plain { &past[1..] } else { latest };
-        Self { layout, rolls, clock: 0, last, recent: recent.into() }
-    }
-
-    #[inline(always)]
-    fn came(&mut self, place: usize, batch: &mut Batch) {
-        let (when, streak) = self.last[place % 32];
-        let again = when.wrapping_add(1) == self.clock;
-        if when != NEVER {
-            batch.droughts[place].add((self.clock - when - 1) as i64);
-            // A streak goes on, or else the last one is complete. Length 0 is thrown away later.
-            batch.streaks[place].add(if again { 0 } else { streak as i64 });
-        }
-        self.last[place % 32] = (self.clock, if again { streak + 1 } else { 1 });
-    }
-
-    fn count(&mut self, items: &[u32], batch: &mut Batch) {
-        batch.units += (items.len() / self.rolls) as u64;
-        if self.rolls == 1 && self.layout.is_plain {
-            return self.count_draws(items, batch);
-        }
-        for unit in items.chunks(self.rolls) {
-            batch.repeats += u64::from(self.recent == unit);
-            self.recent.clear();
-            self.recent.extend(unit);
-            self.recent.sort_unstable();
-            self.recent.dedup();
-            self.recent.iter().for_each(|&item| batch.items[item as usize] += 1);
-            set_bits(self.layout.mask(unit)).for_each(|place| self.came(place, batch));
-            self.clock += 1;
+        Self {
+            rolls,
+            units: 0,
+            items: vec![0; layout.masks.len()],
+            repeats: 0,
+            sequences: vec![0; layout.cells()],
+            runs: Runs::new(layout.focus.len(), layout.mask(latest)),
+            recent: recent.into(),
+            layout,
         }
     }
 
-    fn count_draws(&mut self, items: &[u32], batch: &mut Batch) {
-        let (layout, known) = (self.layout, self.recent.len());
-        self.recent.extend(items);
-        for &item in items {
-            batch.items[item as usize] += 1;
-            self.came(layout.places[item as usize].into(), batch);
-            self.clock += 1;
+    /// Counts a draw or a drop that may be in several sets.
+    fn count_unit(&mut self, unit: &[u32]) {
+        self.repeats += u64::from(self.recent == unit);
+        self.recent.clear();
+        self.recent.extend(unit);
+        self.recent.sort_unstable();
+        self.recent.dedup();
+        for &item in &self.recent {
+            self.items[item as usize] += 1;
         }
-        let pairs = self.recent[known.saturating_sub(1)..].windows(2);
-        batch.repeats += pairs.filter(|pair| pair[0] == pair[1]).count() as u64;
+        self.runs.add(self.layout.mask(unit));
+    }
 
-        let (base, span) = (layout.base(), layout.span());
+    /// Counts draws that are each in one set at most.
+    fn count_plain_draws(&mut self, items: &[u32]) {
+        let layout = &*self.layout;
         let place = |&item: &u32| usize::from(layout.places[item as usize]);
-        let (lead, oldest) = (self.recent.len().min(span - 1), base.pow(span as u32 - 1));
-        let mut past =
-            self.recent[..lead].iter().fold(0, |number, item| number * base + place(item));
+        for item in items {
+            self.items[*item as usize] += 1;
+            self.runs.add_one(place(item));
+        }
+
+        let lead = self.recent.len();
+        self.recent.extend(items);
+        let pairs = self.recent[lead - 1..].windows(2);
+        self.repeats += pairs.filter(|pair| pair[0] == pair[1]).count() as u64;
+
+        let base = layout.base();
+        let oldest_digit = layout.cells() / base;
+        let mut past = self.recent[..lead].iter().fold(0, |past, item| past * base + place(item));
         for (new, old) in self.recent[lead..].iter().zip(&self.recent) {
             let sequence = past * base + place(new);
-            batch.sequences[sequence] += 1;
-            past = sequence - place(old) * oldest;
+            self.sequences[sequence] += 1;
+            past = sequence - place(old) * oldest_digit;
         }
-        self.recent.drain(..self.recent.len() - lead);
-    }
-
-    /// Follows the droughts and streaks still open to their ends, since the long ones would otherwise
-    /// be lost. Returns a bit for each set whose drought, and whose streak, outlasted `limit`.
-    fn finish(&mut self, mut more: impl FnMut(&mut [u32]), limit: u64, batch: &mut Batch) -> Open {
-        let sets = |is_open: &dyn Fn((u64, u64)) -> bool| {
-            let open = (0..self.layout.focus.len()).filter(|&place| is_open(self.last[place]));
-            open.fold(0, |bits, place| bits | 1 << place)
-        };
-        let droughts = sets(&|(when, _)| when != NEVER);
-        let mut open =
-            Open { droughts, streaks: droughts & sets(&|(_, streak)| streak < INHERITED) };
-        let came = self.last.map(|(when, _)| when);
-        let mut items = vec![0; self.rolls * CHUNK.div_ceil(16 * self.rolls)];
-        let end = self.clock + limit;
-        while open.droughts | open.streaks != 0 && self.clock < end {
-            more(&mut items);
-            for unit in items.chunks(self.rolls) {
-                let mask = self.layout.mask(unit);
-                for place in set_bits(open.droughts & mask) {
-                    batch.droughts[place].add((self.clock - came[place] - 1) as i64);
-                }
-                open.droughts &= !mask;
-                for place in set_bits(open.streaks) {
-                    let (when, streak) = self.last[place];
-                    if mask >> place & 1 == 1 && when + 1 == self.clock {
-                        self.last[place] = (self.clock, streak + 1);
-                    } else {
-                        batch.streaks[place].add(streak as i64);
-                        open.streaks &= !(1 << place);
-                    }
-                }
-                self.clock += 1;
-            }
-        }
-        open
+        self.recent.drain(..items.len());
     }
 }
 
-/// A bit for each set in focus whose drought, and whose streak, is not over.
-#[derive(Clone, Copy, Default)]
-struct Open {
-    droughts: u32,
-    streaks: u32,
+impl Observer for Batch {
+    fn count(&mut self, items: &[u32]) {
+        self.units += (items.len() / self.rolls) as u64;
+        if self.rolls == 1 && self.layout.is_plain {
+            return self.count_plain_draws(items);
+        }
+        for unit in items.chunks(self.rolls) {
+            self.count_unit(unit);
+        }
+    }
+
+    fn finish(&mut self, game: &mut dyn Game, overtime: u64) {
+        let mut masks = rolls(game, CHUNK / 16).map(|item| self.layout.mask(&[item]));
+        let unit = |_| masks.by_ref().take(self.rolls).fold(0, |all, mask| all | mask);
+        self.runs.finish((0..overtime).map(unit));
+    }
 }
 
 /// What a warm-up was long enough for.
@@ -240,14 +188,13 @@ impl Settled {
     }
 }
 
+/// All that was counted, in all games.
 pub struct Counts {
+    layout: Arc<Layout>,
     batches: Vec<Batch>,
-    base: usize,
-    span: usize,
-    droughts: Vec<Samples>,
-    streaks: Vec<Samples>,
-    /// What outlasted some game.
-    unfinished: Open,
+    /// For each set in focus, unless one outlasted its game.
+    droughts: Vec<Option<Samples>>,
+    streaks: Vec<Option<Samples>>,
     settled: Settled,
 }
 
@@ -266,130 +213,98 @@ impl Model {
         }
     }
 
-    /// Each batch is a game of its own, so the counts are pooled over games as the exact figures are.
     pub(crate) fn count(
         &self,
-        layout: &Layout,
-        draws: u64,
+        layout: &Arc<Layout>,
+        units: u64,
         seed: Seed,
         progress: &Progress,
     ) -> Result<Counts, Error> {
-        let batch_size = layout.masks.len() + layout.base().pow(layout.span() as u32);
-        let games = (draws >> 22).min((1 << 24) / batch_size as u64).clamp(32, 256);
-        let sampler = self.drop.as_ref().map(|_| self.sampler(&self.identity()));
-        let (rolls, settled) = (self.rolls() as usize, self.settled(layout));
-        progress.begin(draws);
-        let play = |number: u64| {
-            let seed = seed.numbered(number);
-            let mut game =
-                sampler.as_ref().map_or_else(|| self.source.game(seed), |s| s.game(seed));
-            play_warm_up(&mut *game, settled.rolls, rolls, seed);
-            let mut past = vec![0; layout.span() * rolls];
-            game.fill(&mut past);
-            let (mut counter, mut batch) = (Counter::new(layout, rolls, &past), Batch::new(layout));
-
-            let per_chunk = CHUNK.div_ceil(rolls);
-            let mut items = vec![0; per_chunk * rolls];
-            let mut left = draws / games + u64::from(number < draws % games);
-            while left > 0 {
-                let units = left.min(per_chunk as u64);
-                let items = &mut items[..units as usize * rolls];
-                game.fill(items);
-                counter.count(items, &mut batch);
-                progress.advance(units)?;
-                left -= units;
-            }
-            let overtime = (draws / games).max(OVERTIME / rolls as u64);
-            let open = counter.finish(|items| game.fill(items), overtime, &mut batch);
-            Ok((batch, open))
+        // More games give better intervals, but each has a warm-up and its own counts.
+        let batch_size = (layout.masks.len() + layout.cells()) as u64;
+        let games = (units >> 22).min((1 << 24) / batch_size).clamp(32, 256);
+        let rolls = self.rolls() as usize;
+        let settled = self.settled(layout);
+        let long_games = LongGames {
+            sampler: self.item_sampler(),
+            seed,
+            games,
+            units,
+            rolls,
+            warm_up: settled.rolls,
+            overtime: (units / games).max(OVERTIME / rolls as u64),
         };
-        let played: Vec<(Batch, Open)> =
-            (0..games).into_par_iter().map(play).collect::<Result<_, Error>>()?;
-        let (batches, open): (Vec<Batch>, Vec<Open>) = played.into_iter().unzip();
-        let unfinished = Open {
-            droughts: open.iter().fold(0, |all, open| all | open.droughts),
-            streaks: open.iter().fold(0, |all, open| all | open.streaks),
-        };
-        Ok(Counts::new(layout, batches, unfinished, settled))
+        let batches = long_games.play(progress, |game| Batch::new(layout.clone(), rolls, game))?;
+        let runs = || batches.iter().map(|batch| &batch.runs);
+        let sets = 0..layout.focus.len();
+        Ok(Counts {
+            layout: layout.clone(),
+            droughts: sets.clone().map(|set| Runs::droughts(runs(), set)).collect(),
+            streaks: sets.map(|set| Runs::streaks(runs(), set)).collect(),
+            batches,
+            settled,
+        })
     }
 }
 
 impl Counts {
-    fn new(layout: &Layout, batches: Vec<Batch>, unfinished: Open, settled: Settled) -> Self {
-        let samples = |of: fn(&Batch, usize) -> Histogram| {
-            (0..layout.focus.len())
-                .map(|place| Samples::new(batches.iter().map(|b| of(b, place)).collect()))
-                .collect()
-        };
-        let droughts = samples(|batch, place| batch.droughts[place].clone());
-        let streaks = samples(|batch, place| batch.streaks[place].only(1..INHERITED as i64));
-        let (base, span) = (layout.base(), layout.span());
-        Self { base, span, droughts, streaks, unfinished, settled, batches }
-    }
-
     /// What was counted. It has no interval if the games had not yet reached their long run.
-    pub fn figure(&self, layout: &Layout, probe: &Probe) -> Answer {
-        let counted = self.counted(layout, probe);
-        let interval = counted.interval.filter(|_| self.settled.covers(layout, probe));
+    pub fn figure(&self, probe: &Probe) -> Answer {
+        let counted = self.counted(probe);
+        let interval = counted.interval.filter(|_| self.settled.covers(&self.layout, probe));
         Answer { interval, ..counted }
     }
 
-    fn counted(&self, layout: &Layout, probe: &Probe) -> Answer {
+    fn counted(&self, probe: &Probe) -> Answer {
         let of_units = |count: &dyn Fn(&Batch) -> u64| {
-            share(
-                &self
-                    .batches
-                    .iter()
-                    .map(|batch| (count(batch) as f64, batch.units as f64))
-                    .collect::<Vec<_>>(),
-            )
+            let part = |batch: &Batch| (count(batch) as f64, batch.units as f64);
+            share(&self.batches.iter().map(part).collect::<Vec<_>>())
+        };
+        let of_samples = |samples: &Option<Samples>, statistic| {
+            samples.as_ref().map_or(Answer::UNKNOWN, |samples| samples.figure(statistic))
         };
         match *probe {
             Probe::ItemRate(item) => of_units(&|batch| batch.items[item]),
-            Probe::Rate(place) => match layout.focus[place][..] {
+            Probe::Rate(set) => match self.layout.focus[set][..] {
                 [item] => of_units(&|batch| batch.items[item]),
-                _ => of_units(&|batch| batch.droughts[place].iter().map(|(_, count)| count).sum()),
+                _ => of_units(&|batch| batch.runs.times(set)),
             },
             Probe::Repeat => of_units(&|batch| batch.repeats),
-            Probe::Drought(place, _) if self.unfinished.droughts >> place & 1 == 1 => {
-                Answer::UNKNOWN
+            Probe::Drought(set, statistic) => of_samples(&self.droughts[set], statistic),
+            Probe::Streak(set, statistic) => of_samples(&self.streaks[set], statistic),
+            Probe::Next(ref sets) => {
+                let (&next, past) = sets.split_last().expect("a pattern is not empty");
+                self.next(&past.iter().copied().map(Some).collect::<Vec<_>>(), next)
             }
-            Probe::Streak(place, _) if self.unfinished.streaks >> place & 1 == 1 => Answer::UNKNOWN,
-            Probe::Drought(place, statistic) => self.droughts[place].figure(statistic),
-            Probe::Streak(place, statistic) => self.streaks[place].figure(statistic),
-            Probe::Next(ref places) => {
-                self.next(&places.iter().copied().map(Some).collect::<Vec<_>>())
-            }
-            Probe::NextButOne(first, last) => self.next(&[Some(first), None, Some(last)]),
+            Probe::NextButOne(first, last) => self.next(&[Some(first), None], last),
         }
     }
 
     /// The longest drought or streak that was seen, unless one went on past the end of its game.
     pub fn longest(&self, probe: &Probe) -> Option<f64> {
         match *probe {
-            Probe::Drought(place, _) if self.unfinished.droughts >> place & 1 == 1 => None,
-            Probe::Streak(place, _) if self.unfinished.streaks >> place & 1 == 1 => None,
-            Probe::Drought(place, Statistic::Max) => self.droughts[place].longest(),
-            Probe::Streak(place, Statistic::Max) => self.streaks[place].longest(),
+            Probe::Drought(set, Statistic::Max) => self.droughts[set].as_ref()?.longest(),
+            Probe::Streak(set, Statistic::Max) => self.streaks[set].as_ref()?.longest(),
             _ => None,
         }
     }
 
-    /// The share of the last place in `pattern` after the others. `None` stands for any draw.
-    fn next(&self, pattern: &[Option<usize>]) -> Answer {
-        let (&last, past) = pattern.split_last().expect("a pattern is not empty");
-        let past = std::iter::repeat_n(None, self.span - pattern.len()).chain(past.iter().copied());
-        let rows = past.fold(vec![0], |rows: Vec<usize>, place: Option<usize>| {
-            let places = place.map_or(0..self.base, |place| place..place + 1);
-            rows.iter()
-                .flat_map(|row| places.clone().map(move |place| (row + place) * self.base))
-                .collect()
-        });
-        let tally = |batch: &Batch| {
-            let hits: u64 = rows.iter().map(|row| batch.sequences[row + last.unwrap_or(0)]).sum();
-            let all: u64 = rows.iter().flat_map(|&row| &batch.sequences[row..][..self.base]).sum();
+    /// The share of `next` after the draws of `past`, in which `None` stands for any draw.
+    fn next(&self, past: &[Option<usize>], next: usize) -> Answer {
+        let base = self.layout.base();
+        let earlier = std::iter::repeat_n(&None, self.layout.span() - 1 - past.len());
+        // Where each row of `sequences` that fits begins.
+        let mut rows = vec![0];
+        for set in earlier.chain(past) {
+            let digits = set.map_or(0..base, |set| set..set + 1);
+            let longer = |row: usize| digits.clone().map(move |digit| (row + digit) * base);
+            rows = rows.into_iter().flat_map(longer).collect();
+        }
+        let part = |batch: &Batch| {
+            let hits: u64 = rows.iter().map(|row| batch.sequences[row + next]).sum();
+            let all: u64 = rows.iter().flat_map(|&row| &batch.sequences[row..][..base]).sum();
             (hits as f64, all as f64)
         };
-        share(&self.batches.iter().map(tally).collect::<Vec<_>>())
+        share(&self.batches.iter().map(part).collect::<Vec<_>>())
     }
 }

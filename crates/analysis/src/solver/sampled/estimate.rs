@@ -1,12 +1,13 @@
 //! Answers by simulation, for when the chain is too big. The seed is fixed, so they repeat.
 
-use super::histogram::Histogram;
-use super::{CHUNK, Meter, Reading, Samples, play_warm_up, share};
+use super::long_games::{LongGames, Observer};
+use super::runs::Runs;
+use super::{CHUNK, Histogram, Meter, Reading, Samples, rolls, share};
 use crate::solver::source::{Game, Sampler};
-use crate::{Answer, Model};
+use crate::{Answer, Model, Progress};
 use fairdraw::dice::Played;
 use fairdraw::{Dice, Seed};
-use fairdraw_spec::question::{Quantity, Question, Statistic};
+use fairdraw_spec::question::{Quantity, Question, Set, Statistic};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -15,40 +16,61 @@ const MAX_BATCH_GAMES: usize = 4096;
 /// A game or a drought that is not over by now is given up on.
 const MAX_GAME_ROLLS: usize = 2_000_000;
 
-fn batches<T: Send>(play: impl Fn(Seed) -> T + Send + Sync) -> impl ParallelIterator<Item = T> {
-    (0..BATCHES)
-        .into_par_iter()
-        .map(move |batch| play(Seed::from(0).stream("estimate").numbered(batch)))
+fn seed() -> Seed {
+    Seed::from(0).stream("estimate")
 }
 
-/// The marks of one game, roll by roll, made `chunk` at a time.
-fn rolls<'a>(game: &'a mut dyn Game, chunk: usize) -> impl Iterator<Item = u32> + 'a {
-    let (mut buffer, mut next) = (vec![0; chunk], chunk);
-    std::iter::repeat_with(move || {
-        if next == chunk {
-            game.fill(&mut buffer);
-            next = 0;
+fn batch_seeds() -> impl ParallelIterator<Item = Seed> {
+    (0..BATCHES).into_par_iter().map(|batch| seed().numbered(batch))
+}
+
+/// The mark of each whole draw or drop, from those of its rolls.
+fn units(marks: &[u32], rolls: usize) -> impl Iterator<Item = u32> {
+    marks.chunks(rolls).map(|unit| unit.iter().fold(0, |all, mark| all | mark))
+}
+
+/// Of the windows of draws that `judge` gives a verdict on, counts those that pass.
+struct Windows<'a> {
+    judge: &'a (dyn Fn(&[u32]) -> Option<bool> + Sync),
+    width: usize,
+    rolls: usize,
+    recent: Vec<u32>,
+    passed: f64,
+    judged: f64,
+}
+
+impl Observer for Windows<'_> {
+    fn count(&mut self, marks: &[u32]) {
+        self.recent.extend(units(marks, self.rolls));
+        for passes in self.recent.windows(self.width).filter_map(self.judge) {
+            self.passed += f64::from(passes);
+            self.judged += 1.0;
         }
-        next += 1;
-        buffer[next - 1]
-    })
+        self.recent.drain(..self.recent.len().saturating_sub(self.width - 1));
+    }
+}
+
+/// The droughts and streaks of mark 1.
+struct RunsOfOne {
+    runs: Runs,
+    rolls: usize,
+}
+
+impl Observer for RunsOfOne {
+    fn count(&mut self, marks: &[u32]) {
+        for mark in units(marks, self.rolls) {
+            self.runs.add(mark);
+        }
+    }
+
+    fn finish(&mut self, game: &mut dyn Game, overtime: u64) {
+        let mut marks = rolls(game, CHUNK / 16);
+        let unit = |_| marks.by_ref().take(self.rolls).fold(0, |all, mark| all | mark);
+        self.runs.finish((0..overtime).map(unit));
+    }
 }
 
 impl Model {
-    /// From a tenth of the games, for a report that shows many such figures.
-    pub(crate) fn rough_estimate(&self, statistic: Statistic, quantity: &Quantity) -> Answer {
-        self.sampled_figure(statistic, quantity, self.approach.rolls() / 10)
-    }
-
-    fn sampled_figure(&self, statistic: Statistic, quantity: &Quantity, rolls: usize) -> Answer {
-        if Samples::cannot_show(statistic) {
-            return Answer::UNKNOWN;
-        }
-        let sample = || self.sample(quantity, rolls).map(Arc::new);
-        let samples = self.samples.get((quantity.clone(), rolls), sample);
-        samples.map_or(Answer::UNKNOWN, |samples| samples.figure(statistic).if_bounded())
-    }
-
     pub(crate) fn estimate(&self, question: &Question) -> Answer {
         match question {
             Question::Rate(set, after) => {
@@ -56,117 +78,136 @@ impl Model {
                 let follows =
                     |past: &[u32]| past.iter().zip(&masks).all(|(mark, mask)| mark & mask == *mask);
                 let judge = |last: &[u32]| follows(last).then(|| last[masks.len()] & 1 == 1);
-                self.share_of_windows(&self.bits(&sets), masks.len() + 1, judge)
+                self.share_of_windows(&self.bits(&sets), masks.len() + 1, &judge)
             }
             Question::Repeat => {
-                self.share_of_windows(&self.identity(), 2, |pair| Some(pair[0] == pair[1]))
+                self.share_of_windows(&self.identity(), 2, &|pair| Some(pair[0] == pair[1]))
             }
             Question::Of(statistic, quantity) => {
-                self.sampled_figure(*statistic, quantity, self.approach.rolls())
+                self.sampled_figure(*statistic, quantity, self.budget.rolls())
             }
         }
     }
 
-    /// Among the windows of draws that `judge` gives a verdict on, the share that pass.
-    fn share_of_windows(
-        &self,
-        view: &[(usize, u32)],
-        width: usize,
-        judge: impl Fn(&[u32]) -> Option<bool> + Sync,
-    ) -> Answer {
-        let Some(warm_up) = self.warm_up(view) else { return Answer::UNKNOWN };
-        let (sampler, per_unit) = (self.sampler(view), self.rolls() as usize);
-        let rolls =
-            self.approach.rolls().max(warm_up).max(100 * per_unit).next_multiple_of(per_unit);
-        let batch = |seed: Seed| {
-            let (mut game, mut marks) = (sampler.game(seed), vec![0; rolls]);
-            play_warm_up(&mut *game, warm_up, per_unit, seed);
-            game.fill(&mut marks);
-            let units = marks.chunks(per_unit);
-            let units: Vec<u32> =
-                units.map(|unit| unit.iter().fold(0, |all, mark| all | mark)).collect();
-            let verdicts = units.windows(width).filter_map(&judge);
-            verdicts.fold((0.0, 0.0), |(hits, all), hit| (hits + f64::from(hit), all + 1.0))
-        };
-        share(&batches(batch).collect::<Vec<_>>())
-    }
-
-    fn sample(&self, quantity: &Quantity, batch_rolls: usize) -> Option<Samples> {
-        let meter = Meter::new(self, quantity).ok()?;
-        let sampler = self.sampler(&meter.view);
-        if meter.is_long_run() {
-            let warm_up = self.warm_up(&meter.view)?;
-            let counted = self.approach.rolls().max(warm_up);
-            let batch = |seed| {
-                let mut game = sampler.game(seed);
-                play_warm_up(&mut *game, warm_up, self.rolls() as usize, seed);
-                long_game(&meter, &mut *game, counted, self.rolls() as usize)
-            };
-            return batches(batch).collect::<Option<_>>().map(Samples::new);
-        }
-        // The number of games is fixed beforehand, since stopping at a budget would favour short ones.
-        let (_, pilot) = short_games(&meter, &sampler, Seed::from(0), 4, 16)?;
-        let (games, chunk) =
-            ((4 * batch_rolls / pilot).clamp(1, MAX_BATCH_GAMES), (pilot / 16).clamp(4, CHUNK));
-        let batch =
-            |seed| short_games(&meter, &sampler, seed, games, chunk).map(|(values, _)| values);
-        let samples = batches(batch).collect::<Option<_>>().map(Samples::new)?;
-        Some(Samples { jump: meter.jump(), ceiling: meter.ceiling(), ..samples })
+    /// From a tenth of the games, for a report that shows many such figures.
+    pub(crate) fn rough_estimate(&self, statistic: Statistic, quantity: &Quantity) -> Answer {
+        self.sampled_figure(statistic, quantity, self.budget.rolls() / 10)
     }
 
     /// Whether an item comes in some simulated game, which shows that it can.
     pub(crate) fn has_been_seen(&self, item: usize) -> bool {
         let sampler = self.sampler(&[(item, 1)]);
-        let rolled = self.approach.rolls() / 10;
-        batches(|seed| rolls(&mut *sampler.game(seed), CHUNK).take(rolled).any(|mark| mark == 1))
-            .any(|came| came)
+        let length = self.budget.rolls() / 10;
+        batch_seeds()
+            .any(|seed| rolls(&mut *sampler.game(seed), CHUNK).take(length).any(|mark| mark == 1))
+    }
+
+    fn sampled_figure(&self, statistic: Statistic, quantity: &Quantity, rolls: usize) -> Answer {
+        if Samples::cannot_show(statistic) {
+            return Answer::UNKNOWN;
+        }
+        let sample = || match quantity {
+            Quantity::Drought(set) => Runs::droughts(self.runs_of(set)?.iter(), 0),
+            Quantity::Streak(set) => Runs::streaks(self.runs_of(set)?.iter(), 0),
+            _ => self.sample_from_start(quantity, rolls),
+        };
+        let samples =
+            self.sampled.samples.get((quantity.clone(), rolls), || sample().map(Arc::new));
+        samples.map_or(Answer::UNKNOWN, |samples| samples.figure(statistic).if_bounded())
+    }
+
+    /// `None` if a game would take too long to reach its long run.
+    fn long_games(&self, view: &[(usize, u32)]) -> Option<LongGames<'_>> {
+        let warm_up = self.warm_up(view)?;
+        let rolls = self.rolls() as usize;
+        let units_a_game = self.budget.rolls().max(warm_up).div_ceil(rolls).max(100);
+        Some(LongGames {
+            sampler: self.sampler(view),
+            seed: seed(),
+            games: BATCHES,
+            units: BATCHES * units_a_game as u64,
+            rolls,
+            warm_up,
+            overtime: (self.budget.stretched(MAX_GAME_ROLLS) / rolls) as u64,
+        })
+    }
+
+    fn share_of_windows(
+        &self,
+        view: &[(usize, u32)],
+        width: usize,
+        judge: &(dyn Fn(&[u32]) -> Option<bool> + Sync),
+    ) -> Answer {
+        let rolls = self.rolls() as usize;
+        let begin = |_: &mut dyn Game| Windows {
+            judge,
+            width,
+            rolls,
+            recent: Vec::new(),
+            passed: 0.0,
+            judged: 0.0,
+        };
+        let Some(Ok(games)) =
+            self.long_games(view).map(|games| games.play(&Progress::default(), begin))
+        else {
+            return Answer::UNKNOWN;
+        };
+        share(&games.iter().map(|game| (game.passed, game.judged)).collect::<Vec<_>>())
+    }
+
+    fn runs_of(&self, set: &Set) -> Option<Vec<Runs>> {
+        let per_unit = self.rolls() as usize;
+        let begin = |game: &mut dyn Game| {
+            let before = rolls(game, per_unit).take(per_unit).fold(0, |all, mark| all | mark);
+            RunsOfOne { runs: Runs::new(1, before), rolls: per_unit }
+        };
+        let games = self.long_games(&self.bits(&[set]))?.play(&Progress::default(), begin).ok()?;
+        Some(games.into_iter().map(|game| game.runs).collect())
+    }
+
+    fn sample_from_start(&self, quantity: &Quantity, batch_rolls: usize) -> Option<Samples> {
+        let meter = Meter::new(self, quantity).ok()?;
+        let short_games = ShortGames {
+            sampler: self.sampler(&meter.view),
+            meter: &meter,
+            longest: self.budget.stretched(MAX_GAME_ROLLS),
+        };
+        // The number of games is fixed beforehand, since stopping at a budget would favour short ones.
+        let (_, pilot_rolls) = short_games.play(Seed::from(0), 4, 16)?;
+        let most_games = self.budget.stretched(MAX_BATCH_GAMES);
+        let games = (4 * batch_rolls / pilot_rolls).clamp(1, most_games);
+        let chunk = (pilot_rolls / 16).clamp(4, CHUNK);
+        let batch = |seed| short_games.play(seed, games, chunk).map(|(values, _)| values);
+        let samples = Samples::new(batch_seeds().map(batch).collect::<Option<_>>()?);
+        Some(Samples { jump: meter.jump(), ceiling: meter.ceiling(), ..samples })
     }
 }
 
-/// Every drought or streak that begins within the next `counted` rolls, followed to its end.
-fn long_game(meter: &Meter, game: &mut dyn Game, counted: usize, unit: usize) -> Option<Histogram> {
-    let (mut reading, mut values) = (Reading::default(), Histogram::default());
-    // The draw or drop at which the one under way began. The first may be partway through a streak.
-    let mut began = None;
-    let is_counted = |began: usize| (1..=counted / unit).contains(&began);
-    for (roll, mark) in rolls(game, CHUNK).take(counted + MAX_GAME_ROLLS).enumerate() {
-        let value = meter.feed(&mut reading, mark, |_| 0);
-        if (roll + 1) % unit != 0 {
-            continue;
-        }
-        if let Some(value) = value.filter(|_| began.take().is_some_and(is_counted)) {
-            values.add(value);
-        }
-        if meter.at_least(&reading).is_some() {
-            began.get_or_insert(roll / unit);
-        }
-        if roll / unit >= counted / unit && !began.is_some_and(is_counted) {
-            return Some(values);
-        }
-    }
-    None
+/// Games that are played from the start until a meter has its value.
+struct ShortGames<'a> {
+    sampler: Sampler<'a>,
+    meter: &'a Meter,
+    /// The rolls after which one is given up on.
+    longest: usize,
 }
 
-/// One value from each game, and the rolls that they took.
-fn short_games(
-    meter: &Meter,
-    sampler: &Sampler,
-    seed: Seed,
-    games: usize,
-    chunk: usize,
-) -> Option<(Histogram, usize)> {
-    let (mut game, mut dice) =
-        (sampler.game(seed), Played::new(seed.stream("quantities").generator()));
-    let (mut values, mut rolled) = (Histogram::default(), 0);
-    for _ in 0..games {
-        game.restart();
-        let mut reading = Reading::default();
-        values.add(rolls(&mut *game, chunk).take(MAX_GAME_ROLLS).find_map(|mark| {
-            rolled += 1;
-            meter.feed(&mut reading, mark, |(least, most)| {
-                least + dice.below((most - least + 1) as u64) as i64
-            })
-        })?);
+impl ShortGames<'_> {
+    /// One value from each game, and the rolls that they took.
+    fn play(&self, seed: Seed, games: usize, chunk: usize) -> Option<(Histogram, usize)> {
+        let mut game = self.sampler.game(seed);
+        let mut dice = Played::new(seed.stream("quantities").generator());
+        let mut amount =
+            |(least, most): (i64, i64)| least + dice.below((most - least + 1) as u64) as i64;
+        let mut values = Histogram::default();
+        let mut rolled = 0;
+        for _ in 0..games {
+            game.restart();
+            let mut reading = Reading::default();
+            values.add(rolls(&mut *game, chunk).take(self.longest).find_map(|mark| {
+                rolled += 1;
+                self.meter.feed(&mut reading, mark, &mut amount)
+            })?);
+        }
+        Some((values, rolled))
     }
-    Some((values, rolled))
 }

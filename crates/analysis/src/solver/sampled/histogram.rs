@@ -1,4 +1,4 @@
-use super::{margin, mean, ratio, share};
+use super::interval::{margin, mean, ratio, share};
 use crate::Answer;
 use fairdraw_spec::question::Statistic;
 use std::collections::BTreeMap;

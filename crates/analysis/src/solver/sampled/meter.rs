@@ -83,8 +83,11 @@ impl Meter {
             let is_new = |&member: &usize| !std::mem::replace(&mut reading.found[member], true);
             reading.score += members.brought(mark).filter(is_new).count() as i64;
         }
-        (reading.rolled, reading.marks) = (reading.rolled + 1, reading.marks | mark);
-        (reading.rolled == self.rolls).then_some(())?;
+        reading.rolled += 1;
+        reading.marks |= mark;
+        if reading.rolled < self.rolls {
+            return None;
+        }
         reading.rolled = 0;
         let mark = std::mem::take(&mut reading.marks);
         self.feed_unit(reading, mark)

@@ -4,16 +4,16 @@
 //! own chain shows. A nested table gets only its share of the draws, once those above it have settled.
 
 use crate::solver::chain::{Chain, EXIT, Edge, Exact, Graph, TooBig, explore};
-use crate::solver::exact::{Distribution, Passage};
+use crate::solver::exact::{Distribution, Passage, rates_by_formula};
 use crate::solver::source::Game;
-use crate::{Approach, Model};
+use crate::{Budget, Model};
 use fairdraw::dice::Played;
 use fairdraw::reduce::{Marks, Merged, Outcome};
 use fairdraw::{Dice, Seed, Step, Table, TableState};
 
 /// The least and the most rolls in a warm-up.
 const SHORTEST: f64 = 4096.0;
-const LONGEST: f64 = 1_000_000.0;
+const LONGEST: usize = 1_000_000;
 /// For a user's own step that is too big to explore, of which nothing is known.
 const ASSUMED: f64 = 100_000.0;
 /// A table with a smaller share of the rolls changes no rate by as much as an interval's least width.
@@ -39,13 +39,13 @@ fn chain_settling(chain: &Chain) -> Exact<f64> {
         until_home.push_row(chain.graph.row(state).iter().map(|e| Edge::unmarked(to(e), e.chance)));
     }
     let surely = |start: &[f64]| {
-        let (mean, sd) = Passage::new(until_home.clone(), start, chain.approach).moments(true)?;
+        let (mean, sd) = Passage::new(until_home.clone(), start, &chain.budget).moments(true)?;
         Ok(mean + 8.0 * sd)
     };
     Ok(surely(&[1.0])? + surely(&long_run.shares)?)
 }
 
-fn table_settling(table: &Table<Outcome>, state: &TableState) -> f64 {
+fn table_settling(table: &Table<Outcome>, state: &TableState, budget: &Budget) -> f64 {
     let by_kind = table.hints(state).settling.unwrap_or(f64::INFINITY);
     if by_kind <= ASSUMED {
         return by_kind;
@@ -53,16 +53,20 @@ fn table_settling(table: &Table<Outcome>, state: &TableState) -> f64 {
     // Entries that lead the same way share a mark, which keeps the chain as small as the question's.
     let mut ways = indexmap::IndexSet::new();
     let marks = table.items().iter().map(|&outcome| ways.insert_full(outcome).0 as u32).collect();
-    let approach = Approach::default();
-    let own = table.merged(state, &Marks::new(marks)).ok_or(TooBig);
-    let chain = own.and_then(|own| explore(&own, approach.states() / 3, approach));
+    let own = Merged::of_table(table, state, &Marks::new(marks));
+    let chain = explore(&own, budget.states() / 3, budget);
     chain.and_then(|chain| chain_settling(&chain)).map_or(by_kind, |draws| draws.min(by_kind))
 }
 
 /// Roughly how often each entry comes, once the table has had `settling` draws.
-fn rough_rates(table: &Table<Outcome>, state: &TableState, settling: f64) -> Vec<f64> {
+fn rough_rates(
+    table: &Table<Outcome>,
+    state: &TableState,
+    settling: f64,
+    budget: &Budget,
+) -> Vec<f64> {
     let hints = table.hints(state);
-    if let Some(rates) = hints.rates {
+    if let Some(rates) = rates_by_formula(&hints, budget) {
         return rates;
     }
     let (mut state, mut dice) = (state.clone(), Played::new(Seed::from(0).generator()));
@@ -81,7 +85,7 @@ fn rough_rates(table: &Table<Outcome>, state: &TableState, settling: f64) -> Vec
         .collect()
 }
 
-fn tree_settling(merged: &Merged) -> f64 {
+fn tree_settling(merged: &Merged, budget: &Budget) -> f64 {
     let rolls: u64 = merged.rolls.iter().map(|(_, times)| times).sum();
     // For each table, its share of the rolls, and the rolls before those above it have settled.
     let mut shares = vec![0.0; merged.tables.len()];
@@ -94,14 +98,15 @@ fn tree_settling(merged: &Merged) -> f64 {
         if shares[number] < UNSEEN {
             continue;
         }
-        let own = table_settling(table, state);
+        let own = table_settling(table, state, budget);
         let settled = waits[number] + own / shares[number];
         longest = longest.max(settled);
-        if longest > LONGEST {
+        if longest > budget.stretched(LONGEST) as f64 {
             break;
         }
         if table.items().iter().any(|outcome| outcome.table.is_some()) {
-            for (outcome, rate) in table.items().iter().zip(rough_rates(table, state, own)) {
+            for (outcome, rate) in table.items().iter().zip(rough_rates(table, state, own, budget))
+            {
                 let Some(below) = outcome.table else { continue };
                 shares[below] += shares[number] * rate;
                 waits[below] = waits[below].max(settled);
@@ -114,9 +119,9 @@ fn tree_settling(merged: &Merged) -> f64 {
 impl Model {
     /// The rolls after which what `view` shows has reached its long run, unless that is too long.
     pub(crate) fn warm_up(&self, view: &[(usize, u32)]) -> Option<usize> {
-        self.warm_ups.get(self.canonical(view), || {
+        self.sampled.warm_ups.get(self.canonical(view), || {
             let needed = match (self.merged(view), self.hints.settling) {
-                (Some(merged), _) => tree_settling(&merged),
+                (Some(merged), _) => tree_settling(&merged, &self.budget.at_least_usual()),
                 (None, Some(draws)) => draws,
                 (None, None) => match self.roll_chain(view) {
                     Ok(chain) => chain_settling(&chain).ok()?,
@@ -125,7 +130,8 @@ impl Model {
             };
             // A whole number of bagfuls, so that a random part of it is a random place in a bag.
             let needed = needed.max(1.0);
-            (needed <= LONGEST).then(|| (needed * (SHORTEST / needed).ceil()) as usize)
+            let is_affordable = needed <= self.budget.stretched(LONGEST) as f64;
+            is_affordable.then(|| (needed * (SHORTEST / needed).ceil()) as usize)
         })
     }
 }

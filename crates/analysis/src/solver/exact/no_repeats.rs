@@ -1,19 +1,22 @@
 //! The long-run rates of a history with unlimited rolls, in closed form.
 
-use alloc::vec;
-use alloc::vec::Vec;
+use crate::Budget;
 
-/// The most items times window for which the rates are worked out.
-const MAX_WORK: usize = 20_000_000;
+/// The steps that one item takes for each place in the window.
+const CELL_COST: usize = 20;
 
 /// The latest `window + 1` draws are a set whose long-run chance is in proportion to the product
 /// of its weights, as in a first-in-first-out cache. An item's rate is its chance of being in that
 /// set, over the set's size. Nothing is subtracted, so the error is a few roundings for each item.
-pub(super) fn rates_without_repeats(shares: &[f64], window: usize) -> Option<Vec<f64>> {
+pub(super) fn rates_without_repeats(
+    shares: &[f64],
+    window: usize,
+    budget: &Budget,
+) -> Option<Vec<f64>> {
     let size = window + 1;
     // Two shares this faint have a product that is lost.
     let is_faint = shares.iter().any(|&share| share > 0.0 && share < 1e-140);
-    if is_faint || shares.len().saturating_mul(size) > MAX_WORK {
+    if is_faint || budget.afford(shares.len().saturating_mul(size * CELL_COST)).is_err() {
         return None;
     }
     // Row i holds e(k + 1) / e(k), where e(k) sums the products of k of the shares after i.

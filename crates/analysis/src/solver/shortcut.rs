@@ -1,0 +1,47 @@
+/// A second model of a rule, or of a sum, that is quicker than the plain chain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shortcut {
+    /// Entries that a question cannot tell apart are treated as one, and idle tables are left out.
+    Lumping,
+    /// Items that could swap names share their answers.
+    Symmetry,
+    /// A tiny chain is explored once, and relabelled for each question.
+    SmallChain,
+    /// The rates of nested tables are worked out one table at a time, and multiplied.
+    TableByTable,
+    /// A kind's own formulas for its rates and worst cases.
+    Formulas,
+    /// Closed forms for the droughts, streaks and order of a plain bag.
+    Shuffle,
+    /// The wait for the k-th, as a sum of independent waits.
+    Renewal,
+    /// Collecting from independent draws or a full bag, by how many are missing.
+    Coupons,
+    /// Counts and repeats of independent draws, from one draw.
+    Independence,
+    /// Far tails, by repeated squaring.
+    Squaring,
+    /// The long run is solved at a few states, and carried to the rest, rather than iterated.
+    Censoring,
+    /// A PRD's states rarer than 1e-320 are left out.
+    CutTail,
+}
+
+impl Shortcut {
+    /// Every shortcut.
+    pub const ALL: [Self; 12] = [
+        Self::Lumping,
+        Self::Symmetry,
+        Self::SmallChain,
+        Self::TableByTable,
+        Self::Formulas,
+        Self::Shuffle,
+        Self::Renewal,
+        Self::Coupons,
+        Self::Independence,
+        Self::Squaring,
+        Self::Censoring,
+        Self::CutTail,
+    ];
+}
