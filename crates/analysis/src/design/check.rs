@@ -1,9 +1,8 @@
 //! Proving and refuting a spec's promises.
 
+use crate::solver::ClaimModels;
 use crate::solver::chain::{Exact, TooBig};
-use crate::solver::model::Units;
-use crate::{Answer, Error, Model, Progress};
-use crate::{SavesCheck, Shortcut};
+use crate::{Answer, Budget, Error, Model, Progress, SavesCheck, Shortcut, Situation};
 use fairdraw::Setting;
 use fairdraw::chance::{FAINTEST, NEARLY_SURE};
 use fairdraw_spec::question::{Claim, Comparison, Quantity, Question, Statistic};
@@ -15,7 +14,9 @@ pub(crate) const MAX_SETTINGS: usize = 10_000;
 
 /// How a spec's promises stand.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Check {
+    /// The spec's name.
     pub name: String,
     /// Whether every promise is proved, and that older saves lose nothing, if that was asked.
     pub holds: bool,
@@ -24,7 +25,9 @@ pub struct Check {
     /// The drop that was asked for as the unit of the promises that name none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drop: Option<String>,
+    /// In the spec's order.
     pub promises: Vec<Promise>,
+    /// What becomes of older saves, if that was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saves: Option<SavesCheck>,
 }
@@ -37,9 +40,13 @@ impl Check {
     }
 }
 
+/// How one promise stands.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Promise {
+    /// As it was written.
     pub promise: String,
+    /// Whether it holds.
     pub status: Standing,
     /// The question's answer where the promise is broken worst, or else where it comes closest.
     #[serde(flatten)]
@@ -48,38 +55,70 @@ pub struct Promise {
     pub inputs: std::collections::BTreeMap<String, i64>,
     /// A shortest sequence of draws that breaks a worst-case promise.
     pub witness: Option<Vec<String>>,
-    /// Why it is not proved.
+    /// Why it is not proved, if the answer does not show that.
     pub reason: Option<String>,
+    #[serde(skip)]
+    pub(crate) cause: Option<Cause>,
     #[serde(skip)]
     pub(crate) claim: Claim,
 }
 
+/// Whether something holds. The worst comes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
+    /// It holds in every case.
     Proved,
+    /// That is not known.
     NotProved,
+    /// There is a case in which it does not.
     Broken,
 }
 
-/// Checks every promise, for every constant value of the inputs that `fixed` leaves free.
+/// What keeps a promise from being proved, other than its answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cause {
+    NeverOccurs,
+    FailsAtFirst,
+    TooClose,
+    TooBig,
+    /// It rests on whether something very rare can happen at all.
+    PossibilityUnknown,
+    TooManySettings,
+}
+
+impl Cause {
+    fn standing(self) -> Standing {
+        match self {
+            Self::NeverOccurs | Self::FailsAtFirst => Standing::Broken,
+            _ => Standing::NotProved,
+        }
+    }
+
+    fn ruling(self) -> Ruling {
+        (self.standing(), Some(self))
+    }
+}
+
+/// Checks every promise, for every constant value of the inputs that the situation leaves free.
 pub fn check(
     spec: &Spec,
-    fixed: &Setting,
-    drop: Option<&str>,
+    situation: &Situation,
+    budget: &Budget,
     progress: &Progress,
 ) -> Result<Check, Error> {
-    spec.tree_for(fixed)?;
-    let every = spec.settings(fixed, MAX_SETTINGS);
-    let is_every = every.is_some();
-    let settings = every.unwrap_or_else(|| spec.extreme_settings(fixed));
+    spec.tree_for(&situation.setting)?;
+    let (settings, is_every) = settings_to_try(spec, &situation.setting);
+    let models_at =
+        |setting: &Setting| ClaimModels::new(spec, &situation.at(setting.clone()), budget);
     let mut worst: Vec<Option<(Promise, &Setting)>> = vec![None; spec.promises().len()];
     progress.begin(settings.len() as u64);
     for setting in &settings {
-        let mut units = Units::new(spec, setting, drop)?;
-        let whole = units.player.rule().setting().clone();
+        let mut models = models_at(setting)?;
+        let whole = models.player.rule().setting().clone();
         for ((text, claim), worst) in spec.promises().iter().zip(&mut worst) {
-            let promise = units.model(claim)?.judge(text, claim, &whole);
+            let promise = models.of(claim)?.judge(text, claim, &whole);
             if worst.as_ref().is_none_or(|(worst, _)| promise.is_worse_than(worst)) {
                 *worst = Some((promise, setting));
             }
@@ -90,25 +129,28 @@ pub fn check(
     let mut promises = Vec::new();
     for (mut promise, setting) in worst.into_iter().flatten() {
         if promise.status != Standing::Proved {
-            Units::new(spec, setting, drop)?.model(&promise.claim)?.illustrate(&mut promise);
+            models_at(setting)?.of(&promise.claim)?.illustrate(&mut promise);
         } else if !is_every {
-            promise.status = Standing::NotProved;
-            promise.reason = Some(format!(
-                "it holds at the ends of the inputs' ranges, but there are over {MAX_SETTINGS} \
-                 combinations; fix some inputs with --with"
-            ));
+            (promise.status, promise.cause) = Cause::TooManySettings.ruling();
         }
         promises.push(promise);
     }
-    let holds = promises.iter().all(|promise| promise.status == Standing::Proved);
     Ok(Check {
         name: spec.name().into(),
-        holds,
+        holds: promises.iter().all(|promise| promise.status == Standing::Proved),
         settings: settings.len(),
-        drop: drop.map(Into::into),
+        drop: situation.drop.clone(),
         promises,
         saves: None,
     })
+}
+
+/// The combinations of the inputs that `fixed` leaves free, and whether they are all there are.
+pub(super) fn settings_to_try(spec: &Spec, fixed: &Setting) -> (Vec<Setting>, bool) {
+    match spec.settings(fixed, MAX_SETTINGS) {
+        Some(every) => (every, true),
+        None => (spec.extreme_settings(fixed), false),
+    }
 }
 
 impl Promise {
@@ -131,22 +173,20 @@ impl Promise {
     }
 }
 
-/// A standing, and the reason for it if the answer does not show that.
-type Ruling = (Standing, Option<&'static str>);
+/// A standing, and its cause if the answer does not show that.
+type Ruling = (Standing, Option<Cause>);
 
 impl Model {
     fn judge(&self, text: &str, claim: &Claim, setting: &Setting) -> Promise {
-        let uncut = || self.with_approach(self.approach.without(Shortcut::CutTail));
-        let (answer, (status, reason)) = match self.solve(&claim.question) {
-            Ok(value) => {
-                let ruling = self.rule_on(claim, value).or_else(|_| uncut().rule_on(claim, value));
-                let doubt = "the chain is too big to tell whether the exception can happen at all";
-                (Answer::exact(value), ruling.unwrap_or((Standing::NotProved, Some(doubt))))
-            }
-            Err(TooBig) => {
-                let reason = "the chain is too big, and a simulation proves nothing";
-                (Answer::UNKNOWN, (Standing::NotProved, Some(reason)))
-            }
+        let uncut = || self.with_budget(&self.budget.clone().without(Shortcut::CutTail));
+        let solved = self.solve(&claim.question);
+        let answer = solved.map_or(Answer::UNKNOWN, Answer::exact);
+        let (status, cause) = match solved {
+            Ok(value) => self
+                .rule_on(claim, value)
+                .or_else(|TooBig| uncut().rule_on(claim, value))
+                .unwrap_or(Cause::PossibilityUnknown.ruling()),
+            Err(TooBig) => Cause::TooBig.ruling(),
         };
         Promise {
             promise: text.into(),
@@ -154,24 +194,19 @@ impl Model {
             answer,
             inputs: setting.inputs.clone(),
             witness: None,
-            reason: reason.map(Into::into),
+            reason: None,
+            cause,
             claim: claim.clone(),
         }
     }
 
     /// `value` is the exact answer to the claim's question.
     fn rule_on(&self, claim: &Claim, value: Option<f64>) -> Exact<Ruling> {
-        let Some(value) = value else {
-            return Ok((Standing::Broken, Some("it never occurs in the long run")));
-        };
+        let Some(value) = value else { return Ok(Cause::NeverOccurs.ruling()) };
         Ok(match claim.holds(self.confirmed(claim, value)?) {
-            None => {
-                (Standing::NotProved, Some("the two numbers are closer than the answer is known"))
-            }
+            None => Cause::TooClose.ruling(),
             Some(false) => (Standing::Broken, None),
-            Some(true) if self.fails_at_first(claim)? => {
-                (Standing::Broken, Some("it holds in the long run, but not while a game starts"))
-            }
+            Some(true) if self.fails_at_first(claim)? => Cause::FailsAtFirst.ruling(),
             Some(true) => (Standing::Proved, None),
         })
     }

@@ -1,8 +1,7 @@
 //! Randomizers side by side.
 
 use crate::design::picture::{Picture, analyze};
-use crate::solver::model::other_drops;
-use crate::{Answer, Balance, Error, Model, PictureOptions, Skill};
+use crate::{Answer, Balance, Budget, Error, Model, PictureOptions, Situation, Skill};
 use fairdraw::Setting;
 use fairdraw_spec::question::TIE;
 use fairdraw_spec::{Player, Spec};
@@ -11,8 +10,11 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+/// Specs side by side, each against the first.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Comparison {
+    /// The specs' names.
     pub names: Vec<String>,
     /// What differs, in sentences.
     pub summary: Vec<String>,
@@ -22,6 +24,7 @@ pub struct Comparison {
     pub became_impossible: Vec<Vec<String>>,
     /// For each, the items that can come in it but not in the first.
     pub became_possible: Vec<Vec<String>>,
+    /// The whole picture of each.
     pub pictures: Vec<Picture>,
     #[serde(skip)]
     pub(crate) quantities: Vec<QuantityChange>,
@@ -29,8 +32,11 @@ pub struct Comparison {
     pub(crate) left_out: LeftOut,
 }
 
+/// One item's rate in each spec.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ItemChange {
+    /// Its name.
     pub item: String,
     /// `None` where it is unknown.
     pub rates: Vec<Option<f64>>,
@@ -68,7 +74,7 @@ pub(crate) struct LeftOut {
 
 impl LeftOut {
     fn add(&mut self, player: &Player, model: &Model, given: &Setting) {
-        self.drops.extend(other_drops(player, model));
+        self.drops.extend(model.other_drops(player));
         let inputs = player.rule().setting().inputs.keys();
         self.inputs.extend(inputs.filter(|name| !given.inputs.contains_key(*name)).cloned());
     }
@@ -102,75 +108,96 @@ fn quantity_changes(models: &[Model]) -> Vec<QuantityChange> {
     changes
 }
 
-/// Compares each spec with the first. Each takes the parts of `setting` that it has.
+/// The parts of `setting` that `spec` has. What none of `all` has is kept, to be refused.
+fn setting_for(spec: &Spec, all: &[&Spec], setting: &Setting) -> Setting {
+    let applies = |has: &dyn Fn(&Spec) -> bool| has(spec) || !all.iter().any(|other| has(other));
+    let mut own = setting.clone();
+    own.inputs.retain(|name, _| applies(&|spec| spec.inputs().contains_key(name)));
+    own.excluded.retain(|name| applies(&|spec| spec.names().get(name).is_some()));
+    own
+}
+
+/// Each item, with what each spec says of it.
+struct Rows<'a>(IndexMap<&'a str, Vec<Cell>>);
+
+impl<'a> Rows<'a> {
+    fn of(models: &[Model], pictures: &'a [Picture]) -> Self {
+        let absent = Cell { rate: Answer::exact(0.0), can_come: Some(false) };
+        let mut rows = IndexMap::new();
+        for (place, (model, picture)) in models.iter().zip(pictures).enumerate() {
+            for (number, item) in picture.items.iter().enumerate() {
+                let rate = item.rate.answer;
+                let has_come = rate.value.is_some_and(|rate| rate > 0.0);
+                let can_come = if has_come { Some(true) } else { model.can_come(number).ok() };
+                let row = rows.entry(&*item.item).or_insert_with(|| vec![absent; models.len()]);
+                row[place] = Cell { rate, can_come };
+            }
+        }
+        Self(rows)
+    }
+
+    fn changes(&self) -> Vec<ItemChange> {
+        let change = |(&item, row): (&&str, &Vec<Cell>)| ItemChange {
+            item: item.into(),
+            rates: row.iter().map(|cell| cell.rate.value).collect(),
+            is_exact: row.iter().all(|cell| cell.rate.is_exact() && cell.can_come.is_some()),
+            changed: row.iter().any(|cell| cell.differs_from(row[0])),
+        };
+        self.0.iter().map(change).collect()
+    }
+
+    /// The items for which `can_come` is so in the spec at `place`, and not in the first, by name.
+    fn turned(&self, place: usize, can_come: bool) -> Vec<String> {
+        let has_turned = |row: &[Cell]| {
+            row[0].can_come == Some(!can_come) && row[place].can_come == Some(can_come)
+        };
+        let turned = self.0.iter().filter(|(_, row)| has_turned(row));
+        let mut items: Vec<String> = turned.map(|(&item, _)| item.into()).collect();
+        items.sort_unstable();
+        items
+    }
+}
+
+/// Compares each spec with the first. Each takes the inputs and exclusions that it has.
 pub fn compare(
     specs: &[&Spec],
-    setting: &Setting,
-    drop: Option<&str>,
+    situation: &Situation,
     options: &PictureOptions,
+    budget: &Budget,
 ) -> Result<Comparison, Error> {
     let [first, _, ..] = specs else {
         return Err(Error::new("a comparison needs two or more specs"));
     };
-    let (mut models, mut pictures) = (Vec::new(), Vec::<Picture>::new());
+    let mut models = Vec::new();
+    let mut pictures: Vec<Picture> = Vec::new();
     let mut left_out = LeftOut::default();
     for spec in specs {
-        // What no spec has is kept, to be refused.
-        let applies =
-            |has: &dyn Fn(&Spec) -> bool| has(spec) || !specs.iter().any(|other| has(other));
-        let mut own = setting.clone();
-        own.inputs.retain(|name, _| applies(&|spec| spec.inputs().contains_key(name)));
-        own.excluded.retain(|name| applies(&|spec| spec.names().get(name).is_some()));
-        let player = spec.player(&own, 0)?;
-        let model = Model::of_player(spec.name(), &player, drop)?;
-        // The others show the same items as the first, if they have them.
-        let shown =
-            pictures.first().map(|first| first.details.iter().map(|detail| detail.item.clone()));
-        let items = shown.map_or(options.items.clone(), |shown| {
-            shown.filter(|item| model.names.set(item).is_ok()).collect()
-        });
-        let mut picture = analyze(&model, &PictureOptions { items, ..options.clone() })?;
-        if first.has_spawner() && spec.has_spawner() {
-            picture.level = Some(Balance::of(&spec.level(player.rule())?, &Skill::TYPICAL[1..2])?);
+        let player = situation.at(setting_for(spec, specs, &situation.setting)).player(spec)?;
+        let model = Model::of_player(spec.name(), &player, situation.drop.as_deref(), budget)?;
+        let mut options = options.clone();
+        if let Some(shown) = pictures.first() {
+            // The others show the same items as the first, if they have them.
+            options.items = shown.details.iter().map(|detail| detail.item.clone()).collect();
+            options.items.retain(|item| model.names.set(item).is_ok());
         }
-        left_out.add(&player, &model, setting);
+        let mut picture = analyze(&model, &options)?;
+        if first.has_spawner() && spec.has_spawner() {
+            let level = spec.level(player.rule())?;
+            picture.level = Some(Balance::of(&level, &Skill::TYPICAL[1..2], budget)?);
+        }
+        left_out.add(&player, &model, &situation.setting);
         models.push(model);
         pictures.push(picture);
     }
 
-    let absent = Cell { rate: Answer::exact(0.0), can_come: Some(false) };
-    let mut rows = IndexMap::<&str, Vec<Cell>>::new();
-    for (place, (model, picture)) in models.iter().zip(&pictures).enumerate() {
-        for (number, item) in picture.items.iter().enumerate() {
-            let rate = item.rate.answer;
-            let has_come = rate.value.is_some_and(|rate| rate > 0.0);
-            let can_come = if has_come { Some(true) } else { model.can_come(number).ok() };
-            let row = rows.entry(&item.item).or_insert_with(|| vec![absent; models.len()]);
-            row[place] = Cell { rate, can_come };
-        }
-    }
-    let change = |(item, row): (&&str, &Vec<Cell>)| ItemChange {
-        item: (*item).into(),
-        rates: row.iter().map(|cell| cell.rate.value).collect(),
-        is_exact: row.iter().all(|cell| cell.rate.is_exact() && cell.can_come.is_some()),
-        changed: row.iter().any(|cell| cell.differs_from(row[0])),
-    };
-    let turned = |was: bool| -> Vec<Vec<String>> {
-        let in_spec = |place: usize| {
-            let has_turned =
-                |row: &[Cell]| (row[0].can_come, row[place].can_come) == (Some(was), Some(!was));
-            let items =
-                rows.iter().filter(|(_, row)| has_turned(row)).map(|(&item, _)| item.into());
-            Vec::from_iter(BTreeSet::from_iter(items))
-        };
-        (0..models.len()).map(in_spec).collect()
-    };
+    let rows = Rows::of(&models, &pictures);
+    let turned = |can_come| (0..specs.len()).map(|place| rows.turned(place, can_come)).collect();
     Ok(Comparison {
         names: models.iter().map(|model| model.name().into()).collect(),
         summary: Vec::new(),
-        items: rows.iter().map(change).collect(),
-        became_impossible: turned(true),
-        became_possible: turned(false),
+        items: rows.changes(),
+        became_impossible: turned(false),
+        became_possible: turned(true),
         pictures,
         quantities: quantity_changes(&models),
         left_out,

@@ -1,6 +1,6 @@
 //! Whether an edit of a spec costs any player their progress.
 
-use crate::design::check::MAX_SETTINGS;
+use crate::design::check::settings_to_try;
 use crate::{Error, Progress, Standing};
 use fairdraw::{Change, ChangeKind, Setting, Table};
 use fairdraw_spec::Spec;
@@ -8,6 +8,7 @@ use serde::Serialize;
 
 /// What becomes of every save that an older spec can have made.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SavesCheck {
     /// The older spec's name.
     pub from: String,
@@ -17,6 +18,8 @@ pub struct SavesCheck {
     pub losses: Vec<Change>,
     /// What some save is refused with, or why nothing is proved.
     pub reason: Option<String>,
+    #[serde(skip)]
+    pub(crate) has_too_many_settings: bool,
 }
 
 /// Checks that no save made under `old` loses a pity count or a counter under `new`.
@@ -24,13 +27,16 @@ pub fn check_saves(old: &Spec, new: &Spec, progress: &Progress) -> Result<SavesC
     // Inputs change what a save can hold only through the counters of rules.
     let has_rules = old.tree().nodes().iter().any(|node| matches!(node.table, Table::Rules(_)));
     let unset = Setting::default();
-    let every =
-        if has_rules { old.settings(&unset, MAX_SETTINGS) } else { Some(vec![unset.clone()]) };
-    let is_every = every.is_some();
-    let settings = every.unwrap_or_else(|| old.extreme_settings(&unset));
+    let (settings, is_every) =
+        if has_rules { settings_to_try(old, &unset) } else { (vec![unset], true) };
 
-    let checked =
-        |status, losses, reason| SavesCheck { from: old.name().into(), status, losses, reason };
+    let checked = |status, losses, reason| SavesCheck {
+        from: old.name().into(),
+        status,
+        losses,
+        reason,
+        has_too_many_settings: !is_every,
+    };
     let mut doubt = None;
     progress.begin(settings.len() as u64);
     // A game cannot have been in a setting that its spec refuses.
@@ -49,12 +55,6 @@ pub fn check_saves(old: &Spec, new: &Spec, progress: &Progress) -> Result<SavesC
         doubt = doubt.or(doubts.first().map(Change::to_string));
         progress.advance(1)?;
     }
-    if doubt.is_some() {
-        return Ok(checked(Standing::NotProved, Vec::new(), doubt));
-    }
-    if !is_every {
-        let reason = format!("the old spec has over {MAX_SETTINGS} combinations of inputs");
-        return Ok(checked(Standing::NotProved, Vec::new(), Some(reason)));
-    }
-    Ok(checked(Standing::Proved, Vec::new(), None))
+    let status = if doubt.is_none() && is_every { Standing::Proved } else { Standing::NotProved };
+    Ok(checked(status, Vec::new(), doubt))
 }

@@ -4,10 +4,10 @@ mod routes;
 
 pub use routes::Path;
 
-use crate::solver::effort::{Allowance, SECOND};
+use super::picture::analyze;
+use crate::solver::Allowance;
 use crate::solver::exact::Passage;
-use crate::solver::model::other_drops;
-use crate::{Answer, Error, Model, PictureOptions};
+use crate::{Answer, Budget, Error, Model, Per, PictureOptions};
 use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
 use fairdraw_spec::{Player, describe};
 use routes::Routes;
@@ -16,28 +16,37 @@ use serde::Serialize;
 /// Up to this many items and tables, each gets the figures that need a chain of its own.
 const DETAILED_NAMES: usize = 300;
 
+/// The chance of each item and table, for players to read.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Odds {
+    /// The spec's name.
     pub name: String,
-    /// "draw" or "drop".
-    pub unit: &'static str,
+    /// What the chances are of.
+    pub unit: Per,
     /// The inputs and exclusions, in words.
     pub setting: String,
     /// The spec's drops that these odds leave out.
     pub other_drops: Vec<String>,
+    /// In the spec's order.
     pub items: Vec<ItemOdds>,
     /// The same for each named table, as any draw that passes through it.
     pub tables: Vec<ItemOdds>,
+    /// What is sure to come and by when, in sentences.
     pub guarantees: Vec<String>,
 }
 
+/// The odds of one item or table.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ItemOdds {
+    /// Its name.
     pub item: String,
     /// The chance before any pity or rerolls, where the rules have one.
     pub base: Option<f64>,
     /// The true long-run chance.
     pub overall: Answer,
+    /// The same, as one in so many.
     pub one_in: Option<f64>,
     /// For an item that comes only while a game starts, whose long-run chance is therefore 0.
     pub at_first: Option<AtFirst>,
@@ -49,12 +58,15 @@ pub struct ItemOdds {
     pub worst_wait: Answer,
     /// The most it can take for the first one.
     pub worst_first_wait: Answer,
+    /// The ways to it through the tables.
     pub paths: Vec<Path>,
     /// Whether there are more paths than those listed.
     pub more_paths: bool,
 }
 
+/// The chance of an item that comes only while a game starts.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct AtFirst {
     /// On the first draw.
     pub chance: Answer,
@@ -71,26 +83,28 @@ struct Discloser<'a> {
     counted: Vec<Answer>,
     /// For each name, whether it can plainly stay away for ever.
     avoidable: Vec<bool>,
-    allowance: Allowance,
+    allowance: Allowance<'a>,
 }
 
 /// The disclosure for a player's inputs and exclusions, per draw or per `drop`.
-pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Error> {
-    let model = &Model::of_player(name, player, drop)?;
+pub fn odds(
+    name: &str,
+    player: &Player,
+    drop: Option<&str>,
+    budget: &Budget,
+) -> Result<Odds, Error> {
+    let model = &Model::of_player(name, player, drop, budget)?;
     let routes = Routes::new(player, model);
-    let items = model.names.items().len();
-    let is_detailed = items.max(model.names.all().len() - items) <= DETAILED_NAMES;
-    let mut counted = Vec::new();
-    if !is_detailed && model.drop.is_none() && (0..items).any(|item| routes.visits(item).is_none())
-    {
-        let options =
-            PictureOptions { items: vec![player.items()[0].clone()], ..Default::default() };
-        counted.extend(
-            super::picture::analyze(model, &options)?.items.iter().map(|item| item.rate.answer),
-        );
-    }
-    let allowance = Allowance::of(SECOND);
+    let items = model.item_count();
     let names = 0..model.names.all().len();
+    let is_detailed = items.max(names.len() - items) <= DETAILED_NAMES;
+    let lacks_a_rate = (0..items).any(|item| routes.visits(item).is_none());
+    let mut counted = Vec::new();
+    if !is_detailed && model.drop.is_none() && lacks_a_rate {
+        let options = PictureOptions { items: player.items()[..1].into(), ..Default::default() };
+        counted.extend(analyze(model, &options)?.items.iter().map(|item| item.rate.answer));
+    }
+    let allowance = model.budget.allowance();
     let avoidable = names.clone().map(|name| routes.is_avoidable(name, allowance)).collect();
     let discloser = Discloser { model, routes, is_detailed, counted, avoidable, allowance };
 
@@ -101,7 +115,7 @@ pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Err
         unit: model.unit(),
         setting: describe(player.rule().setting()),
         guarantees: Vec::new(),
-        other_drops: other_drops(player, model),
+        other_drops: model.other_drops(player),
         items: rows,
         tables,
     })
@@ -138,8 +152,10 @@ impl Discloser<'_> {
 
     /// As `ask` has it, while the allowance lasts.
     fn solve(&self, question: &Question) -> Answer {
-        let solved = self.allowance.is_left().then(|| self.model.solve(question).ok());
-        solved.flatten().map_or(Answer::UNKNOWN, Answer::exact)
+        if !self.allowance.is_left() {
+            return Answer::UNKNOWN;
+        }
+        self.model.solve(question).map_or(Answer::UNKNOWN, Answer::exact)
     }
 
     fn overall(&self, name: usize) -> Answer {

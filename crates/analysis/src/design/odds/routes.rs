@@ -1,11 +1,11 @@
 //! The ways from where a draw begins to each item and table.
 
-use crate::Model;
+use crate::solver::Allowance;
 use crate::solver::chain::explore;
-use crate::solver::effort::{Allowance, spend};
 use crate::solver::exact::{Presence, table_presence, table_rates};
+use crate::{Budget, Model};
 use fairdraw::chance::{NEARLY_SURE, both};
-use fairdraw::reduce::{Marks, Memory};
+use fairdraw::reduce::{Marks, Memory, Merged};
 use fairdraw::{Step, Table, TableState, Tree};
 use fairdraw_spec::Player;
 use serde::Serialize;
@@ -16,7 +16,9 @@ use std::collections::BTreeMap;
 const MAX_PATHS: usize = 32;
 const MAX_DEPTH: usize = 32;
 
+/// One way from where a draw begins to an item.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Path {
     /// The tables passed through, and then the item.
     pub through: Vec<String>,
@@ -54,10 +56,11 @@ pub struct Routes<'a> {
     tree: &'a Tree<String>,
     states: &'a [TableState],
     stops: Vec<Stop>,
+    budget: &'a Budget,
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(player: &'a Player, model: &Model) -> Self {
+    pub fn new(player: &'a Player, model: &'a Model) -> Self {
         let (tree, states) = (&**player.rule(), &player.state()[..]);
         let items = tree.items().len();
         let unreached = |_| Stop {
@@ -70,8 +73,8 @@ impl<'a> Routes<'a> {
             choices: None,
             keeps_rhythm: OnceCell::new(),
         };
-        let mut routes =
-            Self { tree, states, stops: (0..items + states.len()).map(unreached).collect() };
+        let stops = (0..items + states.len()).map(unreached).collect();
+        let mut routes = Self { tree, states, stops, budget: &model.budget };
         let draw = [(tree.root(), 1)];
         for &(link, times) in model.drop.as_ref().map_or(&draw[..], |(_, drop)| &drop.rolls) {
             let stop = &mut routes.stops[tree.place(link)];
@@ -80,12 +83,12 @@ impl<'a> Routes<'a> {
             stop.visits = stop.visits.map(|visits| visits + times as f64);
             stop.base = stop.visits;
         }
-        (0..states.len()).for_each(|node| routes.pass_on(node, model));
+        (0..states.len()).for_each(|node| routes.pass_on(node));
         routes
     }
 
     /// Hands what is known of a table on to its entries. Those above it have had their turn.
-    fn pass_on(&mut self, node: usize, model: &Model) {
+    fn pass_on(&mut self, node: usize) {
         let from = self.tree.items().len() + node;
         let Stop { depth: Some(depth), visits, base, is_steady, .. } = self.stops[from] else {
             return;
@@ -94,10 +97,10 @@ impl<'a> Routes<'a> {
         let hints = table.hints(state);
         let is_independent = hints.memory == Some(Memory::Draws(0));
         let bases = hints.base.or(hints.shares);
-        let rates = table_rates(table, state, model.approach).ok();
+        let rates = table_rates(table, state, self.budget).ok();
         let may_come: Vec<bool> = match &rates {
             Some(rates) => rates.possible.clone(),
-            None => table_presence(table, state, model.approach)
+            None => table_presence(table, state, self.budget)
                 .iter()
                 .map(|&p| p > Presence::Never)
                 .collect(),
@@ -161,13 +164,15 @@ impl<'a> Routes<'a> {
             if self.stops[place].is_root || (is_far_up && !allowance.is_left()) {
                 return false;
             }
-            spend(10 * self.stops[place].ways.len());
+            allowance.spend(10 * self.stops[place].ways.len());
             self.stops[place].ways.iter().for_each(|way| *above.entry(way.from).or_default() += 1);
             // The lowest goes first, since all that it leads to has been settled.
-            while let (None, Some((table, entries))) = (forced, above.last_key_value()) {
-                forced =
-                    self.stops[*table].choices.is_none_or(|all| all == *entries).then_some(*table);
-                above.pop_last();
+            while forced.is_none()
+                && let Some((table, entries)) = above.pop_last()
+            {
+                if self.stops[table].choices.is_none_or(|all| all == entries) {
+                    forced = Some(table);
+                }
             }
         }
         true
@@ -219,25 +224,21 @@ impl<'a> Routes<'a> {
     fn may_be_in_step(&self, place: usize) -> bool {
         let (stop, node) = (&self.stops[place], place - self.tree.items().len());
         let is_shared = stop.ways.len() + usize::from(stop.is_root) > 1;
-        let keeps_rhythm = || keeps_rhythm(&self.tree.nodes()[node].table, &self.states[node]);
+        let keeps_rhythm =
+            || keeps_rhythm(&self.tree.nodes()[node].table, &self.states[node], self.budget);
         is_shared && *stop.keeps_rhythm.get_or_init(keeps_rhythm)
     }
 }
 
 /// Whether the odds of a table's n-th draw may go on depending on n for ever.
-fn keeps_rhythm(table: &Table<String>, state: &TableState) -> bool {
+fn keeps_rhythm(table: &Table<String>, state: &TableState, budget: &Budget) -> bool {
     match table {
-        Table::Weighted(_) | Table::Prd(_) => false,
-        Table::Bag(bag) if !bag.has_gap() => false,
-        _ => {
-            let approach = crate::Approach::default();
-            let merged =
-                table.merged(state, &Marks::new((0..table.items().len() as u32).collect()));
-            let chain =
-                merged.and_then(|merged| explore(&merged, approach.states(), approach).ok());
-            chain.is_none_or(|chain| {
-                chain.graph.closed_classes().iter().any(|class| chain.graph.is_periodic(class))
-            })
-        }
+        Table::Weighted(_) | Table::Prd(_) => return false,
+        Table::Bag(bag) if !bag.has_gap() => return false,
+        _ => {}
     }
+    let marks = Marks::new((0..table.items().len() as u32).collect());
+    let merged = Merged::of_table(table, state, &marks);
+    let Ok(chain) = explore(&merged, budget.states(), budget) else { return true };
+    chain.graph.closed_classes().iter().any(|class| chain.graph.is_periodic(class))
 }

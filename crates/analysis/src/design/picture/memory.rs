@@ -1,22 +1,27 @@
 //! How many past draws the odds depend on.
 
-use crate::Model;
-use crate::solver::chain::Chain;
+use crate::solver::chain::{Chain, Edge};
+use crate::{Budget, Model};
 use fairdraw::reduce::Memory;
 use serde::{Serialize, Serializer};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The longest history that is tried.
 const SHORT: usize = 8;
-const MAX_WORK: usize = 3_000_000;
-const MAX_STATES: usize = 20_000;
+/// The steps that following an edge into a set of states takes.
+const EDGE_COST: usize = 133;
+/// This is one sentence of a report, so it gets only a part of the budget.
+const SHARE_OF_STATES: usize = 50;
+const SHARE_OF_STEPS: f64 = 0.07;
 
+/// How many past draws the odds depend on. In JSON, a number, "long" or null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dependence {
     /// This many of the latest draws settle the odds of the next.
     Draws(usize),
     /// No short history does.
     Long,
+    /// The rule is too big to tell.
     Unknown,
 }
 
@@ -35,21 +40,7 @@ impl Model {
         if self.drop.is_some() {
             return Dependence::Unknown;
         }
-        let found = match (self.hints.memory, self.small_chain()) {
-            (Some(Memory::Draws(0) | Memory::Long), _)
-                if self.twins.len() < self.names.items().len() =>
-            {
-                None
-            }
-            (_, Some(chain)) => shortest_history(chain),
-            (None, None) => self
-                .source
-                .explore(&self.marks(&self.identity()), MAX_STATES, self.approach.part(0.07))
-                .ok()
-                .and_then(|c| shortest_history(&c)),
-            (Some(_), None) => None,
-        };
-        match (found, self.hints.memory) {
+        match (self.explored_dependence(), self.hints.memory) {
             (Some(Dependence::Draws(draws)), _) | (_, Some(Memory::Draws(draws))) => {
                 Dependence::Draws(draws)
             }
@@ -57,29 +48,45 @@ impl Model {
             (None, None) => Dependence::Unknown,
         }
     }
+
+    fn explored_dependence(&self) -> Option<Dependence> {
+        // A chain over twins has forgotten their names, and would show a shorter history.
+        let has_twins = self.twins.len() < self.item_count();
+        if has_twins && matches!(self.hints.memory, Some(Memory::Draws(0) | Memory::Long)) {
+            return None;
+        }
+        if let Some(chain) = self.small_chain() {
+            return shortest_history(chain, &self.budget);
+        }
+        if self.hints.memory.is_some() {
+            return None;
+        }
+        let marks = self.marks(&self.identity());
+        let states = self.budget.states() / SHARE_OF_STATES;
+        let chain = self.source.explore(&marks, states, &self.budget.part(SHARE_OF_STEPS)).ok()?;
+        shortest_history(&chain, &self.budget)
+    }
+}
+
+/// The chance of each mark in a state, rounded to 40 bits so that sums taken in another order agree.
+fn rounded_odds(chain: &Chain, state: u32) -> Vec<(u32, u64)> {
+    let rounded = |edges: &[Edge]| {
+        let chance: f64 = edges.iter().map(|edge| edge.chance).sum();
+        (edges[0].mark, (chance.to_bits() + 0x800) >> 12)
+    };
+    chain.graph.row(state).chunk_by(|a, b| a.mark == b.mark).map(rounded).collect()
 }
 
 /// A history is enough if all the states in which it can end have the same odds.
-fn shortest_history(chain: &Chain) -> Option<Dependence> {
-    let odds = |state: u32| {
-        let by_mark = chain.graph.row(state).chunk_by(|a, b| a.mark == b.mark);
-        // Rounded to 40 bits, so that sums taken in another order agree.
-        by_mark
-            .map(|edges| {
-                (
-                    edges[0].mark,
-                    (edges.iter().map(|e| e.chance).sum::<f64>().to_bits() + 0x800) >> 12,
-                )
-            })
-            .collect()
+fn shortest_history(chain: &Chain, budget: &Budget) -> Option<Dependence> {
+    let odds: Vec<_> = chain.graph.states().map(|state| rounded_odds(chain, state)).collect();
+    let agree = |states: &Vec<u32>| {
+        states.iter().all(|&state| odds[state as usize] == odds[states[0] as usize])
     };
-    let odds: Vec<Vec<(u32, u64)>> = chain.graph.states().map(odds).collect();
     // Every set of states in which a history of this length can end.
-    let (mut endings, mut work) = (BTreeSet::from([chain.graph.closed_classes().concat()]), 0);
+    let mut endings = BTreeSet::from([chain.graph.closed_classes().concat()]);
+    let mut edges = 0;
     for draws in 0..=SHORT {
-        let agree = |states: &Vec<u32>| {
-            states.iter().all(|&s| odds[s as usize] == odds[states[0] as usize])
-        };
         if endings.iter().all(agree) {
             return Some(Dependence::Draws(draws));
         }
@@ -87,9 +94,9 @@ fn shortest_history(chain: &Chain) -> Option<Dependence> {
             let mut after = BTreeMap::<u32, BTreeSet<u32>>::new();
             for edge in states.iter().flat_map(|&state| chain.graph.row(state)) {
                 after.entry(edge.mark).or_default().insert(edge.to);
-                work += 1;
+                edges += 1;
             }
-            (work <= MAX_WORK).then_some(())?;
+            budget.afford(EDGE_COST * edges).ok()?;
             endings.extend(after.into_values().map(Vec::from_iter));
         }
     }

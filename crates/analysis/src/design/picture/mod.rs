@@ -2,29 +2,28 @@
 
 mod details;
 mod memory;
+mod painter;
 mod transitions;
 
 pub use details::{Curves, Detail, Drought, Streak, Tail, Wait};
 pub use memory::Dependence;
-pub use transitions::{Favour, Loop, Row, Transitions};
+pub use transitions::{Favour, Loop, TransitionRow, Transitions};
 
-use crate::solver::chain::TooBig;
-use crate::solver::effort::{Allowance, SECOND};
-use crate::solver::sampled::{Counts, Layout, Probe};
-use crate::{Answer, Balance, Error, Model, Progress};
+use crate::solver::sampled::Probe;
+use crate::{Answer, Balance, Error, Model, Per, Progress};
 use fairdraw::Seed;
 use fairdraw::reduce::Memory;
-use fairdraw_spec::question::{Quantity, Question, Set};
+use fairdraw_spec::question::{Set, TIE};
+use indexmap::IndexSet;
+use painter::Painter;
 use serde::Serialize;
-use std::cell::OnceCell;
 
 /// Up to this many items, each is shown in detail. Of more, a few are picked.
 const ALL_SHOWN: usize = 12;
 const PICKED: usize = 8;
 const MAX_FOCUS: usize = 30;
-const MAX_CELLS: usize = 200_000;
-/// The figures that cannot be had exactly rest on as many draws as this many simulated games have.
-const FALLBACK_GAMES: u64 = 64;
+/// The draws that a page shows in a row.
+const SAMPLE_DRAWS: usize = 120;
 
 /// What a [`Picture`] should show.
 #[derive(Clone, Debug, serde::Deserialize)]
@@ -44,22 +43,31 @@ impl Default for PictureOptions {
     }
 }
 
+/// What `analyze` and `simulate` find: rates, droughts, streaks, and what follows what.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Picture {
+    /// The spec's name.
     pub name: String,
-    /// "draw" or "drop".
-    pub unit: &'static str,
+    /// What the figures are counted in.
+    pub unit: Per,
     /// How many were counted, in a simulation.
     pub draws: Option<u64>,
     /// What a player will notice.
     pub summary: Vec<String>,
+    /// Every item, in the spec's order.
     pub items: Vec<ItemRate>,
     /// The chance that a draw equals the one before.
     pub repeat: Option<Figure>,
+    /// How many past draws the odds depend on.
     pub memory: Dependence,
+    /// The items and tables in focus.
     pub details: Vec<Detail>,
+    /// The odds after each short history.
     pub transitions: Option<Transitions>,
+    /// The items that make others likelier.
     pub favours: Vec<Favour>,
+    /// Where favours lead round.
     pub loops: Vec<Loop>,
     /// Some draws to look at, if curves were asked for.
     pub sample: Vec<String>,
@@ -73,9 +81,13 @@ pub struct Picture {
     pub(crate) starts_up: bool,
 }
 
+/// How often an item comes, beside how often it was meant to.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ItemRate {
+    /// Its name.
     pub item: String,
+    /// In the long run.
     pub rate: Figure,
     /// The typed share, or else the equal one.
     pub share: Option<f64>,
@@ -85,14 +97,22 @@ pub struct ItemRate {
 
 /// What the analysis says and, in a simulation, what the draws said.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Figure {
+    /// What the analysis says.
     #[serde(flatten)]
     pub answer: Answer,
+    /// What the draws said.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counted: Option<Answer>,
 }
 
 impl Picture {
+    /// An item in detail, by its name.
+    pub fn detail(&self, item: &str) -> Option<&Detail> {
+        self.details.iter().find(|detail| detail.item == item)
+    }
+
     /// Of the items in detail that come at all, the first with the lowest rate.
     pub(crate) fn rarest(&self) -> Option<&Detail> {
         let comes = |detail: &&Detail| detail.rate.value().is_some_and(|rate| rate > 0.0);
@@ -107,165 +127,27 @@ impl Picture {
 impl Figure {
     /// The best value there is.
     pub fn value(&self) -> Option<f64> {
-        self.answer
-            .value
-            .or(self.counted.filter(|count| count.interval.is_some()).and_then(|count| count.value))
-    }
-}
-
-/// Works out figures, each in the best way that is left.
-struct Painter<'a> {
-    model: &'a Model,
-    layout: Layout,
-    counts: OnceCell<Option<Counts>>,
-    /// Whether the counts are shown beside the answers, rather than standing in for them.
-    simulating: bool,
-    /// After this, what is left of the picture is simulated.
-    allowance: Allowance,
-}
-
-impl Painter<'_> {
-    fn question(&self, probe: &Probe) -> Question {
-        let set = |place: usize| self.layout.focus[place].clone();
-        match *probe {
-            Probe::ItemRate(item) => Question::Rate(vec![item], Vec::new()),
-            Probe::Rate(place) => Question::Rate(set(place), Vec::new()),
-            Probe::Repeat => Question::Repeat,
-            Probe::Drought(place, statistic) => {
-                Question::Of(statistic, Quantity::Drought(set(place)))
-            }
-            Probe::Streak(place, statistic) => {
-                Question::Of(statistic, Quantity::Streak(set(place)))
-            }
-            Probe::Next(ref places) => {
-                let (&last, past) = places.split_last().expect("a pattern is not empty");
-                Question::Rate(set(last), past.iter().map(|&place| Some(set(place))).collect())
-            }
-            Probe::NextButOne(first, last) => {
-                Question::Rate(set(last), vec![Some(set(first)), None])
-            }
-        }
+        self.answer.value.or(self.counted.and_then(|counted| counted.if_bounded().value))
     }
 
-    fn solve(&self, question: &Question) -> Result<Option<f64>, TooBig> {
-        if !self.allowance.is_left()
-            && !matches!(question, Question::Rate(_, after) if after.is_empty())
-        {
-            return Err(TooBig);
-        }
-        self.model.solve(question)
-    }
-
-    fn figure(&self, probe: &Probe) -> Figure {
-        let exact = match *probe {
-            Probe::ItemRate(item) => self.model.rates().map(|rates| Some(rates.rates[item])),
-            _ => self.solve(&self.question(probe)),
-        };
-        let counted = || {
-            let count = || {
-                self.model.count(
-                    &self.layout,
-                    FALLBACK_GAMES * self.model.approach.rolls() as u64 / self.model.rolls(),
-                    0.into(),
-                    &Progress::default(),
-                )
-            };
-            self.counts.get_or_init(|| count().ok()).as_ref().map_or(Answer::UNKNOWN, |counts| {
-                let longest = counts.longest(probe).filter(|_| self.simulating);
-                longest.map_or_else(
-                    || counts.figure(&self.layout, probe),
-                    |v| Answer { value: Some(v), ..Answer::UNKNOWN },
-                )
-            })
-        };
-        let question = || self.question(probe);
-        let answer = match exact {
-            Ok(value) => Answer::exact(value),
-            Err(TooBig) if self.simulating => Answer::UNKNOWN,
-            Err(TooBig) if self.names_a_table(probe) => self.model.estimate(&question()),
-            Err(TooBig) => counted().if_bounded(),
-        };
-        Figure { answer, counted: self.simulating.then(counted) }
-    }
-
-    /// Counts see only the items.
-    fn names_a_table(&self, probe: &Probe) -> bool {
-        let (Probe::Rate(place) | Probe::Drought(place, _) | Probe::Streak(place, _)) = probe
-        else {
-            return false;
-        };
-        self.layout.focus[*place].iter().any(|&name| name >= self.model.names.items().len())
-    }
-
-    fn label(&self, place: usize) -> String {
-        let names =
-            self.layout.focus[place].iter().map(|&name| self.model.names.all()[name].as_str());
-        names.collect::<Vec<_>>().join("|")
-    }
-
-    /// `tables` are shown in detail too, but have no place among the transitions.
-    fn paint(&self, options: &PictureOptions, draws: Option<u64>, tables: Vec<Detail>) -> Picture {
-        let model = self.model;
-        let equal = 1.0 / model.names.items().len() as f64;
-        let item_rate = |(item, name): (usize, &String)| {
-            let rate = self.figure(&Probe::ItemRate(item));
-            let share = model
-                .drop
-                .is_none()
-                .then(|| model.hints.shares.as_ref().map_or(equal, |shares| shares[item]));
-            let bias = rate
-                .value()
-                .zip(share.filter(|&share| share > 0.0))
-                .map(|(rate, share)| rate / share - 1.0);
-            ItemRate {
-                item: name.clone(),
-                rate,
-                share,
-                bias: bias.map(|b| if b.abs() < 1e-9 { 0.0 } else { b }),
-            }
-        };
-        let (memory, details) = (model.dependence(), self.details(options.curves));
-        let ordered = model.drop.is_none() && self.layout.is_plain && details.len() > 1;
-        let repeat = model.drop.is_none().then(|| self.figure(&Probe::Repeat));
-        let transitions = ordered.then(|| self.transitions(&details, memory));
-        let favours = if ordered && memory != Dependence::Draws(0) {
-            self.favours(&details)
-        } else {
-            Vec::new()
-        };
-        Picture {
-            name: model.name().into(),
-            unit: model.unit(),
-            draws,
-            summary: Vec::new(),
-            items: model.names.items().iter().enumerate().map(item_rate).collect(),
-            repeat,
-            memory,
-            loops: transitions::loops(&favours),
-            sample: if options.curves && model.drop.is_none() {
-                model.sample_draws(120)
-            } else {
-                Vec::new()
-            },
-            level: None,
-            details: [details, tables].concat(),
-            transitions,
-            favours,
-            has_typed_shares: model.hints.shares.is_some(),
-            starts_up: model.hints.memory != Some(Memory::Draws(0)),
-        }
+    /// The interval of that value, unless it is exact.
+    pub(crate) fn interval(&self) -> Option<[f64; 2]> {
+        if self.answer.value.is_some() { self.answer.interval } else { self.counted?.interval }
     }
 }
 
 /// The whole picture, exact wherever it can be.
 pub fn analyze(model: &Model, options: &PictureOptions) -> Result<Picture, Error> {
     let mut tables = Vec::new();
-    let named = &model.names.all()[model.names.items().len()..];
-    if options.items.is_empty() && (1..=ALL_SHOWN).contains(&named.len()) {
-        let options = PictureOptions { items: named.into(), order: 1, ..*options };
-        tables = model.painter(&options, false)?.details(options.curves);
+    let table_names = &model.names.all()[model.item_count()..];
+    if options.items.is_empty() && (1..=ALL_SHOWN).contains(&table_names.len()) {
+        let options = PictureOptions { items: table_names.into(), order: 1, ..*options };
+        tables = Painter::new(model, &options)?.details(options.curves);
     }
-    Ok(model.painter(options, false)?.paint(options, None, tables))
+    let mut picture = Painter::new(model, options)?.paint(options.curves);
+    // Tables are shown in detail too, but have no place among the transitions.
+    picture.details.extend(tables);
+    Ok(picture)
 }
 
 /// The same picture counted from real draws, beside the exact one. Uses every core.
@@ -276,41 +158,58 @@ pub fn simulate(
     options: &PictureOptions,
     progress: &Progress,
 ) -> Result<Picture, Error> {
-    let painter = model.painter(options, true)?;
-    if (0..painter.layout.focus.len()).any(|place| painter.names_a_table(&Probe::Rate(place))) {
-        return Err(Error::new(
-            "a simulation counts final items; instead of a table, list its items as A|B|C",
-        ));
+    let painter = Painter::new(model, options)?.with_counts(draws, seed, progress)?;
+    Ok(Picture { draws: Some(draws), ..painter.paint(options.curves) })
+}
+
+impl Painter<'_> {
+    fn paint(&self, has_curves: bool) -> Picture {
+        let model = self.model;
+        let is_of_draws = model.unit() == Per::Draw;
+        let memory = model.dependence();
+        let details = self.details(has_curves);
+        let has_order = is_of_draws && self.layout.is_plain && details.len() > 1;
+        let repeat = is_of_draws.then(|| self.figure(&Probe::Repeat));
+        let transitions = has_order.then(|| self.transitions(&details, memory));
+        let can_favour = has_order && memory != Dependence::Draws(0);
+        let favours = if can_favour { self.favours(&details) } else { Vec::new() };
+        Picture {
+            name: model.name().into(),
+            unit: model.unit(),
+            draws: None,
+            summary: Vec::new(),
+            items: (0..model.item_count()).map(|item| self.item_rate(item)).collect(),
+            repeat,
+            memory,
+            details,
+            transitions,
+            loops: transitions::loops(&favours),
+            favours,
+            sample: if has_curves && is_of_draws { model.sample_draws() } else { Vec::new() },
+            level: None,
+            has_typed_shares: model.hints.shares.is_some(),
+            starts_up: model.hints.memory != Some(Memory::Draws(0)),
+        }
     }
-    if draws == 0 {
-        return Err(Error::new("a simulation needs at least one draw"));
+
+    fn item_rate(&self, item: usize) -> ItemRate {
+        let model = self.model;
+        let rate = self.figure(&Probe::ItemRate(item));
+        let share = match (model.unit(), &model.hints.shares) {
+            (Per::Drop, _) => None,
+            (Per::Draw, Some(shares)) => Some(shares[item]),
+            (Per::Draw, None) => Some(1.0 / model.item_count() as f64),
+        };
+        let bias = match (rate.value(), share) {
+            (Some(rate), Some(share)) if share > 0.0 => Some(rate / share - 1.0),
+            _ => None,
+        };
+        let bias = bias.map(|bias| if bias.abs() < TIE { 0.0 } else { bias });
+        ItemRate { item: model.names.items()[item].clone(), rate, share, bias }
     }
-    _ = painter.counts.set(Some(model.count(&painter.layout, draws, seed, progress)?));
-    Ok(painter.paint(options, Some(draws), Vec::new()))
 }
 
 impl Model {
-    fn painter(&self, options: &PictureOptions, simulating: bool) -> Result<Painter<'_>, Error> {
-        let focus = self.focus(&options.items)?;
-        let cells = |order: usize| (focus.len() + 1).checked_pow(order.clamp(2, 64) as u32 + 1);
-        let fits = |order: &usize| cells(*order).is_some_and(|cells| cells <= MAX_CELLS);
-        if options.order == 0 || !fits(&options.order) {
-            let most = (1..).take_while(fits).last().unwrap_or(1);
-            return Err(Error::new(format!(
-                "with {} items shown, the order is from 1 to {most}",
-                focus.len()
-            )));
-        }
-        let layout = Layout::new(focus, options.order, self.names.items().len());
-        Ok(Painter {
-            model: self,
-            layout,
-            counts: OnceCell::new(),
-            simulating,
-            allowance: Allowance::of(SECOND),
-        })
-    }
-
     /// The sets that are named, or else all items, or else a spread from the commonest to the rarest.
     pub(crate) fn focus(&self, named: &[String]) -> Result<Vec<Set>, Error> {
         if named.len() > MAX_FOCUS {
@@ -318,11 +217,11 @@ impl Model {
         }
         if !named.is_empty() {
             let sets = named.iter().map(|text| self.names.set(text));
-            return Ok(sets.collect::<Result<indexmap::IndexSet<_>, _>>()?.into_iter().collect());
+            return Ok(sets.collect::<Result<IndexSet<_>, _>>()?.into_iter().collect());
         }
         let rates = self.rates().ok().map(|rates| &rates.rates).or(self.hints.shares.as_ref());
         let rate = |item: usize| rates.map_or(1.0, |rates| rates[item]);
-        let mut items: Vec<usize> = (0..self.names.items().len()).collect();
+        let mut items: Vec<usize> = (0..self.item_count()).collect();
         if items.len() > ALL_SHOWN {
             items.retain(|&item| rate(item) > 0.0);
             items.sort_by(|&a, &b| rate(b).total_cmp(&rate(a)));
@@ -334,8 +233,8 @@ impl Model {
         Ok(items.into_iter().map(|item| vec![item]).collect())
     }
 
-    fn sample_draws(&self, count: usize) -> Vec<String> {
-        let mut items = vec![0; count];
+    fn sample_draws(&self) -> Vec<String> {
+        let mut items = [0; SAMPLE_DRAWS];
         self.source.game(1.into()).fill(&mut items);
         items.into_iter().map(|item| self.names.items()[item as usize].clone()).collect()
     }

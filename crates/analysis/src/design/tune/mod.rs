@@ -1,15 +1,15 @@
 //! Varying a spec's numbers to meet goals.
 
-pub(crate) mod knobs;
 mod shorten;
 mod solve;
 
-use crate::solver::model::Units;
-use crate::{Answer, Error, Progress, Promise, Standing, check};
+use super::check::check;
+use crate::knobs::{Knobs, PRECISE};
+use crate::solver::ClaimModels;
+use crate::{Answer, Budget, Error, Progress, Promise, Situation, Standing};
 use fairdraw::Setting;
 use fairdraw_spec::Spec;
 use fairdraw_spec::question::{Claim, Comparison};
-use knobs::{Knobs, PRECISE};
 use serde::Serialize;
 use solve::Moving;
 
@@ -18,28 +18,41 @@ const MAX_ROUNDS: usize = 8;
 /// A goal with `=` is met within this, relatively.
 const TOLERANCE: f64 = 1e-5;
 
+/// The numbers that a search found.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Tuning {
     /// The spec with its new numbers.
     pub spec: String,
     /// Whether every goal is met, and every promise proved. If not, this is the nearest that was found.
     pub met: bool,
+    /// Those that were varied.
     pub values: Vec<TunedValue>,
     /// Those given, and then the spec's promises.
     pub goals: Vec<Goal>,
 }
 
+/// One number that was varied.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TunedValue {
+    /// Its keys, joined by dots.
     pub path: String,
+    /// As it was written.
     pub before: String,
+    /// As it is written now.
     pub after: String,
 }
 
+/// How one goal stands.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Goal {
+    /// As it was written.
     pub goal: String,
+    /// Whether the written spec meets it.
     pub met: bool,
+    /// Whether it is one of the spec's promises.
     pub is_promise: bool,
     /// What the written spec achieves.
     #[serde(flatten)]
@@ -49,19 +62,19 @@ pub struct Goal {
 }
 
 /// What the search aims for: a goal, or a promise at one setting of the inputs.
-struct Aim<'a> {
+struct Aim {
     claim: Claim,
-    setting: Setting,
-    drop: Option<&'a str>,
+    situation: Situation,
     /// How near an `=` has to come, if not as near as for a promise.
     tolerance: f64,
 }
 
 struct Problem<'a> {
     knobs: Knobs,
-    aims: Vec<Aim<'a>>,
+    aims: Vec<Aim>,
     /// Whether no goal has `=`, so that many numbers will do and the least change is wanted.
     only_bounds: bool,
+    budget: &'a Budget,
     progress: &'a Progress,
 }
 
@@ -71,8 +84,8 @@ pub fn tune(
     spec: &Spec,
     paths: &[impl AsRef<str>],
     goals: &[impl AsRef<str>],
-    setting: &Setting,
-    drop: Option<&str>,
+    situation: &Situation,
+    budget: &Budget,
     progress: &Progress,
 ) -> Result<Tuning, Error> {
     if paths.is_empty() || goals.is_empty() {
@@ -80,14 +93,16 @@ pub fn tune(
     }
     let aim = |text: &str| {
         let claim = spec.names().claim(text)?;
-        Ok(Aim { claim, setting: setting.clone(), drop, tolerance: TOLERANCE })
+        Ok(Aim { claim, situation: situation.clone(), tolerance: TOLERANCE })
     };
     let aims: Vec<Aim> = goals.iter().map(AsRef::as_ref).map(aim).collect::<Result<_, Error>>()?;
     let only_bounds = aims.iter().all(|aim| aim.claim.comparison != Comparison::Equal);
-    let mut problem = Problem { knobs: Knobs::new(spec, paths)?, aims, only_bounds, progress };
+    let mut problem =
+        Problem { knobs: Knobs::new(spec, paths)?, aims, only_bounds, budget, progress };
     problem.answers(&problem.knobs.spec)?;
     // A promise that names no drop is about draws, wherever there are any.
-    let (texts, written, promises) = problem.search(drop.filter(|_| !spec.tree().has_top()))?;
+    let drop = situation.drop.clone().filter(|_| !spec.tree().has_top());
+    let (texts, written, promises) = problem.search(&Situation { drop, ..Situation::default() })?;
 
     let achieved = goals.iter().zip(&problem.aims).zip(problem.answers(&written)?);
     let given = achieved.map(|((text, aim), value)| Goal {
@@ -119,7 +134,7 @@ impl From<Promise> for Goal {
     }
 }
 
-impl Aim<'_> {
+impl Aim {
     fn is_met(&self, value: Option<f64>) -> bool {
         let (claim, Some(value)) = (&self.claim, value) else { return false };
         let is_sharp = claim.question.is_whole()
@@ -145,13 +160,10 @@ impl Aim<'_> {
     }
 }
 
-impl<'a> Problem<'a> {
+impl Problem<'_> {
     /// The numbers found, the spec with them, and how its promises stand. A promise is aimed for
     /// only once a result has broken it, and at the inputs where it did.
-    fn search(
-        &mut self,
-        drop: Option<&'a str>,
-    ) -> Result<(Vec<String>, Spec, Vec<Promise>), Error> {
+    fn search(&mut self, promised: &Situation) -> Result<(Vec<String>, Spec, Vec<Promise>), Error> {
         let mut rounds = 0;
         loop {
             self.progress.begin(0);
@@ -160,25 +172,25 @@ impl<'a> Problem<'a> {
             let written = self.knobs.write(&texts)?;
             let promises = match written.promises() {
                 [] => Vec::new(),
-                _ => check(&written, &Setting::default(), drop, self.progress)?.promises,
+                _ => check(&written, promised, self.budget, self.progress)?.promises,
             };
             let known = self.aims.len();
             for promise in promises.iter().filter(|promise| promise.status == Standing::Broken) {
-                let setting = Setting { inputs: promise.inputs.clone(), ..Setting::default() };
-                if !self.aims.iter().any(|aim| aim.claim == promise.claim && aim.setting == setting)
-                {
-                    self.aims.push(Aim {
-                        claim: promise.claim.clone(),
-                        setting,
-                        drop,
-                        tolerance: 0.0,
-                    });
-                }
+                self.aim_for(promise, promised);
             }
             rounds += 1;
             if self.aims.len() == known || rounds == MAX_ROUNDS {
                 return Ok((texts, written, promises));
             }
+        }
+    }
+
+    fn aim_for(&mut self, promise: &Promise, promised: &Situation) {
+        let setting = Setting { inputs: promise.inputs.clone(), ..Setting::default() };
+        let is_this = |aim: &Aim| aim.claim == promise.claim && aim.situation.setting == setting;
+        if !self.aims.iter().any(is_this) {
+            let situation = promised.at(setting);
+            self.aims.push(Aim { claim: promise.claim.clone(), situation, tolerance: 0.0 });
         }
     }
 
@@ -199,15 +211,16 @@ impl<'a> Problem<'a> {
     fn answers(&self, spec: &Spec) -> Result<Vec<Option<f64>>, Error> {
         self.progress.advance(1)?;
         let mut answers = Vec::new();
-        for aims in self.aims.chunk_by(|a, b| (&a.setting, a.drop) == (&b.setting, b.drop)) {
-            let mut units = Units::new(spec, &aims[0].setting, aims[0].drop)?;
+        for aims in self.aims.chunk_by(|a, b| a.situation == b.situation) {
+            let mut models = ClaimModels::new(spec, &aims[0].situation, self.budget)?;
             for Aim { claim, .. } in aims {
-                answers.push(units.model(claim)?.solve(&claim.question).map_err(|_| {
+                let Ok(answer) = models.of(claim)?.solve(&claim.question) else {
                     let asked = &claim.asked;
-                    Error::new(format!(
+                    return Err(Error::new(format!(
                         "{asked} is too big to work out exactly, so it cannot be tuned"
-                    ))
-                })?);
+                    )));
+                };
+                answers.push(answer);
             }
         }
         Ok(answers)

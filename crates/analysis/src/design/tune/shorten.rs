@@ -1,8 +1,8 @@
 //! From the numbers that the search ends on to those that a designer would write.
 
-use super::knobs::PRECISE;
 use super::solve::cost;
 use super::{Problem, TOLERANCE};
+use crate::knobs::PRECISE;
 use fairdraw_spec::{Knob, Unit};
 
 /// The least change that meets a bound is kept to this many digits, at least.

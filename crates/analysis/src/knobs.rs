@@ -2,11 +2,15 @@
 
 use crate::Error;
 use fairdraw_spec::{Knob, Spec, Unit};
+use std::collections::HashSet;
 
 /// The digits written while searching.
 pub const PRECISE: usize = 11;
 /// How far a chance's odds or a weight may go, as a logarithm.
 const REACH: f64 = 28.0;
+/// How far a whole number may go, and how many combinations of them are tried.
+const MAX_WHOLE: f64 = 1e12;
+const MAX_TRIES: usize = 2000;
 
 pub struct Knobs {
     pub spec: Spec,
@@ -90,40 +94,68 @@ impl Knobs {
         &self,
         start: Vec<f64>,
         enough: f64,
-        mut cost: impl FnMut(Vec<f64>) -> Option<(f64, Vec<f64>)>,
-    ) -> (f64, Vec<f64>) {
+        mut cost: impl FnMut(Vec<f64>) -> Option<Costed>,
+    ) -> Costed {
         let places = self.places(true);
-        let mut best = cost(start.clone()).unwrap_or((f64::INFINITY, start));
-        let key =
-            |values: &[f64]| places.iter().map(|&place| values[place] as i64).collect::<Vec<_>>();
-        let mut tried = std::collections::HashSet::from([key(&best.1)]);
-        'search: while best.0 > enough && tried.len() < 2000 {
-            // Long strides get across stretches where a number makes no difference.
-            for (power, &place) in
-                (0..31).flat_map(|power| places.iter().map(move |place| (power, place)))
-            {
-                let far = f64::from(1 << power) > 4.0 * best.1[place].abs().max(16.0)
-                    && best.0.is_finite();
-                for direction in [1.0, -1.0].into_iter().filter(|_| !far) {
-                    let (before, mut stride) = (best.0, f64::from(1 << power));
-                    loop {
-                        let trial = self.moved(&best.1, &[place], &[direction * stride]);
-                        let is_new = trial[place].abs() < 1e12 && tried.insert(key(&trial));
-                        match is_new.then(|| cost(trial)).flatten() {
-                            Some(found) if found.0 < best.0 - 1e-9 * best.0.abs().min(1e3) => {
-                                best = found
-                            }
-                            _ => break,
-                        }
-                        stride *= 2.0;
-                    }
-                    if best.0 < before {
-                        continue 'search;
-                    }
+        let mut search = WholeSearch {
+            best: cost(start.clone()).unwrap_or((f64::INFINITY, start)),
+            tried: HashSet::new(),
+            places: &places,
+            cost: &mut cost,
+        };
+        search.is_new(&search.best.1.clone());
+        while search.best.0 > enough && search.tried.len() < MAX_TRIES && search.improve() {}
+        search.best
+    }
+}
+
+/// A cost, and the values that have it.
+pub type Costed = (f64, Vec<f64>);
+
+struct WholeSearch<'a> {
+    best: Costed,
+    tried: HashSet<Vec<i64>>,
+    /// Of the whole numbers.
+    places: &'a [usize],
+    cost: &'a mut dyn FnMut(Vec<f64>) -> Option<Costed>,
+}
+
+impl WholeSearch<'_> {
+    fn is_new(&mut self, values: &[f64]) -> bool {
+        self.tried.insert(self.places.iter().map(|&place| values[place] as i64).collect())
+    }
+
+    /// Tries longer and longer strides, which get across stretches where a number makes no
+    /// difference, until one gains anything.
+    fn improve(&mut self) -> bool {
+        for stride in (0..31).map(|power| f64::from(1 << power)) {
+            for &place in self.places {
+                let reach = 4.0 * self.best.1[place].abs().max(16.0);
+                let is_too_far = stride > reach && self.best.0.is_finite();
+                if !is_too_far && (self.descend(place, stride) || self.descend(place, -stride)) {
+                    return true;
                 }
             }
-            break;
         }
-        best
+        false
+    }
+
+    /// Goes on in doubling strides while they gain. Returns whether any did.
+    fn descend(&mut self, place: usize, mut stride: f64) -> bool {
+        let before = self.best.0;
+        loop {
+            let mut trial = self.best.1.clone();
+            trial[place] += stride;
+            if trial[place].abs() >= MAX_WHOLE || !self.is_new(&trial) {
+                break;
+            }
+            let to_beat = self.best.0 - 1e-9 * self.best.0.abs().min(1e3);
+            match (self.cost)(trial) {
+                Some(found) if found.0 < to_beat => self.best = found,
+                _ => break,
+            }
+            stride *= 2.0;
+        }
+        self.best.0 < before
     }
 }
