@@ -3,16 +3,18 @@
 //! If the rule made it too, every rank is equally likely, so the false-alarm rate is exact.
 
 use super::classes::Classes;
-use super::evidence::{bucket, bucket_start};
+use super::evidence::{LAGS, bucket, bucket_start};
 use super::findings::Findings;
-use super::{Event, Finding, Observed, Subject, Test};
+use super::{Drawn, Event, Finding, Observed, Test};
 use crate::Error;
 use crate::audit::log::Log;
 use crate::solver::model::View;
 use crate::solver::sampled::play_warm_up;
+use crate::solver::source::Sampler;
 use fairdraw::dice::Played;
 use fairdraw::{Dice, Seed};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 pub const LOGS: u64 = 399;
 pub const MAX_DRAWS: usize = 100_000;
@@ -25,10 +27,20 @@ const MAX_WARM_UP: usize = 400_000;
 /// The draws between two runs, at least.
 const BREAK: usize = 100;
 
-/// All that the simulated logs depend on: the classes, the runs' lengths, `fresh` and the slips.
-pub type Design = (View, Vec<usize>, bool, u64);
+/// Slips are given in so many parts, so that they can be compared and hashed.
+const SLIP_PARTS: u64 = 1_000_000_000;
+
+/// All that the simulated logs depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Design {
+    classes: View,
+    run_lengths: Vec<usize>,
+    fresh: bool,
+    slips: u64,
+}
 
 /// The counts by which logs are compared: groups, pairs, droughts, and the unevenness of blocks.
+#[derive(Clone)]
 struct Features<'a> {
     group_of: &'a [usize],
     size: usize,
@@ -65,7 +77,7 @@ impl<'a> Features<'a> {
     }
 }
 
-fn event(feature: usize, names: &[Subject]) -> Event {
+fn event(feature: usize, names: &[Drawn]) -> Event {
     let size = names.len();
     match (feature.checked_sub(size), feature.checked_sub(size + size * size)) {
         (None, _) => Event::Draw { item: names[feature].clone(), after: Vec::new() },
@@ -79,126 +91,155 @@ fn event(feature: usize, names: &[Subject]) -> Event {
     }
 }
 
-fn simulate(
-    classes: &Classes,
-    (_, lengths, fresh, slips): &Design,
+/// Makes logs like the real one.
+struct Imitator<'a> {
+    classes: &'a Classes<'a>,
+    sampler: Sampler<'a>,
+    design: &'a Design,
     warm_up: usize,
-    group_of: &[usize],
-    size: usize,
-) -> Vec<Vec<f64>> {
-    let sampler = classes.sampler();
-    let one_log = |number: u64| {
+    /// The features of a log with no draws.
+    blank: &'a Features<'a>,
+}
+
+impl Imitator<'_> {
+    fn features(&self, number: u64) -> Vec<f64> {
         let seed = Seed::from(0).stream("audit").numbered(number);
-        let (mut game, mut dice) =
-            (sampler.game(seed), Played::new(seed.stream("slips").generator()));
-        let (mut features, mut marks) = (Features::new(group_of, size), vec![0; 2 * BREAK]);
-        play_warm_up(&mut *game, warm_up, classes.model.rolls() as usize, seed);
-        for &length in lengths {
-            game.fill(&mut marks[..BREAK + dice.index(BREAK)]);
-            if *fresh {
+        let mut game = self.sampler.game(seed);
+        let mut dice = Played::new(seed.stream("slips").generator());
+        let mut features = self.blank.clone();
+        let mut skipped = [0; 2 * BREAK];
+        play_warm_up(&mut *game, self.warm_up, self.classes.model.rolls() as usize, seed);
+        for &length in &self.design.run_lengths {
+            game.fill(&mut skipped[..BREAK + dice.index(BREAK)]);
+            if self.design.fresh {
                 game.restart();
             }
-            let mut run = vec![0; length + if *slips > 0 { length / 2 + 16 } else { 0 }];
-            game.fill(&mut run);
-            let mut slip = || *slips > 0 && dice.chance(*slips, 2_000_000_000);
-            let mut typed: Vec<Option<u32>> = Vec::new();
-            for mark in &run {
-                if !slip() {
-                    typed.push((!slip()).then_some(mark - 1));
-                }
-            }
-            let run: Vec<u32> = typed
-                .iter()
-                .take(length)
-                .map(|class| class.unwrap_or_else(|| dice.index(group_of.len()) as u32))
-                .collect();
-            features.add_run(&run);
+            let spare = if self.design.slips > 0 { length / 2 + 16 } else { 0 };
+            let mut marks = vec![0; length + spare];
+            game.fill(&mut marks);
+            features.add_run(&self.as_written(&marks, length, &mut dice));
         }
         features.counts
+    }
+
+    /// The first `length` classes that get written down. Half of all slips miss a draw, and half mistype one.
+    fn as_written(&self, marks: &[u32], length: usize, dice: &mut impl Dice) -> Vec<u32> {
+        let slips = self.design.slips;
+        let mut slip = || slips > 0 && dice.chance(slips, 2 * SLIP_PARTS);
+        let mut typed = Vec::new();
+        for mark in marks {
+            if !slip() {
+                typed.push(if slip() { None } else { Some(mark - 1) });
+            }
+        }
+        let mut any_class = || dice.index(self.classes.len()) as u32;
+        typed.into_iter().take(length).map(|class| class.unwrap_or_else(&mut any_class)).collect()
+    }
+}
+
+/// The names of the groups, and each class's group.
+fn groups(classes: &Classes) -> (Vec<Drawn>, Vec<usize>) {
+    let mut names = Vec::new();
+    let mut group_of = vec![GROUPS; classes.len()];
+    for class in classes.commonest().into_iter().take(GROUPS) {
+        group_of[class] = names.len();
+        names.push(Drawn::Item(classes.name(class).into()));
+    }
+    if classes.len() > GROUPS {
+        names.push(Drawn::Rarer);
+    }
+    (names, group_of)
+}
+
+/// Adds as much of the log as is compared, and returns the lengths of those runs.
+fn add_log(features: &mut Features, classes: &Classes, log: &Log) -> Vec<usize> {
+    let mut lengths = Vec::new();
+    let mut draws = Vec::new();
+    let mut left = MAX_DRAWS;
+    while left > 0 && lengths.len() < log.runs().min(MAX_DRAWS / BREAK) {
+        log.marks(lengths.len(), &classes.of_value, &mut draws);
+        draws.truncate(left);
+        features.add_run(&draws);
+        lengths.push(draws.len());
+        left -= draws.len();
+    }
+    lengths
+}
+
+fn mean_and_sd(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
+    let count = values.clone().count() as f64;
+    let mean = values.clone().sum::<f64>() / count;
+    let squares: f64 = values.map(|value| (value - mean).powi(2)).sum();
+    (mean, (squares / count).sqrt())
+}
+
+/// The p-value of a log's features among those of the `others`, and its feature that is furthest out.
+fn rank(own: &[f64], others: &[Vec<f64>]) -> (f64, usize) {
+    // Square roots even out the noise of small and large counts. The log takes part in the mean and
+    // spread, so that it is treated just as the others are.
+    let logs = || std::iter::once(own).chain(others.iter().map(Vec::as_slice));
+    let scale = |feature: usize| mean_and_sd(logs().map(move |log| log[feature].sqrt()));
+    let scales: Vec<_> = (0..own.len()).map(scale).collect();
+    let scores = |log: &[f64]| -> Vec<f64> {
+        let score = |(count, (mean, sd)): (&f64, &(f64, f64))| (count.sqrt() - mean) / (sd + 0.2);
+        log.iter().zip(&scales).map(|pair| score(pair).powi(2)).collect()
     };
-    (0..LOGS).into_par_iter().map(one_log).collect()
+    let all_scores: Vec<Vec<f64>> = logs().map(scores).collect();
+    let own_scores = &all_scores[0];
+    let rank_by = |statistic: fn(&[f64]) -> f64| {
+        let own = statistic(own_scores);
+        all_scores.iter().filter(|scores| statistic(scores) >= own).count()
+    };
+    let by_worst = rank_by(|scores| scores.iter().copied().fold(0.0, f64::max));
+    let by_total = rank_by(|scores| scores.iter().sum());
+    let p_value = (2.0 * by_worst.min(by_total) as f64 / all_scores.len() as f64).min(1.0);
+    let furthest = (0..own.len()).max_by(|&a, &b| own_scores[a].total_cmp(&own_scores[b]));
+    (p_value, furthest.unwrap_or(0))
 }
 
 pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result<Findings, Error> {
-    let warm_up = if fresh { Some(0) } else { classes.model.warm_up(&classes.view()) };
-    let Some(warm_up) = warm_up.filter(|&rolls| rolls <= MAX_WARM_UP) else {
+    let model = classes.model;
+    let warm_up = if fresh { Some(0) } else { model.warm_up(&classes.view()) };
+    let Some(warm_up) = warm_up.filter(|&rolls| rolls <= model.budget.stretched(MAX_WARM_UP))
+    else {
         return Err(Error::new(
             "this spec is too big to follow, and takes too long to reach its long run for simulated \
              logs to stand in; it can be audited only with runs that are said to be fresh",
         ));
     };
-    let told_apart: Vec<usize> = classes.commonest().into_iter().take(GROUPS).collect();
-    let mut names: Vec<Subject> =
-        told_apart.iter().map(|&class| Subject::Item(classes.name(class).into())).collect();
-    names.extend((classes.len() > GROUPS).then_some(Subject::Rarer));
-    let mut group_of = vec![GROUPS; classes.len()];
-    told_apart.iter().enumerate().for_each(|(group, &class)| group_of[class] = group);
+    let (names, group_of) = groups(classes);
+    let blank = &Features::new(&group_of, names.len());
+    let mut own = blank.clone();
+    let run_lengths = add_log(&mut own, classes, log);
+    let trials = run_lengths.iter().sum::<usize>() as f64;
+    let slips = (slips * SLIP_PARTS as f64) as u64;
+    let design = &Design { classes: classes.view(), run_lengths, fresh, slips };
+    let others = model.attachment::<super::Caches>().references.get(design.clone(), || {
+        let imitator = Imitator { classes, sampler: classes.sampler(), design, warm_up, blank };
+        Arc::new((0..LOGS).into_par_iter().map(|number| imitator.features(number)).collect())
+    });
 
-    let (mut features, mut lengths, mut run) =
-        (Features::new(&group_of, names.len()), Vec::new(), Vec::new());
-    let mut left = MAX_DRAWS;
-    while left > 0 && lengths.len() < log.runs().min(MAX_DRAWS / BREAK) {
-        log.labels(lengths.len(), &classes.of_value, &mut run);
-        run.truncate(left);
-        features.add_run(&run);
-        lengths.push(run.len());
-        left -= run.len();
-    }
-    let design = (classes.view(), lengths, fresh, (slips * 1e9) as u64);
-    let others =
-        classes.model.attachment::<super::Caches>().references.get(design.clone(), || {
-            simulate(classes, &design, warm_up, &group_of, names.len()).into()
-        });
-
-    // Square roots even out the noise of small and large counts. The log takes part in the mean and
-    // spread, so that it is treated just as the others are.
-    let logs = || std::iter::once(&features.counts).chain(others.iter());
-    let spread = |values: Vec<f64>| {
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        (
-            mean,
-            (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64)
-                .sqrt(),
-        )
-    };
-    let scales: Vec<_> = (0..features.counts.len())
-        .map(|n| spread(logs().map(|log| log[n].sqrt()).collect()))
-        .collect();
-    let scores = |log: &Vec<f64>| -> Vec<f64> {
-        log.iter()
-            .zip(&scales)
-            .map(|(count, (mean, sd))| ((count.sqrt() - mean) / (sd + 0.2)).powi(2))
-            .collect()
-    };
-    let statistics: Vec<[f64; 2]> = logs()
-        .map(scores)
-        .map(|s| [s.iter().copied().fold(0.0, f64::max), s.iter().sum()])
-        .collect();
-    let rank = |which: usize| {
-        statistics.iter().filter(|other| other[which] >= statistics[0][which]).count()
-    };
-
+    let (p_value, furthest) = rank(&own.counts, &others);
     let row = |feature: usize| {
-        let (expected, sd) = spread(others.iter().map(|log| log[feature]).collect());
+        let (expected, sd) = mean_and_sd(others.iter().map(|log| log[feature]));
+        let event = event(feature, &names);
         Observed {
             label: String::new(),
-            event: event(feature, &names),
-            trials: (MAX_DRAWS - left) as f64,
-            observed: features.counts[feature],
+            event,
+            trials,
+            observed: own.counts[feature],
             expected,
             sd,
         }
     };
-    let own = scores(&features.counts);
-    let furthest = row((0..own.len()).max_by(|&a, &b| own[a].total_cmp(&own[b])).unwrap_or(0));
-    let strongest = Finding::SimulatedCount(furthest);
-    let p_value = (2.0 * rank(0).min(rank(1)) as f64 / statistics.len() as f64).min(1.0);
-    let (size, droughts) = (names.len(), names.len() * (names.len() + 1));
+    let strongest = Finding::SimulatedCount(row(furthest));
+    let first_pair = names.len();
+    let first_drought = names.len() * (names.len() + 1);
     Ok(Findings {
         tests: vec![Test { name: "simulated logs", p_value, finding: String::new(), strongest }],
-        rates: (0..size).map(row).collect(),
-        pairs: (size..droughts).map(row).collect(),
-        repeats: (droughts..droughts + 8).map(row).collect(),
+        rates: (0..first_pair).map(row).collect(),
+        pairs: (first_pair..first_drought).map(row).collect(),
+        repeats: (first_drought..first_drought + LAGS).map(row).collect(),
         waits: Vec::new(),
     })
 }

@@ -24,9 +24,37 @@ fn outermost(model: &Model, view: &[(usize, u32)]) -> Marks {
     Marks { combine: |outer, inner| if outer == 0 { inner } else { outer }, ..model.marks(view) }
 }
 
+/// The names that can be a draw's class, in a log that has those in `seen`.
+fn visible(model: &Model, seen: &[usize]) -> Vec<usize> {
+    let items = 0..model.item_count();
+    let tables: BTreeSet<usize> =
+        seen.iter().copied().filter(|name| !items.contains(name)).collect();
+    if tables.is_empty() {
+        return items.collect();
+    }
+    let view: View = items.clone().chain(tables).map(|name| (name, name as u32 + 1)).collect();
+    let Some(merged) = model.source.merged(&outermost(model, &view)) else {
+        return items.collect();
+    };
+    let mut open: Vec<_> = merged.rolls.iter().map(|&(root, _)| root).collect();
+    let mut met = BTreeSet::new();
+    while let Some(outcome) = open.pop() {
+        if met.insert(outcome)
+            && outcome.mark == 0
+            && let Some(table) = outcome.table
+        {
+            open.extend(merged.tables[table].items());
+        }
+    }
+    let mut names: Vec<usize> =
+        met.iter().filter_map(|outcome| (outcome.mark as usize).checked_sub(1)).collect();
+    names.dedup();
+    names
+}
+
 impl<'a> Classes<'a> {
     pub fn new(model: &'a Model, log: &Log) -> Result<Self, Error> {
-        let (vocabulary, items) = (Vocabulary::new(&model.names), model.names.items().len());
+        let vocabulary = Vocabulary::new(&model.names);
         let fault = |row: u64, problem: String| {
             in_log(log.name(), Error::new(format!("row {row}: {problem}")))
         };
@@ -35,27 +63,7 @@ impl<'a> Classes<'a> {
         };
         let seen: Vec<usize> = log.values().map(place).collect::<Result<_, _>>()?;
 
-        let mut places: Vec<usize> = (0..items).collect();
-        let tables: BTreeSet<usize> =
-            seen.iter().copied().filter(|&place| place >= items).collect();
-        let view: View =
-            places.iter().chain(&tables).map(|&place| (place, place as u32 + 1)).collect();
-        if let Some(merged) =
-            (!tables.is_empty()).then(|| model.source.merged(&outermost(model, &view))).flatten()
-        {
-            let (mut open, mut met): (Vec<_>, _) =
-                (merged.rolls.iter().map(|roll| roll.0).collect(), BTreeSet::new());
-            while let Some(outcome) = open.pop() {
-                if met.insert(outcome) && outcome.mark == 0 {
-                    open.extend(
-                        outcome.table.iter().flat_map(|&table| merged.tables[table].items()),
-                    );
-                }
-            }
-            places =
-                met.iter().filter_map(|outcome| (outcome.mark as usize).checked_sub(1)).collect();
-            places.dedup();
-        }
+        let places = visible(model, &seen);
         let class = |(place, (value, row)): (&usize, (&str, u64))| {
             let hidden = || {
                 format!(
@@ -91,10 +99,10 @@ impl<'a> Classes<'a> {
 
     fn chain(&self, view: View, mark: impl Fn(u32) -> u32) -> Exact<Arc<Chain>> {
         let explore = || {
-            let approach = self.model.approach;
-            let states = approach.states() / SHARE_OF_STATES;
+            let budget = &self.model.budget;
+            let states = budget.states() / SHARE_OF_STATES;
             let marks = outermost(self.model, &view);
-            Ok(self.model.source.explore(&marks, states, approach.part(0.5))?.remarked(mark).into())
+            Ok(self.model.source.explore(&marks, states, &budget.part(0.5))?.remarked(mark).into())
         };
         self.model.attachment::<super::Caches>().chains.get(view.clone(), explore)
     }

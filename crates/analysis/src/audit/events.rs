@@ -4,7 +4,7 @@ use super::Observed;
 
 /// An item, or those that are counted together.
 #[derive(Clone, Debug)]
-pub enum Subject {
+pub enum Drawn {
     Item(String),
     /// Any but the one item that is being followed.
     Another,
@@ -16,9 +16,9 @@ pub enum Subject {
 #[derive(Clone, Debug)]
 pub enum Event {
     /// `after` is the draws just before, oldest first.
-    Draw { item: Subject, after: Vec<Subject> },
+    Draw { item: Drawn, after: Vec<Drawn> },
     /// An item comes on one of these tries since it last did.
-    Wait { item: Subject, first_try: u64, last_try: u64 },
+    Wait { item: Drawn, first_try: u64, last_try: u64 },
     /// The same item comes again, with so many others between.
     Repeat { between: usize },
     /// A draw comes whose chance was under this.

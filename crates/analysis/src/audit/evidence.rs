@@ -38,14 +38,14 @@ impl Evidence {
             (&mut self.repeats, &other.repeats),
             (std::slice::from_mut(&mut self.unlikely), std::slice::from_ref(&other.unlikely)),
         ];
-        pairs
-            .into_iter()
-            .flat_map(|(sums, more)| sums.iter_mut().zip(more))
-            .for_each(|(sum, more)| sum.add(more));
-        self.leaning
-            .iter_mut()
-            .zip(&other.leaning)
-            .for_each(|(sum, more)| *sum = (sum.0 + more.0, sum.1 + more.1));
+        for (sums, more) in pairs {
+            for (sum, more) in sums.iter_mut().zip(more) {
+                sum.add(more);
+            }
+        }
+        for (sum, more) in self.leaning.iter_mut().zip(&other.leaning) {
+            *sum = (sum.0 + more.0, sum.1 + more.1);
+        }
     }
 
     pub fn expect_rates(&mut self, expected: &[f64], draws: f64) {
@@ -124,48 +124,67 @@ impl Watcher {
         chances: &[f64],
         chance_of: impl Fn(u32) -> f64,
     ) {
-        let (evidence, size) = (&mut self.evidence, self.groups);
         let (&mark, before) = marks.split_last().expect("there is a draw");
-        evidence.rates[mark as usize].observed += 1.0;
+        self.evidence.rates[mark as usize].observed += 1.0;
+        self.follow(group, chances);
+        self.wait(group, chances);
+        if !self.has_a_group_for_each_mark() {
+            self.repeat(mark, &before[before.len().saturating_sub(LAGS)..], chance_of);
+        }
+        let unlikely = chances.iter().map(|&chance| if chance < UNLIKELY { chance } else { 0.0 });
+        self.evidence.unlikely.expect(unlikely.sum());
+        self.evidence.unlikely.observed += f64::from(chances[group] < UNLIKELY);
+        self.lean(group, chances);
+    }
+
+    /// If so, the repeats are the short waits of all marks together.
+    fn has_a_group_for_each_mark(&self) -> bool {
+        self.groups == self.evidence.rates.len()
+    }
+
+    /// Counts a draw after the one before it, and after the two.
+    #[inline]
+    fn follow(&mut self, group: usize, chances: &[f64]) {
+        let size = self.groups;
         let take_row = |cells: &mut [Cell], context: usize| {
             let row = &mut cells[context * size..][..size];
-            row.iter_mut().zip(chances).for_each(|(cell, &chance)| cell.expect(chance));
+            for (cell, &chance) in row.iter_mut().zip(chances) {
+                cell.expect(chance);
+            }
             row[group].observed += 1.0;
         };
         if let [older, Some(latest)] = self.past {
-            take_row(&mut evidence.pairs, latest);
+            take_row(&mut self.evidence.pairs, latest);
             if let Some(older) = older.filter(|_| size <= MAX_TRIPLE_GROUPS) {
-                take_row(&mut evidence.triples, older * size + latest);
+                take_row(&mut self.evidence.triples, older * size + latest);
             }
         }
         self.past = [self.past[1], Some(group)];
+    }
 
-        let every_mark = size == evidence.rates.len();
+    /// Counts a try for each group that has come before.
+    #[inline]
+    fn wait(&mut self, group: usize, chances: &[f64]) {
         for (own, (misses, &chance)) in self.misses.iter_mut().zip(chances).enumerate() {
-            let hit = f64::from(own == group);
-            if let Some(misses) = misses {
-                let cell = &mut evidence.waits[own * WAIT_BUCKETS + bucket(*misses)];
-                cell.expect(chance);
-                cell.observed += hit;
-                *misses = misses.saturating_add(1);
-            }
+            let Some(misses) = misses else { continue };
+            let cell = &mut self.evidence.waits[own * WAIT_BUCKETS + bucket(*misses)];
+            cell.expect(chance);
+            cell.observed += f64::from(own == group);
+            *misses = misses.saturating_add(1);
         }
         self.misses[group] = Some(0);
-        if !every_mark {
-            let recent = &before[before.len().saturating_sub(LAGS)..];
-            for (place, &earlier) in
-                recent.iter().enumerate().filter(|&(p, e)| !recent[p + 1..].contains(e))
-            {
-                let cell = &mut evidence.repeats[recent.len() - 1 - place];
+    }
+
+    /// Counts a try at repeating each of the `recent` marks, where it last came.
+    fn repeat(&mut self, mark: u32, recent: &[u32], chance_of: impl Fn(u32) -> f64) {
+        for (place, &earlier) in recent.iter().enumerate() {
+            let since = &recent[place + 1..];
+            if !since.contains(&earlier) {
+                let cell = &mut self.evidence.repeats[since.len()];
                 cell.expect(chance_of(earlier));
                 cell.observed += f64::from(earlier == mark);
             }
         }
-        let unlikely: f64 =
-            chances.iter().map(|&chance| if chance < UNLIKELY { chance } else { 0.0 }).sum();
-        evidence.unlikely.expect(unlikely);
-        evidence.unlikely.observed += f64::from(chances[group] < UNLIKELY);
-        self.lean(group, chances);
     }
 
     /// Each group's lead, scaled and held within ±1, is a bet on its coming next. A bag loses these
@@ -194,8 +213,7 @@ impl Watcher {
     }
 
     pub fn finish(mut self) -> Evidence {
-        // Where each mark has its own waits, the repeats are the short ones of all marks together.
-        if self.groups == self.evidence.rates.len() {
+        if self.has_a_group_for_each_mark() {
             for waits in self.evidence.waits.chunks(WAIT_BUCKETS) {
                 self.evidence.repeats.iter_mut().zip(waits).for_each(|(sum, cell)| sum.add(cell));
             }

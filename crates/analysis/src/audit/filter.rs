@@ -67,7 +67,9 @@ impl<'a> Belief<'a> {
     fn settle(&mut self, prune: f64) -> Option<f64> {
         let total: f64 = self.reached.iter().map(|&state| self.arriving[state as usize]).sum();
         self.work += self.live.len() + self.reached.len();
-        (total > 0.0).then_some(())?;
+        if total == 0.0 {
+            return None;
+        }
         self.live.clear();
         let scale = total.recip();
         for state in self.reached.drain(..) {

@@ -4,7 +4,7 @@ use super::cells::{Cell, overall, poisson_tail, worst};
 use super::classes::Classes;
 use super::evidence::{Evidence, SPANS, UNLIKELY, WAIT_BUCKETS, bucket_start};
 use super::score::Score;
-use super::{Event, FALSE_ALARMS, Finding, Observed, Subject, Test};
+use super::{Drawn, Event, FALSE_ALARMS, Finding, Observed, Test};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 /// Each test's share of the false alarms. They total 1, so the rate holds for all of them together.
@@ -50,10 +50,10 @@ fn test_each(cells: &[Cell], event: impl Fn(usize) -> Event) -> Tested {
 }
 
 impl Reader<'_> {
-    fn mark(&self, mark: usize) -> Subject {
+    fn mark(&self, mark: usize) -> Drawn {
         match (self.score.only, mark) {
-            (None, class) | (Some(class), 1) => Subject::Item(self.classes.name(class).into()),
-            _ => Subject::Another,
+            (None, class) | (Some(class), 1) => Drawn::Item(self.classes.name(class).into()),
+            _ => Drawn::Another,
         }
     }
 
@@ -61,9 +61,9 @@ impl Reader<'_> {
         self.score.groups.marks.len()
     }
 
-    fn group(&self, group: usize) -> Subject {
+    fn group(&self, group: usize) -> Drawn {
         let mark = self.score.groups.marks[group % self.size()];
-        mark.map_or(Subject::Rarer, |mark| self.mark(mark as usize))
+        mark.map_or(Drawn::Rarer, |mark| self.mark(mark as usize))
     }
 
     fn draw(&self, mark: usize) -> Event {
@@ -121,6 +121,21 @@ impl Reader<'_> {
         Some((2.0 * tail * tails.len() as f64, Finding::Leaning { span, deviations }))
     }
 
+    /// Where one class is followed, the rate of all the others is left out.
+    fn rates(&self) -> impl Iterator<Item = Observed> {
+        let cells = self.evidence.rates.iter().enumerate().skip(self.score.only.is_some().into());
+        cells.map(|(mark, cell)| observed(self.draw(mark), cell))
+    }
+
+    fn rarest_group(&self) -> usize {
+        let expected = |group: usize| {
+            let mark = self.score.groups.marks[group];
+            mark.map_or(0.0, |mark| self.evidence.rates[mark as usize].expected)
+        };
+        let coming = (0..self.size()).filter(|&group| expected(group) > 0.0);
+        coming.min_by(|&a, &b| expected(a).total_cmp(&expected(b))).unwrap_or(0)
+    }
+
     /// In the order of `TESTS`.
     fn tests(&self) -> [Tested; 7] {
         let Evidence { pairs, triples, waits, repeats, unlikely, .. } = self.evidence;
@@ -139,58 +154,48 @@ impl Reader<'_> {
 
 impl Findings {
     pub fn of(scores: &[Score], classes: &Classes) -> Self {
-        let readers: Vec<_> = scores
-            .iter()
-            .filter_map(|score| Some(Reader { score, evidence: score.evidence.as_ref()?, classes }))
-            .collect();
-        let results: Vec<_> = readers.iter().map(Reader::tests).collect();
-        let test = |(place, (name, weight)): (usize, (&'static str, f64))| {
-            let (p_value, strongest) = results
-                .iter()
-                .filter_map(|r| r[place].clone())
-                .min_by(|a, b| a.0.total_cmp(&b.0))?;
-            Some(Test {
-                name,
-                p_value: (p_value * readers.len() as f64 / weight).min(1.0),
-                finding: String::new(),
-                strongest,
-            })
-        };
+        let mut readers = Vec::new();
+        for score in scores {
+            if let Some(evidence) = &score.evidence {
+                readers.push(Reader { score, evidence, classes });
+            }
+        }
         let mut findings = Self {
-            tests: TESTS.into_iter().enumerate().filter_map(test).collect(),
+            tests: strongest_tests(&readers),
+            rates: readers.iter().flat_map(Reader::rates).collect(),
             ..Self::default()
         };
-        for reader in &readers {
-            let rates =
-                reader.evidence.rates.iter().enumerate().skip(reader.score.only.is_some().into());
-            findings.rates.extend(rates.map(|(mark, cell)| observed(reader.draw(mark), cell)));
-        }
         let Some(reader) = readers.last() else { return findings };
-        let (Evidence { rates, pairs, waits, repeats, .. }, size) =
-            (reader.evidence, reader.size());
-        let listed = |cells: &[Cell], first: usize, event: &dyn Fn(usize) -> Event| {
-            cells
-                .iter()
-                .zip(first..)
-                .filter(|(cell, _)| cell.trials > 0.0)
-                .map(|(cell, n)| observed(event(n), cell))
-                .collect()
-        };
-        let expected = |group: usize| {
-            reader.score.groups.marks[group].map_or(0.0, |mark| rates[mark as usize].expected)
-        };
-        let rarest = (0..size)
-            .filter(|&group| expected(group) > 0.0)
-            .min_by(|&a, &b| expected(a).total_cmp(&expected(b)));
-        let first = rarest.unwrap_or(0) * WAIT_BUCKETS;
+        let Evidence { pairs, waits, repeats, .. } = reader.evidence;
+        let first = reader.rarest_group() * WAIT_BUCKETS;
         findings.waits =
-            listed(&waits[first..][..WAIT_BUCKETS], first, &|place| reader.wait(place));
+            tried(&waits[first..][..WAIT_BUCKETS], |bucket| reader.wait(first + bucket));
         if reader.score.only.is_none() {
-            findings.repeats = listed(repeats, 0, &|between| Event::Repeat { between });
-            findings.pairs = listed(pairs, 0, &|place| reader.sequence(place, 1));
+            findings.repeats = tried(repeats, |between| Event::Repeat { between });
+            findings.pairs = tried(pairs, |place| reader.sequence(place, 1));
         }
         findings
     }
+}
+
+/// Each test at its strongest over all the chains that were followed, allowing for their number.
+fn strongest_tests(readers: &[Reader]) -> Vec<Test> {
+    let results: Vec<_> = readers.iter().map(Reader::tests).collect();
+    let mut tests = Vec::new();
+    for (place, (name, weight)) in TESTS.into_iter().enumerate() {
+        let made = results.iter().filter_map(|tests| tests[place].clone());
+        if let Some((p_value, strongest)) = made.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            let p_value = (p_value * readers.len() as f64 / weight).min(1.0);
+            tests.push(Test { name, p_value, finding: String::new(), strongest });
+        }
+    }
+    tests
+}
+
+/// The cells that had any trials.
+fn tried(cells: &[Cell], event: impl Fn(usize) -> Event) -> Vec<Observed> {
+    let tried = cells.iter().enumerate().filter(|(_, cell)| cell.trials > 0.0);
+    tried.map(|(place, cell)| observed(event(place), cell)).collect()
 }
 
 /// What a log is long enough to catch, 9 times in 10.

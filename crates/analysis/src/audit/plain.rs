@@ -3,61 +3,57 @@
 //! Each is charged for its parameters, by averaging its likelihood over all their values.
 
 use super::bags;
+use crate::Budget;
 use crate::audit::log::Log;
 use fairdraw_spec::text::{toml_key, toml_list};
 use statrs::function::factorial::ln_binomial;
 use statrs::function::gamma::ln_gamma;
+use std::fmt::Display;
 
 const MAX_ORDER: u32 = 4;
 /// The most chances in a fitted chain.
 const MAX_CELLS: usize = 20_000;
+/// The biggest bag that is tried, and the most bags.
 const MAX_BAG: u64 = 1000;
+const MAX_BAGS: usize = 200;
+
+/// Which plain model it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Equal,
+    Weights,
+    Markov { order: u32 },
+    Bag { size: u64 },
+}
 
 pub struct Plain {
-    pub name: String,
+    pub family: Family,
     pub toml: String,
     /// The logarithm of the averaged likelihood. `None` where the spec has to be scored.
     pub evidence: Option<f64>,
     /// The logarithm of the chance of guessing these parameters, for a spec that is scored.
     pub charge: f64,
-    pub is_fitted: bool,
 }
 
-struct Tally<'a> {
+/// A log, with its values in order: numbers in theirs, and then names in theirs.
+struct Fitter<'a> {
     log: &'a Log,
-    /// The values, numbers in their order and then names in theirs.
     names: Vec<&'a str>,
-    labels: Vec<u32>,
+    /// The place among the names of each of the log's values.
+    marks: Vec<u32>,
 }
 
-pub fn models(log: &Log, fresh: bool) -> Vec<Plain> {
-    let mut names: Vec<&str> = log.values().map(|(value, _)| value).collect();
-    let key = |name: &&str| (name.parse::<i64>().unwrap_or(i64::MAX), name.to_string());
-    names.sort_by_cached_key(key);
-    let labels = log
-        .values()
-        .map(|(value, _)| names.partition_point(|name| key(name) < key(&value)) as u32)
-        .collect();
-    let (size, tally) = (names.len(), Tally { log, names, labels });
-
-    let counts = tally.counts(0).remove(0);
-    let equal = Plain {
-        name: "equal chances".into(),
-        toml: format!("kind = \"weighted\"\nitems = {}\n", toml_list(&tally.names)),
-        evidence: Some(-(log.draws() as f64) * (size as f64).ln()),
-        charge: 0.0,
-        is_fitted: false,
-    };
-    let weights = tally.fitted(
-        "weights",
-        format!("kind = \"weighted\"\n\n[items]\n{}\n", tally.amounts(&counts, "\n")),
-        Some(averaged(&counts)),
-    );
-    let orders = (1..=MAX_ORDER).take_while(|order| {
-        size > 1 && size.saturating_pow(order + 1) <= MAX_CELLS.min(log.draws())
-    });
-    let chains = orders.map(|order| tally.markov(order, &counts));
-    [equal, weights].into_iter().chain(chains).chain(tally.bags(&counts, fresh)).collect()
+pub fn models(log: &Log, fresh: bool, budget: &Budget) -> Vec<Plain> {
+    let fitter = Fitter::new(log);
+    let size = fitter.names.len();
+    let (totals, _) = fitter.counts(0);
+    let mut models = vec![fitter.equal(), fitter.weights(&totals)];
+    if size > 1 {
+        let fits = |order: &u32| size.saturating_pow(order + 1) <= MAX_CELLS.min(log.draws());
+        models.extend((1..=MAX_ORDER).take_while(fits).map(|order| fitter.markov(order, &totals)));
+        models.extend(fitter.bags(&totals, fresh, budget).iter().map(|counts| fitter.bag(counts)));
+    }
+    models
 }
 
 /// The likelihood of these counts in one order, averaged over Jeffreys' prior.
@@ -67,115 +63,131 @@ fn averaged(counts: &[f64]) -> f64 {
     each + ln_gamma(prior) - ln_gamma(counts.iter().sum::<f64>() + prior)
 }
 
-impl Tally<'_> {
-    /// What follows each history of `order` draws, and then how the runs open, before they have one.
-    fn counts(&self, order: u32) -> Vec<Vec<f64>> {
-        let (size, mut draws) = (self.names.len(), Vec::new());
-        let (mut followers, mut openings) = (vec![0.0; size.pow(order + 1)], vec![0.0; size]);
-        for run in 0..self.log.runs() {
-            self.log.labels(run, &self.labels, &mut draws);
-            draws.iter().take(order as usize).for_each(|&value| openings[value as usize] += 1.0);
-            for window in draws.windows(order as usize + 1) {
-                followers[window.iter().fold(0, |cell, &value| cell * size + value as usize)] +=
-                    1.0;
-            }
-        }
-        vec![followers, openings]
+/// The logarithm of the chance of guessing a bag's size, and then its counts.
+fn bag_charge(counts: &[u64]) -> f64 {
+    let kinds = counts.len() as u64;
+    let size: u64 = counts.iter().sum();
+    let above = (size - kinds + 1) as f64;
+    -(above * (above + 1.0)).ln() - ln_binomial(size - 1, kinds - 1)
+}
+
+impl<'a> Fitter<'a> {
+    fn new(log: &'a Log) -> Self {
+        let key = |name: &'a str| (name.parse::<i64>().unwrap_or(i64::MAX), name);
+        let mut names: Vec<&str> = log.values().map(|(value, _)| value).collect();
+        names.sort_by_cached_key(|name| key(name));
+        let place = |value: &'a str| names.partition_point(|name| key(name) < key(value)) as u32;
+        let marks = log.values().map(|(value, _)| place(value)).collect();
+        Self { log, names, marks }
     }
 
-    fn amounts(&self, amounts: &[f64], separator: &str) -> String {
-        let pairs = self
-            .names
-            .iter()
-            .zip(amounts)
-            .map(|(name, amount)| format!("{} = {amount}", toml_key(name)));
+    /// What follows each history of `order` draws; and how the runs open, before they have one.
+    fn counts(&self, order: u32) -> (Vec<f64>, Vec<f64>) {
+        let size = self.names.len();
+        let mut followers = vec![0.0; size.pow(order + 1)];
+        let mut openings = vec![0.0; size];
+        let mut draws = Vec::new();
+        for run in 0..self.log.runs() {
+            self.log.marks(run, &self.marks, &mut draws);
+            for &value in draws.iter().take(order as usize) {
+                openings[value as usize] += 1.0;
+            }
+            for window in draws.windows(order as usize + 1) {
+                let cell = window.iter().fold(0, |cell, &value| cell * size + value as usize);
+                followers[cell] += 1.0;
+            }
+        }
+        (followers, openings)
+    }
+
+    fn amounts(&self, amounts: &[impl Display], separator: &str) -> String {
+        let pairs = self.names.iter().zip(amounts);
+        let pairs = pairs.map(|(name, amount)| format!("{} = {amount}", toml_key(name)));
         pairs.collect::<Vec<_>>().join(separator)
     }
 
-    fn fitted(&self, name: &str, toml: String, evidence: Option<f64>) -> Plain {
-        Plain { name: format!("fitted {name}"), toml, evidence, charge: 0.0, is_fitted: true }
+    fn equal(&self) -> Plain {
+        Plain {
+            family: Family::Equal,
+            toml: format!("kind = \"weighted\"\nitems = {}\n", toml_list(&self.names)),
+            evidence: Some(-(self.log.draws() as f64) * (self.names.len() as f64).ln()),
+            charge: 0.0,
+        }
+    }
+
+    fn weights(&self, totals: &[f64]) -> Plain {
+        Plain {
+            family: Family::Weights,
+            toml: format!("kind = \"weighted\"\n\n[items]\n{}\n", self.amounts(totals, "\n")),
+            evidence: Some(averaged(totals)),
+            charge: 0.0,
+        }
     }
 
     fn markov(&self, order: u32, totals: &[f64]) -> Plain {
-        let (size, counts) = (self.names.len(), self.counts(order));
+        let size = self.names.len();
+        let (followers, openings) = self.counts(order);
+        let rows: Vec<&[f64]> = followers.chunks(size).collect();
         let past = |row: usize| {
             toml_list((0..order).rev().map(|digit| self.names[row / size.pow(digit) % size]))
         };
-        let row = |(row, counts): (usize, &[f64])| {
+        let cases = |row: usize| rows[row].iter().sum::<f64>();
+        let commonest = (0..rows.len()).max_by(|&a, &b| cases(a).total_cmp(&cases(b))).unwrap_or(0);
+
+        let mut toml = format!("kind = \"markov\"\nstart = {}\nrows = [\n", past(commonest));
+        for (row, counts) in rows.iter().enumerate() {
             // What was not seen stays possible, unless it was due often enough to be surely absent.
-            let due = |total: &f64| total * counts.iter().sum::<f64>() / self.log.draws() as f64;
             let weight = |(&count, total): (&f64, &f64)| {
-                if count == 0.0 && due(total) < 10.0 { 0.5 } else { count }
+                let due = total * cases(row) / self.log.draws() as f64;
+                if count == 0.0 && due < 10.0 { 0.5 } else { count }
             };
             let weights: Vec<f64> = counts.iter().zip(totals).map(weight).collect();
-            format!(
-                "  {{ after = {}, items = {{ {} }} }},\n",
-                past(row),
-                self.amounts(&weights, ", ")
-            )
-        };
-        let rows = || counts[0].chunks(size).enumerate();
-        let start = rows()
-            .max_by(|a, b| a.1.iter().sum::<f64>().total_cmp(&b.1.iter().sum()))
-            .map_or(0, |(row, _)| row);
-        let toml = format!(
-            "kind = \"markov\"\nstart = {}\nrows = [\n{}]\n",
-            past(start),
-            rows().map(row).collect::<String>()
-        );
+            let items = self.amounts(&weights, ", ");
+            toml += &format!("  {{ after = {}, items = {{ {items} }} }},\n", past(row));
+        }
+        toml += "]\n";
         let evidence =
-            rows().map(|(_, counts)| averaged(counts)).sum::<f64>() + averaged(&counts[1]);
-        self.fitted(&format!("Markov chain of order {order}"), toml, Some(evidence))
+            rows.iter().map(|counts| averaged(counts)).sum::<f64>() + averaged(&openings);
+        Plain { family: Family::Markov { order }, toml, evidence: Some(evidence), charge: 0.0 }
     }
 
-    /// The bag that explains every draw best, and the smallest that has the right shares, which a
-    /// few slips may be hiding.
-    fn bags(&self, totals: &[f64], fresh: bool) -> Vec<Plain> {
-        let (kinds, draws) = (self.names.len() as u64, self.log.draws() as f64);
-        let sizes = kinds.max(2)..=MAX_BAG.max(kinds).min(self.log.draws() as u64);
-        let rounded = |size: u64| {
-            let counts: Vec<u64> = totals
-                .iter()
-                .map(|total| (total * size as f64 / draws).round().max(1.0) as u64)
-                .collect();
-            (counts.iter().sum::<u64>() == size).then_some(counts)
-        };
-        let charge = |counts: &[u64]| {
-            let size: u64 = counts.iter().sum();
-            let above = (size - kinds + 1) as f64;
-            -(above * (above + 1.0)).ln() - ln_binomial(size - 1, kinds - 1)
-        };
-        let is_close = |counts: &Vec<u64>| {
-            let bagfuls = draws / counts.iter().sum::<u64>() as f64;
-            let slack = |count: f64| count * (self.log.runs() as f64 + 0.02 * bagfuls);
-            counts.iter().zip(totals).all(|(&count, total)| {
-                (count as f64 * bagfuls - total).abs() <= slack(count as f64)
-            })
-        };
-        let candidates = || sizes.clone().filter_map(rounded).filter(is_close).take(200);
-        let scored = candidates().filter_map(|counts| {
-            Some((
-                bags::log_likelihood(&counts, self.log, &self.labels, fresh)? + charge(&counts),
-                counts,
-            ))
+    fn bag(&self, counts: &[u64]) -> Plain {
+        Plain {
+            family: Family::Bag { size: counts.iter().sum() },
+            toml: format!("kind = \"bag\"\n\n[items]\n{}\n", self.amounts(counts, "\n")),
+            evidence: None,
+            charge: bag_charge(counts),
+        }
+    }
+
+    /// The counts of the bag that explains every draw best. If none does, those of the two smallest
+    /// that have the right shares, which a few slips may be hiding.
+    fn bags(&self, totals: &[f64], fresh: bool, budget: &Budget) -> Vec<Vec<u64>> {
+        let kinds = self.names.len() as u64;
+        let sizes = kinds..=MAX_BAG.max(kinds).min(self.log.draws() as u64);
+        let candidates = sizes.filter_map(|size| self.bag_of_size(size, totals)).take(MAX_BAGS);
+        let scored = candidates.clone().filter_map(|counts| {
+            let likelihood = bags::log_likelihood(&counts, self.log, &self.marks, fresh, budget);
+            let score = likelihood.ok()? + bag_charge(&counts);
+            score.is_finite().then_some((score, counts))
         });
-        let best = scored
-            .filter(|(score, _)| score.is_finite())
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, counts)| counts);
-        let bag = |counts: Vec<u64>| {
-            let amounts =
-                self.amounts(&counts.iter().map(|&count| count as f64).collect::<Vec<_>>(), "\n");
-            let name = format!("bag of {}", counts.iter().sum::<u64>());
-            Plain {
-                charge: charge(&counts),
-                ..self.fitted(&name, format!("kind = \"bag\"\n\n[items]\n{amounts}\n"), None)
-            }
+        match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, best)) => vec![best],
+            None => candidates.take(2).collect(),
+        }
+    }
+
+    /// The counts that a bag of this size would need, if they come close enough to the log's totals.
+    fn bag_of_size(&self, size: u64, totals: &[f64]) -> Option<Vec<u64>> {
+        let draws = self.log.draws() as f64;
+        let count = |total: &f64| (total * size as f64 / draws).round().max(1.0) as u64;
+        let counts: Vec<u64> = totals.iter().map(count).collect();
+        let bagfuls = draws / size as f64;
+        let slack = self.log.runs() as f64 + 0.02 * bagfuls;
+        let is_close = |(&count, total): (&u64, &f64)| {
+            (count as f64 * bagfuls - total).abs() <= count as f64 * slack
         };
-        best.map_or_else(|| candidates().take(2).collect(), |best| vec![best])
-            .into_iter()
-            .filter(|_| kinds > 1)
-            .map(bag)
-            .collect()
+        let fits = counts.iter().sum::<u64>() == size && counts.iter().zip(totals).all(is_close);
+        fits.then_some(counts)
     }
 }

@@ -1,3 +1,6 @@
+//! Runs a chain along a log, for its likelihood and for the evidence of the tests.
+
+use super::MAX_LISTED;
 use super::bags::log_sum;
 use super::classes::Classes;
 use super::evidence::{Evidence, Watcher};
@@ -12,18 +15,20 @@ use std::sync::Arc;
 /// Up to this many classes each have their own tests of order. Of more, the likeliest do.
 const MAX_GROUPS: usize = 24;
 const POOLED_GROUPS: usize = 12;
-/// The work allowed on any log, and for each draw of it.
-const MAX_WORK: (usize, usize) = (400_000_000, 400);
+/// The steps allowed for each draw, on top of the budget, so that a log is never too long.
+const STEPS_A_DRAW: f64 = 400.0;
 /// What an impossible draw costs, in nats, so that a search can find its way out of them.
 const PENALTY: f64 = 40.0;
 /// A cut chain is whole for at least this many draws.
 const SHORTEST_CUT: usize = 12_000;
+/// The draws between two reports of progress.
+const STRETCH: usize = 4096;
 
 /// Runs one chain along logs.
 pub struct Scorer {
     chain: Arc<Chain>,
     /// The mark of each of the log's values.
-    labels: Vec<u32>,
+    marks: Vec<u32>,
     /// For each mark, the chance that a draw written at random has it.
     guesses: Vec<f64>,
     /// The class that has mark 1, if only one is followed.
@@ -32,7 +37,8 @@ pub struct Scorer {
     start: Vec<(u32, f64)>,
     /// Where the thread is picked up after an impossible draw.
     anywhere: Vec<(u32, f64)>,
-    slips: f64,
+    /// The chance that a draw was missed, and equally that one was mistyped.
+    slip: f64,
 }
 
 /// The marks as the tests of order see them.
@@ -41,6 +47,30 @@ pub struct Groups {
     of_mark: Vec<u8>,
     /// The mark that each stands for, or `None` for all the others.
     pub marks: Vec<Option<u32>>,
+}
+
+impl Groups {
+    fn new(marks: usize, classes: &Classes) -> Self {
+        let alone: Vec<Option<u32>> = if marks <= MAX_GROUPS {
+            (0..marks as u32).map(Some).collect()
+        } else {
+            let commonest = classes.commonest().into_iter().take(POOLED_GROUPS - 1);
+            commonest.map(|class| Some(class as u32)).chain([None]).collect()
+        };
+        let mut of_mark = vec![alone.len() as u8 - 1; marks];
+        for (&mark, group) in alone.iter().flatten().zip(0..) {
+            of_mark[mark as usize] = group;
+        }
+        Self { of_mark, marks: alone }
+    }
+
+    fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    fn of(&self, mark: u32) -> usize {
+        self.of_mark[mark as usize].into()
+    }
 }
 
 pub struct Score {
@@ -52,6 +82,8 @@ pub struct Score {
     pub evidence: Option<Evidence>,
     pub only: Option<usize>,
     pub groups: Groups,
+    /// The time spent in each state, if there is evidence.
+    occupancy: Vec<f64>,
 }
 
 impl Score {
@@ -70,6 +102,33 @@ impl Score {
         };
         (0..=20).rev().map(blend).max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are shares")
     }
+
+    /// Adds the score of the runs that follow.
+    fn joined(mut self, later: Self) -> Self {
+        self.by_run.extend(later.by_run);
+        self.impossible_count += later.impossible_count;
+        self.impossible.extend(later.impossible);
+        if let (Some(evidence), Some(more)) = (&mut self.evidence, &later.evidence) {
+            evidence.add(more);
+        }
+        for (sum, more) in self.occupancy.iter_mut().zip(later.occupancy) {
+            *sum += more;
+        }
+        self
+    }
+}
+
+impl Classes<'_> {
+    /// The likelihood under the whole chain. `fresh` is the share of runs that start where the rule does.
+    pub fn likelihood(
+        &self,
+        log: &Log,
+        fresh: f64,
+        slips: f64,
+        progress: &Progress,
+    ) -> Exact<Score> {
+        Scorer::new(self.whole_chain()?, self, None, fresh, slips)?.score(log, None, progress)
+    }
 }
 
 impl Scorer {
@@ -85,170 +144,212 @@ impl Scorer {
         let recurring = long_run.classes.iter().flat_map(|(states, _)| states);
         let anywhere: Vec<_> =
             recurring.map(|&state| (state, long_run.shares[state as usize])).collect();
-        let each = 1.0 / classes.len() as f64;
-        let (labels, guesses) = match only {
-            Some(only) => (
-                classes.of_value.iter().map(|&c| u32::from(c as usize == only)).collect(),
-                vec![1.0 - each, each],
-            ),
-            None => (classes.of_value.clone(), vec![each; classes.len()]),
-        };
-        let mut marks: Vec<Option<u32>> = (0..guesses.len() as u32).map(Some).collect();
-        if marks.len() > MAX_GROUPS {
-            marks = classes
-                .commonest()
-                .into_iter()
-                .take(POOLED_GROUPS - 1)
-                .map(|c| Some(c as u32))
-                .chain([None])
-                .collect();
+        let mut start = Vec::new();
+        if fresh < 1.0 {
+            start.extend(anywhere.iter().map(|&(state, share)| (state, share * (1.0 - fresh))));
         }
-        let mut of_mark = vec![marks.len() as u8 - 1; guesses.len()];
-        marks.iter().flatten().zip(0..).for_each(|(&mark, group)| of_mark[mark as usize] = group);
-        let later = anywhere
-            .iter()
-            .filter(|_| fresh < 1.0)
-            .map(|&(state, share)| (state, share * (1.0 - fresh)));
-        let start = later.chain((fresh > 0.0).then_some((0, fresh))).collect();
+        if fresh > 0.0 {
+            start.push((0, fresh));
+        }
+        let each = 1.0 / classes.len() as f64;
+        let mark = |&class: &u32| only.map_or(class, |only| u32::from(class as usize == only));
+        let guesses =
+            if only.is_some() { vec![1.0 - each, each] } else { vec![each; classes.len()] };
         Ok(Self {
             chain,
-            labels,
+            marks: classes.of_value.iter().map(mark).collect(),
+            groups: Groups::new(guesses.len(), classes),
             guesses,
             only,
-            groups: Groups { of_mark, marks },
             start,
             anywhere,
-            slips,
+            slip: slips / 2.0,
         })
     }
 
-    /// Scores every run. The evidence for the tests is gathered only if `testing`.
-    pub fn run(&self, log: &Log, testing: bool, progress: &Progress) -> Exact<Score> {
-        let mut odds =
-            vec![0.0; if testing { self.chain.graph.len() * self.groups.marks.len() } else { 0 }];
-        for (state, edge) in self.chain.graph.edges().filter(|_| testing) {
-            odds[state as usize * self.groups.marks.len()
-                + usize::from(self.groups.of_mark[edge.mark as usize])] += edge.chance;
+    /// Scores every run, and gathers the evidence for the tests.
+    pub fn test(&self, log: &Log, progress: &Progress) -> Exact<Score> {
+        let graph = &self.chain.graph;
+        let mut odds = vec![0.0; graph.len() * self.groups.len()];
+        for (state, edge) in graph.edges() {
+            odds[state as usize * self.groups.len() + self.groups.of(edge.mark)] += edge.chance;
         }
+        let mut score = self.score(log, Some(&odds), progress)?;
+
+        let draws = log.draws() as f64;
+        let mut expected: Vec<f64> =
+            self.guesses.iter().map(|guess| draws * self.slip * guess).collect();
+        for (state, edge) in graph.edges() {
+            expected[edge.mark as usize] +=
+                (1.0 - self.slip) * score.occupancy[state as usize] * edge.chance;
+        }
+        if let Some(evidence) = &mut score.evidence {
+            evidence.expect_rates(&expected, draws);
+        }
+        Ok(score)
+    }
+
+    /// With `odds`, the chance of each group in each state, it gathers evidence too.
+    fn score(&self, log: &Log, odds: Option<&[f64]>, progress: &Progress) -> Exact<Score> {
         // The parts depend on the log alone, so the sums are the same on any number of cores.
         let parts = (log.draws() / 20_000).clamp(1, 32).min(log.runs());
         let part = |part: usize| {
-            self.run_part(
-                log,
-                part * log.runs() / parts..(part + 1) * log.runs() / parts,
-                &odds,
-                progress,
-            )
+            let runs = part * log.runs() / parts..(part + 1) * log.runs() / parts;
+            Pass::new(self, log, odds, &runs).score(log, runs, progress)
         };
-        let mut scores =
-            (0..parts).into_par_iter().map(part).collect::<Exact<Vec<_>>>()?.into_iter();
-        let (mut all, mut occupancy) = scores.next().expect("a log has a run");
-        for (score, more) in scores {
-            all.by_run.extend(score.by_run);
-            all.impossible_count += score.impossible_count;
-            all.impossible.extend(score.impossible);
-            all.evidence.iter_mut().zip(score.evidence).for_each(|(all, more)| all.add(&more));
-            occupancy.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        let scores: Vec<Score> = (0..parts).into_par_iter().map(part).collect::<Exact<_>>()?;
+        Ok(scores.into_iter().reduce(Score::joined).expect("a log has a run"))
+    }
+}
+
+/// A scorer on its way through some runs.
+struct Pass<'a> {
+    scorer: &'a Scorer,
+    belief: Belief<'a>,
+    forecaster: Option<Forecaster<'a>>,
+    impossible: Vec<(usize, usize)>,
+    impossible_count: usize,
+    /// These runs' part of the budget.
+    max_steps: usize,
+}
+
+impl<'a> Pass<'a> {
+    fn new(scorer: &'a Scorer, log: &Log, odds: Option<&'a [f64]>, runs: &Range<usize>) -> Self {
+        let draws: usize = runs.clone().map(|run| log.run_length(run)).sum();
+        let steps_a_draw = scorer.chain.budget.steps() as f64 / log.draws() as f64 + STEPS_A_DRAW;
+        Self {
+            scorer,
+            belief: Belief::new(&scorer.chain.graph),
+            forecaster: odds.map(|odds| Forecaster::new(scorer, odds, log.draws())),
+            impossible: Vec::new(),
+            impossible_count: 0,
+            max_steps: (steps_a_draw * draws as f64) as usize,
         }
-        if let Some(evidence) = &mut all.evidence {
-            let (mistyped, draws) = (self.slips / 2.0, log.draws() as f64);
-            let mut expected: Vec<f64> =
-                self.guesses.iter().map(|guess| draws * mistyped * guess).collect();
-            for (state, edge) in self.chain.graph.edges() {
-                expected[edge.mark as usize] +=
-                    (1.0 - mistyped) * occupancy[state as usize] * edge.chance;
-            }
-            evidence.expect_rates(&expected, draws);
-        }
-        Ok(all)
     }
 
-    /// Also returns the time spent in each state.
-    fn run_part(
-        &self,
-        log: &Log,
-        runs: Range<usize>,
-        odds: &[f64],
-        progress: &Progress,
-    ) -> Exact<(Score, Vec<f64>)> {
-        let (graph, size, mistyped) =
-            (&self.chain.graph, self.groups.marks.len(), self.slips / 2.0);
-        let mut watcher =
-            (!odds.is_empty()).then(|| Watcher::new(size, self.guesses.len(), log.draws()));
-        let (mut belief, mut occupancy) = (Belief::new(graph), vec![0.0; odds.len() / size]);
-        let (mut marks, mut chances, mut guesses) = (Vec::new(), vec![0.0; size], vec![0.0; size]);
-        self.groups
-            .of_mark
-            .iter()
-            .zip(&self.guesses)
-            .for_each(|(&group, guess)| guesses[usize::from(group)] += mistyped * guess);
-        let (mut by_run, mut impossible, mut impossible_count) = (Vec::new(), Vec::new(), 0);
-        let draws: usize = runs.clone().map(|run| log.run_length(run)).sum();
-        let allowed =
-            ((MAX_WORK.0 as f64 / log.draws() as f64 + MAX_WORK.1 as f64) * draws as f64) as usize;
+    fn score(mut self, log: &Log, runs: Range<usize>, progress: &Progress) -> Exact<Score> {
+        let mut by_run = Vec::new();
+        let mut marks = Vec::new();
         for run in runs {
-            log.labels(run, &self.labels, &mut marks);
-            belief.set(&self.start);
-            let (mut log_likelihood, mut likelihood) = (0.0, 1.0);
-            watcher.iter_mut().for_each(Watcher::begin_run);
-            for (place, &mark) in marks.iter().enumerate() {
-                if self.slips > 0.0 {
-                    belief.allow_missed(self.slips / 2.0);
-                }
-                if let Some(watcher) = &mut watcher {
-                    chances.copy_from_slice(&guesses);
-                    for &(state, weight) in &belief.live {
-                        occupancy[state as usize] += weight;
-                        let row = &odds[state as usize * size..][..size];
-                        chances
-                            .iter_mut()
-                            .zip(row)
-                            .for_each(|(chance, odds)| *chance += (1.0 - mistyped) * weight * odds);
-                    }
-                    let chance_of = |mark: u32| match size == self.guesses.len() {
-                        true => chances[mark as usize],
-                        false => {
-                            (1.0 - mistyped) * belief.chance(mark)
-                                + mistyped * self.guesses[mark as usize]
-                        }
-                    };
-                    watcher.watch(
-                        &marks[..=place],
-                        self.groups.of_mark[mark as usize].into(),
-                        &chances,
-                        chance_of,
-                    );
-                }
-                let chance = match self.slips {
-                    0.0 => belief.observe(mark),
-                    _ => belief.observe_roughly(mark, mistyped, self.guesses[mark as usize]),
-                };
-                if chance.is_none() && self.chain.cut && place >= SHORTEST_CUT {
-                    // The draw may only be beyond the tail that was cut off.
-                    return Err(TooBig);
-                }
-                likelihood *= chance.unwrap_or_else(|| {
-                    impossible
-                        .extend((impossible.len() < super::MAX_LISTED).then_some((run, place)));
-                    impossible_count += 1;
-                    belief.set(&self.anywhere);
-                    (-PENALTY).exp()
-                });
-                if likelihood < 1e-25 {
-                    log_likelihood += std::mem::replace(&mut likelihood, 1.0).ln();
-                }
-                if place % 4096 == 4095 || place + 1 == marks.len() {
-                    progress.advance(place as u64 % 4096 + 1).map_err(|_| TooBig)?;
-                }
-                (belief.work <= allowed).then_some(()).ok_or(TooBig)?;
-            }
-            by_run.push(log_likelihood + f64::ln(likelihood));
+            log.marks(run, &self.scorer.marks, &mut marks);
+            by_run.push(self.log_likelihood(run, &marks, progress)?);
         }
-        let (evidence, groups) = (watcher.map(Watcher::finish), self.groups.clone());
+        let (evidence, occupancy) = self.forecaster.map(Forecaster::finish).unzip();
+        Ok(Score {
+            by_run,
+            impossible: self.impossible,
+            impossible_count: self.impossible_count,
+            evidence,
+            only: self.scorer.only,
+            groups: self.scorer.groups.clone(),
+            occupancy: occupancy.unwrap_or_default(),
+        })
+    }
 
-        Ok((
-            Score { by_run, impossible, impossible_count, evidence, only: self.only, groups },
-            occupancy,
-        ))
+    fn log_likelihood(&mut self, run: usize, marks: &[u32], progress: &Progress) -> Exact<f64> {
+        self.belief.set(&self.scorer.start);
+        if let Some(forecaster) = &mut self.forecaster {
+            forecaster.watcher.begin_run();
+        }
+        // Logarithms are slow, so chances are multiplied until they get small.
+        let mut log_likelihood = 0.0;
+        let mut product = 1.0;
+        for place in 0..marks.len() {
+            product *= match self.take(&marks[..=place]) {
+                Some(chance) => chance,
+                None => self.note_impossible(run, place)?,
+            };
+            if product < 1e-25 {
+                log_likelihood += std::mem::replace(&mut product, 1.0).ln();
+            }
+            if (place + 1) % STRETCH == 0 || place + 1 == marks.len() {
+                progress.advance((place % STRETCH + 1) as u64).map_err(|_| TooBig)?;
+            }
+            if self.belief.work > self.max_steps {
+                return Err(TooBig);
+            }
+        }
+        Ok(log_likelihood + f64::ln(product))
+    }
+
+    /// Takes the last of `marks`, and returns its chance unless it is impossible.
+    #[inline]
+    fn take(&mut self, marks: &[u32]) -> Option<f64> {
+        let mark = marks[marks.len() - 1];
+        let slip = self.scorer.slip;
+        if slip > 0.0 {
+            self.belief.allow_missed(slip);
+        }
+        if let Some(forecaster) = &mut self.forecaster {
+            forecaster.watch(&self.belief, marks);
+        }
+        if slip > 0.0 {
+            self.belief.observe_roughly(mark, slip, self.scorer.guesses[mark as usize])
+        } else {
+            self.belief.observe(mark)
+        }
+    }
+
+    /// Returns the chance that the draw is charged at.
+    #[cold]
+    fn note_impossible(&mut self, run: usize, place: usize) -> Exact<f64> {
+        if self.scorer.chain.cut && place >= SHORTEST_CUT {
+            // The draw may only be beyond the tail that was cut off.
+            return Err(TooBig);
+        }
+        if self.impossible.len() < MAX_LISTED {
+            self.impossible.push((run, place));
+        }
+        self.impossible_count += 1;
+        self.belief.set(&self.scorer.anywhere);
+        Ok((-PENALTY).exp())
+    }
+}
+
+/// Works out the odds before each draw, and has a watcher hold the draw against them.
+struct Forecaster<'a> {
+    scorer: &'a Scorer,
+    odds: &'a [f64],
+    watcher: Watcher,
+    occupancy: Vec<f64>,
+    /// For each group, the chance of being written by mistake; and of being written at all, next.
+    mistyped: Vec<f64>,
+    chances: Vec<f64>,
+}
+
+impl<'a> Forecaster<'a> {
+    fn new(scorer: &'a Scorer, odds: &'a [f64], draws: usize) -> Self {
+        let mut mistyped = vec![0.0; scorer.groups.len()];
+        for (mark, guess) in (0..).zip(&scorer.guesses) {
+            mistyped[scorer.groups.of(mark)] += scorer.slip * guess;
+        }
+        Self {
+            scorer,
+            odds,
+            watcher: Watcher::new(scorer.groups.len(), scorer.guesses.len(), draws),
+            occupancy: vec![0.0; scorer.chain.graph.len()],
+            chances: mistyped.clone(),
+            mistyped,
+        }
+    }
+
+    #[inline]
+    fn watch(&mut self, belief: &Belief, marks: &[u32]) {
+        let Scorer { groups, guesses, slip, .. } = self.scorer;
+        self.chances.copy_from_slice(&self.mistyped);
+        for &(state, weight) in &belief.live {
+            self.occupancy[state as usize] += weight;
+            let row = &self.odds[state as usize * groups.len()..][..groups.len()];
+            for (chance, odds) in self.chances.iter_mut().zip(row) {
+                *chance += (1.0 - slip) * weight * odds;
+            }
+        }
+        let chance_of =
+            |mark: u32| (1.0 - slip) * belief.chance(mark) + slip * guesses[mark as usize];
+        self.watcher.watch(marks, groups.of(marks[marks.len() - 1]), &self.chances, chance_of);
+    }
+
+    fn finish(self) -> (Evidence, Vec<f64>) {
+        (self.watcher.finish(), self.occupancy)
     }
 }

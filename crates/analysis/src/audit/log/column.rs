@@ -2,7 +2,7 @@
 
 use super::dates::runs_backwards;
 use super::rows::Rows;
-use super::{LogOptions, Vocabulary};
+use super::{LogOptions, Note, Vocabulary};
 use crate::Error;
 use fairdraw_spec::grid::{Record, cell};
 use fairdraw_spec::text::advice;
@@ -50,19 +50,10 @@ impl Plan {
         let records = rows.sample.iter().map(|(_, record)| record).enumerate();
         let sample: Vec<_> =
             records.filter(|(_, record)| !is_comment(record, Some(vocabulary))).collect();
-        let filters = options.filters.iter().map(|filter| {
-            filter
-                .split_once('=')
-                .ok_or(Error::new(format!("write the filter {filter:?} as NAME=VALUE")))
-        });
-        let filters: Vec<(&str, &str)> = filters.collect::<Result<_, _>>()?;
-        let named: Vec<&str> = options
-            .column
-            .iter()
-            .chain(&options.by)
-            .map(String::as_str)
-            .chain(filters.iter().map(|f| f.0))
-            .collect();
+        let filters = filters(options)?;
+        let mut named: Vec<&str> =
+            options.column.iter().chain(&options.by).map(String::as_str).collect();
+        named.extend(filters.iter().map(|&(name, _)| name));
         let mut plan = Self {
             first_row: 0,
             column: None,
@@ -78,30 +69,13 @@ impl Plan {
             return Ok(Self { knows_values: known, ..plan });
         }
 
-        let by_name = |name: &&str| {
-            sample.iter().take(TITLE_ROWS).position(|(_, r)| position(r, name).is_some())
-        };
-        let header = if rows.from_records {
-            Some(0)
-        } else {
-            named.iter().find_map(by_name).or_else(|| header(&sample, vocabulary))
-        };
-        let (titles, body) = (
-            header.map(|header| sample[header].1),
-            &sample[header.map_or(0, |header| header + 1)..],
-        );
+        let header =
+            if rows.from_records { Some(0) } else { find_header(&sample, &named, vocabulary) };
+        let titles = header.map(|header| sample[header].1);
+        let body = &sample[header.map_or(0, |header| header + 1)..];
         let (first_row, first) = *body.first().ok_or(Error::new("there are no draws"))?;
         let width = titles.map_or(0, Record::len).max(first.len());
-        let find = |name: &str| {
-            let by_number =
-                || name.parse::<usize>().ok().filter(|n| (1..=width).contains(n)).map(|n| n - 1);
-            titles.and_then(|titles| position(titles, name)).or_else(by_number).ok_or_else(|| {
-                Error::new(format!(
-                    "there is no column {name:?}; {}",
-                    advice(name, titles.into_iter().flatten().map(str::trim))
-                ))
-            })
-        };
+        let find = |name: &str| find_column(name, titles, width);
         plan.first_row = first_row;
         plan.by = options.by.as_deref().map(find).transpose()?.or(rows.has_runs.then_some(0));
         for (name, values) in filters {
@@ -130,23 +104,24 @@ impl Plan {
         })
     }
 
-    pub fn notes(&self, rows: &Rows, options: &LogOptions) -> Vec<String> {
+    pub fn notes(&self, rows: &Rows, options: &LogOptions) -> Vec<Note> {
         let header =
             rows.sample[..self.first_row].iter().rfind(|(_, record)| !is_comment(record, None));
         // A lone column's header is named too, since it may have been meant as a draw.
         let guessed = options.column.is_none()
             && (header.is_some() || rows.sample[self.first_row].1.len() > 1);
-        let title = |column: usize| {
-            let sheet =
-                if rows.name.is_empty() { String::new() } else { format!(" of {:?}", rows.name) };
-            let name = header.map_or((column + 1).to_string(), |(_, header)| {
-                format!("{:?}", cell(header, column))
+        let mut notes = Vec::new();
+        if guessed && let Some(column) = self.column {
+            notes.push(Note::Column {
+                number: column + 1,
+                header: header.map(|(_, header)| cell(header, column).into()),
+                sheet: (!rows.name.is_empty()).then(|| rows.name.clone()),
             });
-            format!("The draws were read from column {name}{sheet}.")
-        };
-        let turned = (self.newest_first && !options.reverse)
-            .then(|| "The dates run backwards, so the rows were read from the bottom up.".into());
-        self.column.filter(|_| guessed).map(title).into_iter().chain(turned).collect()
+        }
+        if self.newest_first && !options.reverse {
+            notes.push(Note::NewestFirst);
+        }
+        notes
     }
 
     #[inline]
@@ -167,6 +142,38 @@ impl Plan {
         match self.column {
             Some(column) => visit(cell(record, column)),
             None => pieces(record, vocabulary).into_iter().try_for_each(visit),
+        }
+    }
+}
+
+/// The name and the values of each filter.
+fn filters(options: &LogOptions) -> Result<Vec<(&str, &str)>, Error> {
+    let mut filters = Vec::new();
+    for filter in &options.filters {
+        let unreadable = || Error::new(format!("write the filter {filter:?} as NAME=VALUE"));
+        filters.push(filter.split_once('=').ok_or_else(unreadable)?);
+    }
+    Ok(filters)
+}
+
+/// The row that has one of the `named` columns, or else the one that looks like a header.
+fn find_header(sample: &Sample, named: &[&str], vocabulary: &Vocabulary) -> Option<usize> {
+    let row_with = |name: &&str| {
+        sample.iter().take(TITLE_ROWS).position(|(_, record)| position(record, name).is_some())
+    };
+    named.iter().find_map(row_with).or_else(|| header(sample, vocabulary))
+}
+
+/// By its title, or by its number from 1.
+fn find_column(name: &str, titles: Option<&Record>, width: usize) -> Result<usize, Error> {
+    if let Some(column) = titles.and_then(|titles| position(titles, name)) {
+        return Ok(column);
+    }
+    match name.parse::<usize>() {
+        Ok(number) if (1..=width).contains(&number) => Ok(number - 1),
+        _ => {
+            let advice = advice(name, titles.into_iter().flatten().map(str::trim));
+            Err(Error::new(format!("there is no column {name:?}; {advice}")))
         }
     }
 }

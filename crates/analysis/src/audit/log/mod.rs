@@ -59,7 +59,21 @@ pub struct Log {
     runs: Map<Run>,
     reversed: bool,
     /// What was decided while reading.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
+}
+
+/// Something that was decided while reading a log.
+#[derive(Clone, Debug)]
+pub(crate) enum Note {
+    /// The column of draws: its number from 1, its header, and its sheet.
+    Column {
+        number: usize,
+        header: Option<String>,
+        sheet: Option<String>,
+    },
+    NewestFirst,
+    /// These could have been read instead.
+    OtherSheets(Vec<String>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -121,11 +135,8 @@ impl Log {
             if let [first, others @ ..] = &sheets[..]
                 && !others.is_empty()
             {
-                log.name = format!("sheet {first} of {name}");
-                log.notes.push(format!(
-                    "To read {} instead, use --sheet.",
-                    and_list(others).replace("\" and \"", "\" or \"")
-                ));
+                log.name = format!("sheet {first:?} of {name}");
+                log.notes.push(Note::OtherSheets(others.into()));
             }
             log.fill(rows, &plan, (plan.knows_values || strict).then_some(&vocabulary))?;
             log.checked()
@@ -151,13 +162,11 @@ impl Log {
     pub fn from_rows<V: AsRef<str>>(
         rows: impl IntoIterator<Item = (usize, V)>,
     ) -> Result<Self, Error> {
-        let (mut log, mut places) =
-            (Self { name: Self::UNNAMED.into(), ..Self::default() }, foldhash::HashMap::default());
+        let mut log = Self { name: Self::UNNAMED.into(), ..Self::default() };
+        let mut places = foldhash::HashMap::default();
         for ((run, value), row) in rows.into_iter().zip(1..) {
-            let (place, value) = (
-                *places.entry(run).or_insert_with(|| log.run(&(run + 1).to_string())),
-                log.value(value.as_ref(), row)?,
-            );
+            let place = *places.entry(run).or_insert_with(|| log.run(&(run + 1).to_string()));
+            let value = log.value(value.as_ref(), row)?;
             log.runs[place].push(value, row);
         }
         log.checked().map_err(|error| in_log(Self::UNNAMED, error))
@@ -249,11 +258,11 @@ impl Log {
         self.runs[run].draws
     }
 
-    /// A run's draws in the order they were made, as `labels` of their values' numbers.
-    pub(crate) fn labels(&self, run: usize, labels: &[u32], out: &mut Vec<u32>) {
+    /// A run's draws in the order they were made, as the `marks` of their values' numbers.
+    pub(crate) fn marks(&self, run: usize, marks: &[u32], out: &mut Vec<u32>) {
         out.clear();
         out.reserve_exact(self.runs[run].draws);
-        out.extend(self.runs[run].entries().map(|(value, _)| labels[value]));
+        out.extend(self.runs[run].entries().map(|(value, _)| marks[value]));
         if self.reversed {
             out.reverse();
         }
@@ -309,12 +318,12 @@ fn choose<'a>(
     if usable.iter().any(|(_, plan)| plan.knows_values) {
         usable.retain(|(_, plan)| plan.knows_values);
     }
-    let names: Vec<String> = usable.iter().map(|(sheet, _)| format!("{:?}", sheet.name)).collect();
+    let names: Vec<String> = usable.iter().map(|(sheet, _)| sheet.name.clone()).collect();
     match usable.into_iter().next() {
         // A workbook opens at its first sheet, but a JSON file's lists have no such order.
         Some((rows, _)) if rows.from_records && names.len() > 1 => Err(Error::new(format!(
             "{} could each be the log; pick one with --sheet",
-            and_list(names)
+            and_list(names.iter().map(|name| format!("{name:?}")))
         ))),
         Some((rows, plan)) => Ok((rows, plan, names)),
         None => Err(first_error.unwrap_or(Error::new("there are no draws"))),

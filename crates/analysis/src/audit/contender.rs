@@ -1,0 +1,148 @@
+//! A rule that may have made a log, with the evidence for it.
+
+use super::bags::{self, log_sum};
+use super::classes::Classes;
+use super::plain::{self, Family};
+use super::{Audit, AuditOptions, Verdict, audit};
+use crate::audit::log::Log;
+use crate::solver::chain::{Exact, TooBig};
+use crate::{Budget, Error, Model, Progress, Situation};
+use fairdraw::{Step, Table};
+use fairdraw_spec::Spec;
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+/// Unless told otherwise, a log is as likely to have this share of slips as none.
+pub const USUAL_SLIPS: f64 = 0.005;
+
+pub struct Contender {
+    pub model: Arc<Model>,
+    /// For a plain model, which it is, and its spec.
+    pub plain: Option<(Family, String)>,
+    /// The log-likelihood, averaged over slips and fitted parameters, if it can be had.
+    pub evidence: Option<f64>,
+    /// The slips that suit it best.
+    pub slips: f64,
+}
+
+impl Contender {
+    pub fn scored(
+        model: Arc<Model>,
+        log: &Log,
+        options: AuditOptions,
+        progress: &Progress,
+    ) -> Self {
+        let rates = options.slips.map_or(vec![0.0, USUAL_SLIPS], |slips| vec![slips]);
+        let classes = Classes::new(&model, log);
+        let mut scores = Vec::new();
+        let mut best = (f64::NEG_INFINITY, None);
+        for &slips in &rates {
+            let score = match &classes {
+                Ok(classes) => log_likelihood(classes, log, options.fresh, slips, progress),
+                // The log holds something that this rule does not have.
+                Err(_) => Ok(f64::NEG_INFINITY),
+            };
+            let Ok(score) = score else { continue };
+            scores.push(score);
+            if score > best.0 || best.1.is_none() {
+                best = (score, Some(slips));
+            }
+        }
+        let total = log_sum(&scores) - (rates.len() as f64).ln();
+        // A log that is impossible as written may still be possible with the slips that could not be scored.
+        let evidence = (total.is_finite() || scores.len() == rates.len()).then_some(total);
+        let slips = evidence.and(best.1).unwrap_or(rates[rates.len() - 1]);
+        Self { model, plain: None, evidence, slips }
+    }
+
+    /// The plain models, fitted to the log.
+    pub fn plain(
+        log: &Log,
+        options: AuditOptions,
+        budget: &Budget,
+        progress: &Progress,
+    ) -> Result<Vec<Self>, Error> {
+        let mut contenders = Vec::new();
+        for plain in plain::models(log, options.fresh, budget) {
+            let spec = Spec::parse(&plain.toml)?;
+            let model = Arc::new(Model::of(&spec, &Situation::default(), budget)?);
+            let mut contender = match plain.evidence {
+                Some(_) => Self { model, plain: None, evidence: plain.evidence, slips: 0.0 },
+                None => Self::scored(model, log, options, progress),
+            };
+            contender.evidence = contender.evidence.map(|evidence| evidence + plain.charge);
+            contender.plain = Some((plain.family, plain.toml));
+            contenders.push(contender);
+        }
+        Ok(contenders)
+    }
+
+    pub fn family(&self) -> Option<Family> {
+        self.plain.as_ref().map(|&(family, _)| family)
+    }
+
+    /// Whether the log chose its numbers.
+    pub fn is_fitted(&self) -> bool {
+        self.family().is_some_and(|family| family != Family::Equal)
+    }
+
+    pub fn best_first(a: &Self, b: &Self) -> Ordering {
+        b.evidence.partial_cmp(&a.evidence).unwrap_or(Ordering::Equal)
+    }
+
+    pub fn audit(&self, log: &Log, fresh: bool, progress: &Progress) -> Result<Audit, Error> {
+        audit(&self.model, log, AuditOptions { fresh, slips: Some(self.slips) }, progress)
+    }
+
+    pub fn verdict(&self, log: &Log, fresh: bool, progress: &Progress) -> Result<Verdict, Error> {
+        if Classes::new(&self.model, log).is_err() {
+            return Ok(Verdict::Inconsistent);
+        }
+        Ok(self.audit(log, fresh, progress)?.verdict)
+    }
+}
+
+/// Of the whole log.
+pub fn log_likelihood(
+    classes: &Classes,
+    log: &Log,
+    fresh: bool,
+    slips: f64,
+    progress: &Progress,
+) -> Exact<f64> {
+    // Across many runs, whether they start afresh outweighs most else, so both are allowed for.
+    let fresh_shares: &[f64] = if fresh {
+        &[1.0]
+    } else if log.runs() > 4 && slips == 0.0 {
+        &[0.0, 0.5, 1.0]
+    } else {
+        &[0.0]
+    };
+    let total = |&share: &f64| {
+        let score = classes.likelihood(log, share, slips, progress)?;
+        Ok(if score.impossible_count > 0 { f64::NEG_INFINITY } else { score.log_likelihood() })
+    };
+    match fresh_shares.iter().map(total).collect::<Exact<Vec<f64>>>() {
+        Ok(totals) => Ok(log_sum(&totals) - (totals.len() as f64).ln()),
+        Err(TooBig) if slips == 0.0 => {
+            let counts = shuffled_counts(classes).ok_or(TooBig)?;
+            bags::log_likelihood(&counts, log, &classes.of_value, fresh, &classes.model.budget)
+        }
+        Err(TooBig) => Err(TooBig),
+    }
+}
+
+/// How many of each class there are, if the rule is one plain bag.
+fn shuffled_counts(classes: &Classes) -> Option<Vec<u64>> {
+    let model = classes.model;
+    let merged = model.source.merged(&model.marks(&model.identity()))?;
+    let [Table::Bag(bag)] = &merged.tables[..] else { return None };
+    if !bag.is_shuffle() || classes.names_tables() || model.drop.is_some() {
+        return None;
+    }
+    let mut counts = vec![0; classes.len()];
+    for (outcome, &count) in bag.items().iter().zip(bag.counts()) {
+        counts[outcome.mark as usize] = count;
+    }
+    Some(counts)
+}
