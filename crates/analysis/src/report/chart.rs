@@ -2,12 +2,15 @@
 
 use super::html::escaped;
 use super::words::{number, percent};
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 const WIDTH: f64 = 440.0;
 const HEIGHT: f64 = 250.0;
-/// Left, top, right and bottom.
-const PLOT: [f64; 4] = [66.0, 10.0, WIDTH - 22.0, HEIGHT - 42.0];
+/// The edges of the plot.
+const LEFT: f64 = 66.0;
+const TOP: f64 = 10.0;
+const RIGHT: f64 = WIDTH - 22.0;
+const BOTTOM: f64 = HEIGHT - 42.0;
 /// A log scale goes no lower.
 const LOWEST: f64 = 1e-6;
 
@@ -32,6 +35,11 @@ impl Series {
     pub fn new(name: impl Into<String>, points: Vec<[f64; 2]>) -> Self {
         Self { name: name.into(), points, is_reference: false }
     }
+
+    /// Its class in the style sheet.
+    fn class(&self, place: usize) -> String {
+        if self.is_reference { "reference".into() } else { format!("c{}", place % 8) }
+    }
 }
 
 /// Round values that span `low` to `high`.
@@ -45,6 +53,22 @@ fn ticks(low: f64, high: f64, least_step: f64) -> Vec<f64> {
         .unwrap_or(unit);
     let (first, last) = ((low / step).floor() as i64, (high / step - 1e-9).ceil() as i64);
     (first..=last.max(first + 1)).map(|n| n as f64 * step).collect()
+}
+
+/// Where values lie along one side of the plot.
+struct Axis {
+    ticks: Vec<f64>,
+    /// The positions of the first tick and the last.
+    from: f64,
+    to: f64,
+}
+
+impl Axis {
+    fn position(&self, value: f64) -> f64 {
+        let first = self.ticks[0];
+        let last = self.ticks[self.ticks.len() - 1];
+        self.from + (value - first) / (last - first) * (self.to - self.from)
+    }
 }
 
 impl Chart {
@@ -64,81 +88,59 @@ impl Chart {
         line
     }
 
+    /// The least and the most of something about the points.
+    fn span(&self, of: impl Fn(&[f64; 2]) -> f64) -> (f64, f64) {
+        let values = || self.series.iter().flat_map(|series| &series.points).map(&of);
+        (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max))
+    }
+
     pub(super) fn write(&self, out: &mut String) {
-        let span = |of: &dyn Fn(&[f64; 2]) -> f64| {
-            let values = || self.series.iter().flat_map(|series| &series.points).map(of);
-            (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max))
-        };
-        let ((x_low, x_high), (y_low, y_high)) =
-            (span(&|point| point[0]), span(&|point| self.level(point[1])));
-        let xs = ticks(x_low, x_high, 1.0);
-        let ys = if self.logarithmic { ticks(y_low, 0.0, 1.0) } else { ticks(0.0, y_high, 1e-12) };
-        let scale = |ticks: &[f64], value: f64, from: f64, to: f64| {
-            from + (value - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0]) * (to - from)
-        };
-        let (x, y) = (
-            |value| scale(&xs, value, PLOT[0], PLOT[2]),
-            |level| scale(&ys, level, PLOT[3], PLOT[1]),
-        );
+        let (x_low, x_high) = self.span(|point| point[0]);
+        let (y_low, y_high) = self.span(|point| self.level(point[1]));
+        let x = Axis { ticks: ticks(x_low, x_high, 1.0), from: LEFT, to: RIGHT };
+        let levels =
+            if self.logarithmic { ticks(y_low, 0.0, 1.0) } else { ticks(0.0, y_high, 1e-12) };
+        let y = Axis { ticks: levels, from: BOTTOM, to: TOP };
 
         let title = escaped(&self.title);
-        _ = write!(
-            out,
-            "<h2>{title}</h2><svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\" aria-label=\"{title}\">"
-        );
-        for &tick in &ys {
-            let (y, label) =
-                (y(tick), percent(if self.logarithmic { 10f64.powf(tick) } else { tick }));
-            _ = write!(out, "<path class=\"grid\" d=\"M{} {y:.1}H{}\"/>", PLOT[0], PLOT[2]);
-            _ = write!(
-                out,
-                "<text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>",
-                PLOT[0] - 6.0,
-                y + 4.0
-            );
-        }
-        for &tick in xs.iter().step_by(if x_high >= 1e6 { 2 } else { 1 }) {
-            _ = write!(
-                out,
-                "<text x=\"{:.1}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
-                x(tick),
-                PLOT[3] + 17.0,
-                number(tick)
-            );
-        }
-        let middle = PLOT[0].midpoint(PLOT[2]);
-        _ = write!(
-            out,
-            "<text x=\"{middle}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
-            HEIGHT - 5.0,
-            escaped(&self.x_label)
-        );
-        let class = |place: usize| {
-            if self.series[place].is_reference {
-                "reference".into()
-            } else {
-                format!("c{}", place % 8)
-            }
-        };
+        _ = write!(out, "<h2>{title}</h2><svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\"");
+        _ = write!(out, " aria-label=\"{title}\">");
+        self.write_grid(&y, out);
+        // Long numbers would run into each other.
+        self.write_foot(&x, if x_high >= 1e6 { 2 } else { 1 }, out);
         for (place, series) in self.series.iter().enumerate() {
-            let points = self.line(&series.points);
-            let points = points.iter().map(|&[at, level]| format!("{:.1},{:.1} ", x(at), y(level)));
-            let (points, name) = (points.collect::<String>(), escaped(&series.name));
-            _ = write!(
-                out,
-                "<polyline class=\"{}\" points=\"{points}\"><title>{name}</title></polyline>",
-                class(place)
-            );
+            _ = write!(out, "<polyline class=\"{}\" points=\"", series.class(place));
+            for [at, level] in self.line(&series.points) {
+                _ = write!(out, "{:.1},{:.1} ", x.position(at), y.position(level));
+            }
+            _ = write!(out, "\"><title>{}</title></polyline>", escaped(&series.name));
         }
         *out += "</svg><p class=\"legend\">";
         for (place, series) in self.series.iter().enumerate() {
-            _ = write!(
-                out,
-                "<span><i class=\"{}\"></i>{}</span>",
-                class(place),
-                escaped(&series.name)
-            );
+            let name = escaped(&series.name);
+            _ = write!(out, "<span><i class=\"{}\"></i>{name}</span>", series.class(place));
         }
         *out += "</p>";
     }
+
+    fn write_grid(&self, axis: &Axis, out: &mut String) {
+        for &tick in &axis.ticks {
+            let y = axis.position(tick);
+            _ = write!(out, "<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>");
+            let chance = percent(if self.logarithmic { 10f64.powf(tick) } else { tick });
+            write_text(LEFT - 6.0, format_args!("{:.1}", y + 4.0), "end", &chance, out);
+        }
+    }
+
+    fn write_foot(&self, axis: &Axis, every: usize, out: &mut String) {
+        for &tick in axis.ticks.iter().step_by(every) {
+            let x = format!("{:.1}", axis.position(tick));
+            write_text(x, BOTTOM + 17.0, "middle", &number(tick), out);
+        }
+        write_text(LEFT.midpoint(RIGHT), HEIGHT - 5.0, "middle", &self.x_label, out);
+    }
+}
+
+fn write_text(x: impl Display, y: impl Display, anchor: &str, text: &str, out: &mut String) {
+    _ = write!(out, "<text x=\"{x}\" y=\"{y}\" text-anchor=\"{anchor}\">{}</text>", escaped(text));
 }

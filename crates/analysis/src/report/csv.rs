@@ -1,4 +1,4 @@
-use super::{Block, Cell, Document, Table};
+use super::{Cell, Document, Table};
 use crate::Error;
 use fairdraw_spec::text::{advice, printable};
 use serde_json::{Map, Value};
@@ -11,12 +11,6 @@ pub fn inert(text: &str) -> String {
 }
 
 impl Document {
-    fn each_table(&self) -> impl Iterator<Item = &Table> {
-        self.blocks
-            .iter()
-            .filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
-    }
-
     /// Each table as a data frame takes it: a list of values under each column's name.
     /// JSON has no infinity and "inf" could be an item, so `true` stands for it.
     pub fn tables(&self) -> Map<String, Value> {
@@ -27,9 +21,8 @@ impl Document {
         };
         let frame = |table: &Table| {
             let mut columns = Map::new();
-            for (column, name) in
-                table.columns.iter().enumerate().filter(|&(column, _)| !table.is_drawn(column))
-            {
+            for column in table.written_columns() {
+                let name = &table.columns[column];
                 let name = if name.is_empty() { "what" } else { name };
                 let unique = if columns.contains_key(name) {
                     format!("{name} {column}")
@@ -53,8 +46,7 @@ impl Document {
                 advice(id, tables().map(|table| table.id))
             ))
         })?;
-        let columns: Vec<usize> =
-            (0..table.columns.len()).filter(|&column| !table.is_drawn(column)).collect();
+        let columns = table.written_columns();
         let field = |cell: &Cell| {
             if cell.is_number { cell.value.map_or(String::new(), exact) } else { inert(&cell.text) }
         };

@@ -1,17 +1,19 @@
 //! Answers, promises and tuning.
 
 use super::words::{grouped, percent, plural, precise_percent, significant};
-use super::{Cell, Document, Report, Table};
-use crate::{Answer, Asked, Check, Promise, SavesCheck, Standing, Tuning};
+use super::{Cell, Document, Report, Table, row};
+use crate::{Answer, Asked, Check, Goal, Promise, SavesCheck, Standing, Tuning};
 use fairdraw::{Change, ChangeKind};
 use fairdraw_spec::question::{Claim, SMALLEST};
+
+const NO_PROMISES: &str =
+    "This spec makes no promises. Add some, as in promises = [\"max(drought(X)) <= 12\"].";
 
 impl Asked {
     /// One line: the question, its value, and how it was found.
     pub fn line(&self) -> String {
         let Answer { value, interval, .. } = self.answer;
-        let is_chance =
-            ["rate", "repeat", "P"].iter().any(|name| self.question.trim_start().starts_with(name));
+        let is_chance = self.is_chance;
         let gloss = value
             .filter(|_| is_chance)
             .map_or(String::new(), |chance| format!("{}; ", percent(chance)));
@@ -36,7 +38,7 @@ impl Asked {
 
 impl Report for Vec<Asked> {
     fn document(&self) -> Document {
-        let row = |Asked { question, answer }: &Asked| {
+        let row = |Asked { question, answer, .. }: &Asked| {
             let [value, low, high] =
                 [answer.value, answer.interval.map(|i| i[0]), answer.interval.map(|i| i[1])]
                     .map(|v| Cell::number(v, |v| significant(v, 10)));
@@ -58,10 +60,10 @@ impl Report for Vec<Asked> {
 }
 
 fn achieved(claim: &Claim, answer: Answer) -> Cell {
-    let write = |value: f64| match claim.question.is_chance() {
-        true if !(1e-6..0.999_999).contains(&value) => precise_percent(value),
-        true => format!("{}%", significant(value * 100.0, 7)),
-        false => grouped(&significant(value, 7)),
+    let write = |value: f64| match value {
+        _ if !claim.question.is_chance() => grouped(&significant(value, 7)),
+        1e-6..0.999_999 => format!("{}%", significant(value * 100.0, 7)),
+        _ => precise_percent(value),
     };
     Cell::answer(answer, write)
 }
@@ -81,24 +83,23 @@ impl Promise {
         let because = self.reason.clone().unwrap_or_else(|| {
             format!("{} is {}{with}", self.claim.asked, achieved(&self.claim, self.answer).text)
         });
-        let draws = self.witness.as_ref().map_or(String::new(), |draws| {
-            let stretch = |same: &[String]| {
-                if same.len() > 3 {
-                    format!("{} (x{})", same[0], same.len())
-                } else {
-                    same.join(", ")
-                }
-            };
-            let listed: Vec<String> = draws.chunk_by(|a, b| a == b).map(stretch).collect();
-            let length = plural(draws.len() as f64, "draw");
-            format!(" A shortest way to break it, in {length}: {}.", listed.join(", "))
-        });
+        let draws = self.witness.as_deref().map(way_to_break).unwrap_or_default();
         match self.status {
             Standing::Proved => None,
             Standing::NotProved => Some(format!("Not proved: {}, since {because}.", self.promise)),
             Standing::Broken => Some(format!("Broken: {}, since {because}.{draws}", self.promise)),
         }
     }
+}
+
+fn way_to_break(draws: &[String]) -> String {
+    let stretch = |same: &[String]| match same.len() {
+        ..=3 => same.join(", "),
+        times => format!("{} (x{times})", same[0]),
+    };
+    let listed: Vec<String> = draws.chunk_by(|a, b| a == b).map(stretch).collect();
+    let length = plural(draws.len() as f64, "draw");
+    format!(" A shortest way to break it, in {length}: {}.", listed.join(", "))
 }
 
 impl Check {
@@ -112,7 +113,7 @@ impl Check {
         };
         let opening = match self.promises.len() {
             0 if self.saves.is_some() => None,
-            0 => Some("This spec makes no promises. Add some, as in promises = [\"max(drought(X)) <= 12\"].".into()),
+            0 => Some(NO_PROMISES.into()),
             all => Some(format!("{proved} of {all} promises proved{range}.")),
         };
         let explanations = self.promises.iter().filter_map(Promise::explanation);
@@ -159,19 +160,47 @@ impl SavesCheck {
 
 impl Report for Check {
     fn document(&self) -> Document {
-        let row = |promise: &Promise| {
-            promise
-                .cells()
-                .into_iter()
-                .chain((self.settings > 1).then(|| Cell::text(promise.setting())))
+        let mut document = Document::new(&self.name);
+        document.summary(&self.sentences(), Some(self.holds));
+        let mut table = Table::new("promises", "Promises", ["status", "promise", "value"])
+            .rows(self.promises.iter().map(Promise::cells));
+        if self.settings > 1 {
+            table.columns.push("at worst with".into());
+            for (cells, promise) in table.rows.iter_mut().zip(&self.promises) {
+                cells.push(Cell::text(promise.setting()));
+            }
+        }
+        document.table(table);
+        document
+    }
+}
+
+impl Report for Vec<Check> {
+    fn document(&self) -> Document {
+        let [first, _, ..] = &self[..] else {
+            return self.first().map(Check::document).unwrap_or_default();
         };
-        let columns = ["status", "promise", "value"]
-            .into_iter()
-            .chain((self.settings > 1).then_some("at worst with"));
-        let mut document = Document::new(&self.name).summary(&self.sentences(), Some(self.holds));
+        let mut document = Document::new(format!("{} and {} more", first.name, self.len() - 1));
+        let mut table = Table::new("promises", "Promises", ["spec", "status", "promise", "value"]);
+        for check in self {
+            let mut summary = check.sentences();
+            summary[0] = format!("{}: {}", check.name, summary[0]);
+            document.summary(&summary, Some(check.holds));
+            table
+                .rows
+                .extend(check.promises.iter().map(|promise| row(&check.name, promise.cells())));
+        }
+        document.table(table);
         document
-            .table(Table::new("promises", "Promises", columns).rows(self.promises.iter().map(row)));
-        document
+    }
+}
+
+impl Goal {
+    fn cells(&self) -> [Cell; 3] {
+        let status = if self.met { "met" } else { "MISSED" };
+        let lead = if self.is_promise { "the promise " } else { "" };
+        let goal = format!("{lead}{}", self.goal);
+        [Cell::text(status), Cell::text(goal), achieved(&self.claim, self.answer)]
     }
 }
 
@@ -182,51 +211,14 @@ impl Report for Tuning {
         } else {
             "Out of reach: these are the nearest numbers that were found."
         };
-        let mut document = Document::new("Tuning").summary(&[opening.into()], Some(self.met));
-        let values = self
-            .values
-            .iter()
-            .map(|value| [&value.path, &value.before, &value.after].map(Cell::text));
-        document.table(Table::new("values", "Numbers", ["number", "was", "now"]).rows(values));
-        let goals = self.goals.iter().map(|g| {
-            [
-                Cell::text(if g.met { "met" } else { "MISSED" }),
-                Cell::text(if g.is_promise {
-                    format!("the promise {}", g.goal)
-                } else {
-                    g.goal.clone()
-                }),
-                achieved(&g.claim, g.answer),
-            ]
-        });
-        document.table(
-            Table::new("goals", "What the written spec achieves", ["status", "goal", "value"])
-                .rows(goals),
-        );
+        let mut document = Document::new("Tuning");
+        document.summary(&[opening.into()], Some(self.met));
+        let values = self.values.iter().map(|value| [&value.path, &value.before, &value.after]);
+        let table = Table::new("values", "Numbers", ["number", "was", "now"]);
+        document.table(table.rows(values.map(|texts| texts.map(Cell::text))));
+        let table =
+            Table::new("goals", "What the written spec achieves", ["status", "goal", "value"]);
+        document.table(table.rows(self.goals.iter().map(Goal::cells)));
         document
-    }
-}
-
-impl Report for Vec<Check> {
-    fn document(&self) -> Document {
-        let [first, _, ..] = &self[..] else {
-            return self.first().map(Check::document).unwrap_or_default();
-        };
-        let mut all = Document {
-            title: format!("{} and {} more", first.name, self.len() - 1),
-            blocks: Vec::new(),
-        };
-        for check in self {
-            let mut summary = check.sentences();
-            summary[0] = format!("{}: {}", check.name, summary[0]);
-            all = all.summary(&summary, Some(check.holds));
-        }
-        let rows = self.iter().flat_map(|check| {
-            check.promises.iter().map(|p| [Cell::text(&check.name)].into_iter().chain(p.cells()))
-        });
-        all.table(
-            Table::new("promises", "Promises", ["spec", "status", "promise", "value"]).rows(rows),
-        );
-        all
     }
 }

@@ -1,7 +1,6 @@
 use super::words::{number, percent, precise_number};
-use super::{Cell, Document, Report, Table};
-use crate::design::balance::{PlayerScore, Range};
-use crate::{Balance, TimedEvent, Timeline};
+use super::{Cell, Document, Report, Table, row};
+use crate::{Balance, PlayerScore, Range, TimedEvent, Timeline};
 
 impl Range {
     fn words(&self) -> String {
@@ -17,56 +16,57 @@ impl Range {
 
 impl Balance {
     pub(super) fn add_to(&self, document: &mut Document) {
-        let mut sentences = vec![format!(
-            "Objects in a level: {}. Points on offer: {}.",
-            self.objects.words(),
-            self.points.words()
-        )];
+        document.summary(&self.sentences(), None);
+        document.table(self.ranges());
+        document.table(self.scores());
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        let [objects, points] = [&self.objects, &self.points].map(Range::words);
+        let mut sentences =
+            vec![format!("Objects in a level: {objects}. Points on offer: {points}.")];
         if let (Some(seconds), Some(mean), Some(most)) =
             (self.seconds.mean.value, self.mean_occupied.value, self.most_occupied)
         {
             let [seconds, mean, most, slots] = [seconds, mean, most, self.slots as f64].map(number);
-            sentences.push(format!("Left alone, it lasts about {seconds} seconds, with {mean} of the {slots} slots in use on average and up to {most}."));
+            sentences.push(format!(
+                "Left alone, it lasts about {seconds} seconds, with {mean} of the {slots} slots in \
+                 use on average and up to {most}."
+            ));
         }
-        sentences.extend(self.waits.value.map(|share| match (share, self.waits.is_exact()) {
-            (_, true) => "No object ever waits for a slot.".into(),
-            (0.0, _) => "No object waited for a slot in any simulated level.".into(),
+        sentences.extend(self.waits.value.map(|share| match share {
+            _ if self.waits.is_exact() => "No object ever waits for a slot.".into(),
+            0.0 => "No object waited for a slot in any simulated level.".into(),
             _ => format!(
                 "Left alone, an object has to wait for a slot in {} of levels.",
                 percent(share)
             ),
         }));
-        *document = std::mem::take(document).summary(&sentences, None);
-        let range = |(name, range): (&str, &Range)| {
-            [Cell::text(name)].into_iter().chain(
-                [range.mean, range.sd, range.min, range.max]
-                    .map(|answer| Cell::answer(answer, precise_number)),
-            )
+        sentences
+    }
+
+    fn ranges(&self) -> Table {
+        let cells = |name: &str, range: &Range| {
+            let answers = [range.mean, range.sd, range.min, range.max];
+            row(name, answers.map(|answer| Cell::answer(answer, precise_number)))
         };
-        let ranges = [
-            ("objects", &self.objects),
-            ("points on offer", &self.points),
-            ("seconds, left alone", &self.seconds),
-        ];
-        document.table(
-            Table::new("level", "One level", ["", "mean", "sd", "least", "most"])
-                .rows(ranges.map(range)),
-        );
-        let player = |score: &PlayerScore| {
-            let skill = [
-                Cell::number(score.skill.reaction_ms as f64, |ms| format!("{ms} ms")),
-                Cell::number(score.skill.accuracy, percent),
-            ];
-            skill.into_iter().chain(
-                [score.mean, score.sd, score.p5, score.p95]
-                    .map(|answer| Cell::answer(answer, number)),
-            )
+        Table::new("level", "One level", ["", "mean", "sd", "least", "most"]).rows([
+            cells("objects", &self.objects),
+            cells("points on offer", &self.points),
+            cells("seconds, left alone", &self.seconds),
+        ])
+    }
+
+    fn scores(&self) -> Table {
+        let cells = |score: &PlayerScore| {
+            let reaction = Cell::number(score.skill.reaction_ms as f64, |ms| format!("{ms} ms"));
+            let accuracy = Cell::number(score.skill.accuracy, percent);
+            let [mean, sd, low, high] = [score.mean, score.sd, score.p5, score.p95]
+                .map(|answer| Cell::answer(answer, number));
+            [reaction, accuracy, mean, sd, low, high]
         };
         let columns = ["reaction", "accuracy", "mean score", "sd", "5% get under", "5% get over"];
-        document.table(
-            Table::new("players", "Simulated players", columns)
-                .rows(self.players.iter().map(player)),
-        );
+        Table::new("players", "Simulated players", columns).rows(self.players.iter().map(cells))
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Block, Document};
+use super::{Block, Document, Table};
 use fairdraw_spec::text::printable;
 use std::fmt::Write;
 
@@ -23,28 +23,24 @@ impl Document {
                         .for_each(|sentence| _ = writeln!(out, "- {}", escaped(sentence)));
                 }
                 Block::Note(note) => _ = writeln!(out, "\n{}", escaped(note)),
-                Block::Table(table) => {
-                    let line = |cell: &dyn Fn(usize) -> String| {
-                        let columns =
-                            (0..table.columns.len()).filter(|&column| !table.is_drawn(column));
-                        format!("| {} |\n", columns.map(cell).collect::<Vec<_>>().join(" | "))
-                    };
-                    _ = write!(
-                        out,
-                        "\n## {}\n\n{}",
-                        escaped(&table.title),
-                        line(&|column| escaped(&table.columns[column]))
-                    );
-                    out += &line(&|column| {
-                        if table.is_numeric(column) { "--:" } else { "---" }.into()
-                    });
-                    out.extend(
-                        table.rows.iter().map(|row| line(&|column| escaped(&row[column].text))),
-                    );
-                }
+                Block::Table(table) => write_table(table, &mut out),
                 Block::Chart(_) | Block::Strip(_) => {}
             }
         }
         out
+    }
+}
+
+fn write_table(table: &Table, out: &mut String) {
+    _ = writeln!(out, "\n## {}\n", escaped(&table.title));
+    let columns = table.written_columns();
+    let mut write_line = |cell: &dyn Fn(usize) -> String| {
+        let cells: Vec<String> = columns.iter().map(|&column| cell(column)).collect();
+        _ = writeln!(out, "| {} |", cells.join(" | "));
+    };
+    write_line(&|column| escaped(&table.columns[column]));
+    write_line(&|column| if table.is_numeric(column) { "--:" } else { "---" }.into());
+    for row in &table.rows {
+        write_line(&|column| escaped(&row[column].text));
     }
 }

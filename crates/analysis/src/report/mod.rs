@@ -4,6 +4,7 @@
 
 mod audit;
 mod chart;
+mod charts;
 mod compare;
 mod csv;
 mod design;
@@ -13,9 +14,12 @@ mod markdown;
 mod odds;
 mod picture;
 pub(crate) mod sentences;
+mod sweep;
 mod text;
+#[doc(hidden)]
 pub mod words;
 
+#[doc(hidden)]
 pub use csv::inert;
 pub use html::STYLE;
 pub use text::Terminal;
@@ -25,9 +29,11 @@ use serde::Serialize;
 
 /// A result that can be shown. Its JSON is what serde makes of it.
 pub trait Report: Serialize {
+    /// Its sentences, tables and charts.
     fn document(&self) -> Document;
 }
 
+/// A report, ready to be written out in any format.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     title: String,
@@ -62,6 +68,8 @@ struct Cell {
     /// The number behind the text, for CSV. Cells with none are users' text or labels.
     value: Option<f64>,
     is_number: bool,
+    /// Whether it is simulated or unknown.
+    is_rough: bool,
     look: Look,
 }
 
@@ -82,10 +90,11 @@ impl Document {
         Self { title: title.into(), blocks: Vec::new() }
     }
 
-    fn summary(mut self, sentences: &[String], good: Option<bool>) -> Self {
-        self.blocks
-            .extend((!sentences.is_empty()).then(|| Block::Summary(sentences.to_vec(), good)));
-        self
+    /// `is_good` is there for a verdict.
+    fn summary(&mut self, sentences: &[String], is_good: Option<bool>) {
+        if !sentences.is_empty() {
+            self.blocks.push(Block::Summary(sentences.to_vec(), is_good));
+        }
     }
 
     fn note(&mut self, note: impl Into<String>) {
@@ -94,18 +103,29 @@ impl Document {
 
     /// Adds a table, unless it is empty.
     fn table(&mut self, table: Table) {
-        self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
+        if !table.rows.is_empty() {
+            self.blocks.push(Block::Table(table));
+        }
     }
 
+    /// Adds a chart, unless it has no line.
     fn chart(&mut self, chart: chart::Chart) {
-        self.blocks.extend(
-            chart
-                .series
-                .iter()
-                .any(|series| series.points.len() > 1)
-                .then_some(Block::Chart(chart)),
-        );
+        if chart.series.iter().any(|series| series.points.len() > 1) {
+            self.blocks.push(Block::Chart(chart));
+        }
     }
+
+    fn each_table(&self) -> impl Iterator<Item = &Table> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Table(table) => Some(table),
+            _ => None,
+        })
+    }
+}
+
+/// A row that opens with a name.
+fn row(name: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+    [Cell::text(name)].into_iter().chain(cells).collect()
 }
 
 impl Table {
@@ -152,8 +172,11 @@ impl Table {
         self.rows.iter().any(|row| row[column].is_number)
     }
 
-    fn is_drawn(&self, column: usize) -> bool {
-        matches!(self.rows[0][column].look, Look::Bar(..) | Look::Gauge(_))
+    /// The columns that are not drawings.
+    fn written_columns(&self) -> Vec<usize> {
+        let is_drawn =
+            |column: usize| matches!(self.rows[0][column].look, Look::Bar(..) | Look::Gauge(_));
+        (0..self.columns.len()).filter(|&column| !is_drawn(column)).collect()
     }
 }
 
@@ -164,7 +187,7 @@ impl Cell {
 
     fn number(value: impl Into<Option<f64>>, write: impl Fn(f64) -> String) -> Self {
         let value = value.into();
-        Self { text: value.map_or("-".into(), write), value, is_number: true, look: Look::Plain }
+        Self { text: value.map_or("-".into(), write), value, is_number: true, ..Self::default() }
     }
 
     /// A simulated value is marked with ~, and one that simulation cannot give is a question mark.
@@ -172,8 +195,8 @@ impl Cell {
         let cell = Self::number(answer.value, write);
         match answer.value {
             _ if answer.is_exact() => cell,
-            Some(_) => Self { text: format!("~{}", cell.text), ..cell },
-            None => Self { text: "?".into(), ..cell },
+            Some(_) => Self { text: format!("~{}", cell.text), is_rough: true, ..cell },
+            None => Self { text: "?".into(), is_rough: true, ..cell },
         }
     }
 

@@ -1,7 +1,6 @@
 use super::words::{and_list, named, number, precise_percent};
-use super::{Cell, Document, Look, Report, Table};
-use crate::Odds;
-use crate::design::odds::{AtFirst, ItemOdds};
+use super::{Cell, Document, Look, Report, Table, row};
+use crate::{AtFirst, ItemOdds, Odds, Path, Per};
 use fairdraw::Ratio;
 
 /// The most items that get a sentence of their own.
@@ -28,8 +27,9 @@ fn at_first(AtFirst { chance, is_steady }: AtFirst) -> Cell {
 impl Odds {
     /// The sentence for an item that comes only while a game starts.
     fn temporary(&self, row: &ItemOdds) -> Option<String> {
-        let (AtFirst { chance, is_steady }, item, unit) =
-            (row.at_first?, named(&row.item), self.unit);
+        let AtFirst { chance, is_steady } = row.at_first?;
+        let item = named(&row.item);
+        let unit = self.unit;
         let opening = match chance.value.map(precise_percent) {
             Some(chance) if is_steady => {
                 format!("{item} has a chance of {chance} a {unit} until it is won")
@@ -44,113 +44,95 @@ impl Odds {
         Some(format!("{opening}{usual}. In a long game it stops coming."))
     }
 
-    fn table(&self, id: &'static str, title: &str, rows: &[ItemOdds]) -> Table {
-        let top = rows.iter().filter_map(|row| row.overall.value).fold(1e-300, f64::max);
-        let row = |row: &ItemOdds| {
-            [
-                Cell::text(&row.item),
-                match self.unit {
-                    "drop" => Cell::number(row.per_drop, number),
-                    _ => Cell::number(row.base, precise_percent),
-                },
-                row.at_first.map_or_else(|| Cell::answer(row.overall, precise_percent), at_first),
-                Cell::number(row.one_in, number),
-                Cell::text(
-                    row.overall
-                        .value
-                        .filter(|_| row.overall.is_exact())
-                        .map(fraction)
-                        .unwrap_or_default(),
-                ),
-                Cell::answer(row.usual_wait, |wait| {
-                    if wait.is_finite() { number(wait) } else { "never".into() }
-                }),
-                Cell::answer(row.worst_wait, number),
-                Cell::drawn(Look::Bar(row.overall.value.unwrap_or(0.0) / top, None)),
-            ]
-        };
-        let second = match (self.unit, id) {
-            ("drop", "tables") => "mean rolls",
-            ("drop", _) => "mean number",
-            _ => "base chance",
-        };
-        Table::new(
-            id,
-            title,
-            ["item", second, "overall chance", "1 in", "fraction", "usual wait", "worst wait", ""],
-        )
-        .rows(rows.iter().map(row))
+    fn sentences(&self) -> Vec<String> {
+        let mut sentences = self.guarantees.clone();
+        let knows_every_worst_wait =
+            self.items.iter().chain(&self.tables).all(|item| item.worst_wait.value.is_some());
+        if sentences.is_empty() && knows_every_worst_wait {
+            sentences.push(format!("No item is guaranteed within any number of {}s.", self.unit));
+        }
+        sentences
+            .extend(self.items.iter().filter_map(|row| self.temporary(row)).take(MAX_SENTENCES));
+        if !self.setting.is_empty() {
+            sentences.push(format!("These odds hold with {}.", self.setting));
+        }
+        if self.unit == Per::Draw && !self.other_drops.is_empty() {
+            let drops = and_list(&self.other_drops);
+            sentences.push(format!("Drops have odds of their own, which are not here: {drops}."));
+        }
+        sentences
     }
+
+    /// `per_drop` heads the column that drops have in place of the base chance.
+    fn table(&self, id: &'static str, title: &str, per_drop: &str, rows: &[ItemOdds]) -> Table {
+        let second = if self.unit == Per::Drop { per_drop } else { "base chance" };
+        let columns =
+            ["item", second, "overall chance", "1 in", "fraction", "usual wait", "worst wait", ""];
+        let top = rows.iter().filter_map(|row| row.overall.value).fold(1e-300, f64::max);
+        Table::new(id, title, columns).rows(rows.iter().map(|row| self.cells(row, top)))
+    }
+
+    /// `top` is the chance that gets the longest bar.
+    fn cells(&self, row: &ItemOdds, top: f64) -> [Cell; 8] {
+        let exact = row.overall.value.filter(|_| row.overall.is_exact());
+        let usual_wait = |wait: f64| if wait.is_finite() { number(wait) } else { "never".into() };
+        [
+            Cell::text(&row.item),
+            match self.unit {
+                Per::Drop => Cell::number(row.per_drop, number),
+                Per::Draw => Cell::number(row.base, precise_percent),
+            },
+            row.at_first.map_or_else(|| Cell::answer(row.overall, precise_percent), at_first),
+            Cell::number(row.one_in, number),
+            Cell::text(exact.map(fraction).unwrap_or_default()),
+            Cell::answer(row.usual_wait, usual_wait),
+            Cell::answer(row.worst_wait, number),
+            Cell::drawn(Look::Bar(row.overall.value.unwrap_or(0.0) / top, None)),
+        ]
+    }
+
+    fn paths(&self) -> Table {
+        let overall = if self.unit == Per::Drop { "on each roll" } else { "overall" };
+        let columns = ["item", "path", "within its table", overall, "fraction"];
+        let mut table = Table::new("paths", "Every path to an item", columns);
+        for item in &self.items {
+            if item.more_paths || item.paths.iter().any(|path| path.through.len() > 1) {
+                table.rows.extend(item.paths.iter().map(|path| row(&item.item, path_cells(path))));
+            }
+            if item.more_paths {
+                let blanks = vec![Cell::default(); 3];
+                table.rows.push(row(&item.item, row("and other paths", blanks)));
+            }
+        }
+        table
+    }
+}
+
+fn path_cells(path: &Path) -> [Cell; 4] {
+    [
+        Cell::text(path.through.join(" > ")),
+        Cell::number(path.within, precise_percent),
+        Cell::number(path.overall, precise_percent),
+        Cell::text(path.overall.map(fraction).unwrap_or_default()),
+    ]
 }
 
 impl Report for Odds {
     fn document(&self) -> Document {
-        let mut summary = self.guarantees.clone();
-        summary.extend(
-            summary
-                .is_empty()
-                .then(|| format!("No item is guaranteed within any number of {}s.", self.unit)),
-        );
-        if self.guarantees.is_empty()
-            && self.items.iter().chain(&self.tables).any(|item| item.worst_wait.value.is_none())
-        {
-            summary.clear();
-        }
-        summary.extend(self.items.iter().filter_map(|row| self.temporary(row)).take(MAX_SENTENCES));
-        summary.extend(
-            (!self.setting.is_empty()).then(|| format!("These odds hold with {}.", self.setting)),
-        );
-        if self.unit == "draw" && !self.other_drops.is_empty() {
-            let drops = and_list(&self.other_drops);
-            summary.push(format!("Drops have odds of their own, which are not here: {drops}."));
-        }
-        let mut document = Document::new(format!("{}: the odds of each {}", self.name, self.unit))
-            .summary(&summary, None);
-        document.table(self.table("items", "Items", &self.items));
-        let base = if self.unit == "drop" {
-            ""
-        } else {
-            "The base chance is before any pity or rerolls. "
+        let unit = self.unit;
+        let mut document = Document::new(format!("{}: the odds of each {unit}", self.name));
+        document.summary(&self.sentences(), None);
+        document.table(self.table("items", "Items", "mean number", &self.items));
+        let base = match unit {
+            Per::Drop => "",
+            Per::Draw => "The base chance is before any pity or rerolls. ",
         };
         document.note(format!(
-            "{base}The overall chance is the true one, over many {0}s. Half of all players have the item within the usual wait, counted in {0}s.",
-            self.unit
+            "{base}The overall chance is the true one, over many {unit}s. Half of all players have \
+             the item within the usual wait, counted in {unit}s."
         ));
-        document.table(self.table("tables", "Tables", &self.tables));
-        let paths = self
-            .items
-            .iter()
-            .filter(|item| item.more_paths || item.paths.iter().any(|path| path.through.len() > 1))
-            .flat_map(|item| {
-                let listed = item.paths.iter().map(|path| {
-                    let chances = [path.within, path.overall]
-                        .map(|chance| Cell::number(chance, precise_percent));
-                    [Cell::text(&item.item), Cell::text(path.through.join(" > "))]
-                        .into_iter()
-                        .chain(chances)
-                        .chain([Cell::text(path.overall.map(fraction).unwrap_or_default())])
-                        .collect()
-                });
-                let more = || {
-                    vec![
-                        Cell::text(&item.item),
-                        Cell::text("and other paths"),
-                        Cell::default(),
-                        Cell::default(),
-                        Cell::default(),
-                    ]
-                };
-                listed.chain(item.more_paths.then(more))
-            });
-        let overall = if self.unit == "drop" { "on each roll" } else { "overall" };
-        document.table(
-            Table::new(
-                "paths",
-                "Every path to an item",
-                ["item", "path", "within its table", overall, "fraction"],
-            )
-            .rows(paths),
-        );
+        document.table(self.table("tables", "Tables", "mean rolls", &self.tables));
+        document.table(self.paths());
         document
     }
 }

@@ -7,12 +7,16 @@ const BAR: usize = 24;
 const GAUGE: usize = 17;
 /// Longer cells are cut short.
 const MAX_CELL: usize = 64;
+const BOLD: &str = "1";
+const FAINT: &str = "2";
+const CYAN: &str = "36";
 
 /// What the text is for.
 #[derive(Clone, Copy, Debug)]
 pub struct Terminal {
     /// Where sentences wrap.
     pub width: usize,
+    /// Whether it shows ANSI styles.
     pub colour: bool,
 }
 
@@ -36,76 +40,72 @@ impl Terminal {
 
     fn table(self, table: &Table, out: &mut String) {
         let header: Vec<Cell> = table.columns.iter().map(Cell::text).collect();
-        let rows: Vec<Option<Vec<(String, Look)>>> = [Some(&header)]
-            .into_iter()
-            .chain(table.shown())
-            .map(|row| {
-                row.map(|row| row.iter().map(|cell| (self.content(cell), cell.look)).collect())
-            })
-            .collect();
-        let width = |column: usize| {
-            rows.iter().flatten().map(|row| row[column].0.width()).max().unwrap_or(0)
+        let mut widths: Vec<usize> = header.iter().map(|cell| content(cell).width()).collect();
+        for row in table.shown().flatten() {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = content(cell).width().max(*width);
+            }
+        }
+        let is_numeric: Vec<bool> =
+            (0..header.len()).map(|column| table.is_numeric(column)).collect();
+        let line = |row: &[Cell]| {
+            let cell = |column: usize| self.cell(&row[column], widths[column], is_numeric[column]);
+            (0..row.len()).map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
         };
-        let layout: Vec<(usize, bool)> =
-            (0..header.len()).map(|column| (width(column), table.is_numeric(column))).collect();
-        _ = writeln!(out, "\n{}", self.styled("1", &self.wrapped(&table.title, "", "")));
-        for (place, row) in rows.iter().enumerate() {
-            let cell = |((text, look), &(width, to_right)): (&(String, Look), &(usize, bool))| {
-                let padding = " ".repeat(width - text.width());
-                let text = if to_right { padding + text } else { format!("{text}{padding}") };
-                match *look {
-                    Look::Heat(heat) => {
-                        heat_colour(heat).map_or(text.clone(), |code| self.styled(code, &text))
-                    }
-                    Look::Bar(..) => self.styled("36", &text),
-                    _ => text,
-                }
-            };
-            let line = row.as_ref().map_or_else(
-                || table.left_out(),
-                |row| row.iter().zip(&layout).map(cell).collect::<Vec<_>>().join("  "),
-            );
-            _ = writeln!(
-                out,
-                "  {}",
-                if place == 0 { self.styled("2", line.trim_end()) } else { line.trim_end().into() }
-            );
+        _ = writeln!(out, "\n{}", self.styled(BOLD, &self.wrapped(&table.title, "", "")));
+        _ = writeln!(out, "  {}", self.styled(FAINT, &line(&header)));
+        for row in table.shown() {
+            _ = writeln!(out, "  {}", row.map_or_else(|| table.left_out(), |row| line(row)));
         }
     }
 
-    fn content(self, cell: &Cell) -> String {
-        let text = printable(&cell.text);
-        match cell.look {
-            Look::Plain if text.chars().count() > MAX_CELL => {
-                text.chars().take(MAX_CELL - 1).chain(['…']).collect()
-            }
-            Look::Plain => text.into(),
-            Look::Bar(length, line) => {
-                let place = |share: f64| (share * BAR as f64).round() as usize;
-                let mut bar: Vec<char> =
-                    (0..=BAR).map(|n| if n < place(length) { '█' } else { ' ' }).collect();
-                line.into_iter().for_each(|line| {
-                    bar[place(line)] = if place(line) < place(length) { '▒' } else { '│' }
-                });
-                bar.into_iter().collect()
-            }
-            Look::Heat(heat) => format!("{text}{}", [" ▼", " ▽", "  ", " △", " ▲"][level(heat)]),
-            Look::Gauge(deviations) => {
-                let dot = (deviations.clamp(-4.0, 4.0) * 2.0 + 8.0).round() as usize;
-                (0..GAUGE)
-                    .map(|n| {
-                        if n == dot {
-                            '●'
-                        } else if (4..=12).contains(&n) {
-                            '─'
-                        } else {
-                            ' '
-                        }
-                    })
-                    .collect()
-            }
-        }
+    fn cell(self, cell: &Cell, width: usize, is_to_right: bool) -> String {
+        let text = content(cell);
+        let padding = " ".repeat(width - text.width());
+        let text = if is_to_right { padding + &text } else { text + &padding };
+        let style = match cell.look {
+            Look::Heat(heat) => heat_colour(heat),
+            Look::Bar(..) => Some(CYAN),
+            Look::Plain | Look::Gauge(_) => None,
+        };
+        style.map_or(text.clone(), |style| self.styled(style, &text))
     }
+}
+
+fn content(cell: &Cell) -> String {
+    let text = printable(&cell.text);
+    match cell.look {
+        Look::Plain if text.chars().count() > MAX_CELL => {
+            text.chars().take(MAX_CELL - 1).chain(['…']).collect()
+        }
+        Look::Plain => text.into(),
+        Look::Heat(heat) => format!("{text}{}", [" ▼", " ▽", "  ", " △", " ▲"][level(heat)]),
+        Look::Bar(length, fair_line) => bar(length, fair_line),
+        Look::Gauge(deviations) => gauge(deviations),
+    }
+}
+
+fn bar(length: f64, fair_line: Option<f64>) -> String {
+    let place_of = |share: f64| (share * BAR as f64).round() as usize;
+    let character =
+        |place: usize| match (place < place_of(length), Some(place) == fair_line.map(place_of)) {
+            (true, true) => '▒',
+            (true, false) => '█',
+            (false, true) => '│',
+            (false, false) => ' ',
+        };
+    (0..=BAR).map(character).collect()
+}
+
+/// Each character is half a deviation, and the line spans two on each side.
+fn gauge(deviations: f64) -> String {
+    let dot = (deviations.clamp(-4.0, 4.0) * 2.0 + 8.0).round() as usize;
+    let character = |place: usize| match place {
+        _ if place == dot => '●',
+        4..=12 => '─',
+        _ => ' ',
+    };
+    (0..GAUGE).map(character).collect()
 }
 
 /// From 0, far less than usual, to 4, far more.
@@ -120,8 +120,9 @@ fn heat_colour(heat: f64) -> Option<&'static str> {
 }
 
 impl Document {
+    /// For a terminal. Long tables are cut short, and charts are left out.
     pub fn text(&self, terminal: Terminal) -> String {
-        let mut out = format!("{}\n", terminal.styled("1", &printable(&self.title)));
+        let mut out = format!("{}\n", terminal.styled(BOLD, &printable(&self.title)));
         for block in &self.blocks {
             match block {
                 Block::Summary(sentences, _) => {
@@ -134,7 +135,7 @@ impl Document {
                     _ = writeln!(
                         out,
                         "{}",
-                        terminal.styled("2", &terminal.wrapped(note, "  ", "  "))
+                        terminal.styled(FAINT, &terminal.wrapped(note, "  ", "  "))
                     )
                 }
                 Block::Table(table) => terminal.table(table, &mut out),

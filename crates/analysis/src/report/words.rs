@@ -63,7 +63,7 @@ pub fn one_in(chance: f64) -> String {
     }
 }
 
-pub fn plural(count: f64, noun: &str) -> String {
+pub fn plural(count: f64, noun: impl std::fmt::Display) -> String {
     let count = number(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

@@ -1,5 +1,5 @@
-use super::Worded;
-use crate::audit::{Event, Finding, Power, SIMULATED_DRAWS, SIMULATED_LOGS, Subject};
+use super::{Worded, notes};
+use crate::audit::{Drawn, Event, Finding, Power, SIMULATED_DRAWS, SIMULATED_LOGS};
 use crate::report::words::{and_list, number, one_in, percent, plural, precise_percent};
 use crate::{Audit, FALSE_ALARMS, Observed, Scope, Test, Verdict};
 
@@ -20,6 +20,7 @@ impl Worded for Audit {
         if self.verdict == Verdict::Consistent {
             self.summary.extend(self.power.as_ref().map(not_proof));
         }
+        self.notes = self.reading.iter().map(notes::sentence).collect();
         self.notes.push(starts(self.fresh));
         self.notes.extend(method(&self));
         self
@@ -174,14 +175,14 @@ fn label(event: &Event) -> String {
     }
 }
 
-fn in_turn(subjects: &[Subject]) -> String {
-    subjects.iter().map(name).collect::<Vec<_>>().join(" then ")
+fn in_turn(draws: &[Drawn]) -> String {
+    draws.iter().map(name).collect::<Vec<_>>().join(" then ")
 }
 
-fn name(subject: &Subject) -> &str {
-    match subject {
-        Subject::Item(name) => name,
-        Subject::Another => "another item",
-        Subject::Rarer => "a rarer item",
+fn name(drawn: &Drawn) -> &str {
+    match drawn {
+        Drawn::Item(name) => name,
+        Drawn::Another => "another item",
+        Drawn::Rarer => "a rarer item",
     }
 }

@@ -1,7 +1,7 @@
 use super::Worded;
 use crate::design::compare::{LeftOut, QuantityChange};
 use crate::report::words::{and_list, number, percent};
-use crate::{Comparison, ItemChange};
+use crate::{Comparison, ItemChange, Picture};
 use std::ops::RangeInclusive;
 
 impl Worded for Comparison {
@@ -34,73 +34,74 @@ fn left_out(LeftOut { drops, inputs }: &LeftOut) -> Vec<String> {
     sentences
 }
 
+impl ItemChange {
+    /// The largest change from the first rate, from 0 to 1.
+    fn size(&self) -> f64 {
+        let first = self.rates[0].unwrap_or(0.0);
+        let sizes =
+            self.rates.iter().flatten().map(|rate| (rate - first).abs() / (rate + first + 1e-300));
+        sizes.fold(0.0, f64::max)
+    }
+}
+
+/// How long nearly all of an item's droughts last, and the longest.
+fn drought(picture: &Picture, item: &str) -> Option<String> {
+    let drought = &picture.detail(item)?.drought;
+    let worst = match drought.max.answer.value {
+        None => String::new(),
+        Some(f64::INFINITY) => " (with no limit)".into(),
+        Some(max) => format!(" (at worst {})", number(max)),
+    };
+    Some(format!("{}{worst}", number(drought.p99.value()?)))
+}
+
+fn points(picture: &Picture) -> Option<String> {
+    let points = &picture.level.as_ref()?.points;
+    Some(match (number(points.mean.value?), points.sd.value?) {
+        (mean, 0.0) if points.sd.is_exact() => format!("always {mean}"),
+        (mean, sd) => format!("{mean} give or take {}", number(sd)),
+    })
+}
+
 impl Comparison {
     fn sentences(&self) -> Vec<String> {
-        let has_moved = |item: &&ItemChange| item.rates.iter().any(|&rate| rate != item.rates[0]);
-        let changed: Vec<&ItemChange> =
-            self.items.iter().filter(|item| item.changed).filter(has_moved).collect();
-        let spread = |item: &ItemChange| {
-            let first = item.rates[0].unwrap_or(0.0);
-            item.rates
-                .iter()
-                .flatten()
-                .map(|rate| (rate - first).abs() / (rate + first + 1e-300))
-                .fold(0.0, f64::max)
-        };
-        let mut sentences =
-            vec![match changed.iter().max_by(|a, b| spread(a).total_cmp(&spread(b))) {
-                None if self.items.iter().all(|item| item.is_exact) => {
-                    "Every item comes at the same rate in the long run.".into()
-                }
-                None => "No rate clearly differs, but some are simulated or unknown.".into(),
-                Some(most) => format!(
-                    "The rates of {} of {} items differ, most of all {}: {}.",
-                    changed.len(),
-                    self.items.len(),
-                    most.item,
-                    self.each(|place| most.rates[place].map(percent))
-                ),
-            }];
+        let mut sentences = vec![self.opening()];
         for (place, name) in self.names.iter().enumerate() {
-            for (items, words) in [
-                (&self.became_impossible, "can no longer come"),
-                (&self.became_possible, "can now come"),
-            ] {
-                sentences.extend(
-                    (!items[place].is_empty())
-                        .then(|| format!("In {name}, {} {words}.", and_list(&items[place]))),
-                );
+            let gone = (&self.became_impossible[place], "can no longer come");
+            let new = (&self.became_possible[place], "can now come");
+            for (items, words) in [gone, new].into_iter().filter(|(items, _)| !items.is_empty()) {
+                sentences.push(format!("In {name}, {} {words}.", and_list(items)));
             }
         }
-        if let Some(item) = self.rarest() {
-            let drought = |place: usize| {
-                let drought = &self.pictures[place]
-                    .details
-                    .iter()
-                    .find(|detail| detail.item == *item)?
-                    .drought;
-                let worst =
-                    drought.max.answer.value.map_or(String::new(), |max| match max.is_finite() {
-                        true => format!(" (at worst {})", number(max)),
-                        false => " (with no limit)".into(),
-                    });
-                Some(format!("{}{worst}", number(drought.p99.value()?)))
-            };
-            sentences.extend(
-                self.differing(drought)
-                    .map(|each| format!("99% of the droughts of {item} end within {each}.")),
-            );
+        if let Some(item) = self.rarest()
+            && let Some(each) = self.differing(|place| drought(&self.pictures[place], item))
+        {
+            sentences.push(format!("99% of the droughts of {item} end within {each}."));
         }
-        let points = |place: usize| {
-            let points = &self.pictures[place].level.as_ref()?.points;
-            Some(match (number(points.mean.value?), points.sd.value?) {
-                (mean, 0.0) if points.sd.is_exact() => format!("always {mean}"),
-                (mean, sd) => format!("{mean} give or take {}", number(sd)),
-            })
+        if let Some(each) = self.differing(|place| points(&self.pictures[place])) {
+            sentences.push(format!("The points on offer are {each}."));
+        }
+        sentences
+    }
+
+    fn opening(&self) -> String {
+        let has_moved = |item: &&ItemChange| {
+            item.changed && item.rates.iter().any(|&rate| rate != item.rates[0])
         };
-        sentences
-            .extend(self.differing(points).map(|each| format!("The points on offer are {each}.")));
-        sentences
+        let moved: Vec<&ItemChange> = self.items.iter().filter(has_moved).collect();
+        match moved.iter().max_by(|a, b| a.size().total_cmp(&b.size())) {
+            Some(most) => format!(
+                "The rates of {} of {} items differ, most of all {}: {}.",
+                moved.len(),
+                self.items.len(),
+                most.item,
+                self.each(|place| most.rates[place].map(percent))
+            ),
+            None if self.items.iter().all(|item| item.is_exact) => {
+                "Every item comes at the same rate in the long run.".into()
+            }
+            None => "No rate clearly differs, but some are simulated or unknown.".into(),
+        }
     }
 
     fn each(&self, figure: impl Fn(usize) -> Option<String>) -> String {

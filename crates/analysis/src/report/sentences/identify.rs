@@ -1,26 +1,62 @@
-use super::Worded;
-use crate::audit::CLEAR;
+use super::{Worded, notes};
+use crate::audit::{CLEAR, Family};
 use crate::report::words::{and_list, number, percent};
-use crate::{Candidate, Identification, Verdict};
+use crate::{Candidate, Fit, Identification, Verdict};
 
 impl Worded for Identification {
-    fn worded(self) -> Self {
-        Self { summary: self.sentences(), ..self }
+    fn worded(mut self) -> Self {
+        for candidate in self.candidates.iter_mut().chain(&mut self.unranked) {
+            match candidate.family {
+                Some(Family::Equal) => candidate.name = name(Family::Equal),
+                Some(family) => candidate.name = format!("fitted {}", name(family)),
+                None => {}
+            }
+        }
+        self.summary = self.sentences();
+        self.notes = self.reading.iter().map(notes::sentence).collect();
+        self
     }
+}
+
+impl Worded for Fit {
+    fn worded(mut self) -> Self {
+        if let Some(family) = self.family {
+            self.model = name(family);
+            self.spec = format!("# Fitted to {} draws: {}.\n{}", self.draws, self.model, self.spec);
+        }
+        self
+    }
+}
+
+fn name(family: Family) -> String {
+    match family {
+        Family::Equal => "equal chances".into(),
+        Family::Weights => "weights".into(),
+        Family::Markov { order } => format!("Markov chain of order {order}"),
+        Family::Bag { size } => format!("bag of {size}"),
+    }
+}
+
+fn with_chance(candidate: &Candidate) -> String {
+    match candidate.probability.unwrap_or(0.0) {
+        0.999.. => format!("{} (over 99.9%)", candidate.name),
+        probability => format!("{} ({})", candidate.name, percent(probability)),
+    }
+}
+
+fn how_many_more(draws: Option<f64>) -> String {
+    let Some(draws) = draws else {
+        return "They are so alike that more draws may not help.".into();
+    };
+    let second_digit = 10f64.powf(draws.log10().floor() - 1.0).max(1.0);
+    format!("About {} more draws should.", number((draws / second_digit).ceil() * second_digit))
 }
 
 impl Identification {
     fn sentences(&self) -> Vec<String> {
-        let chance = |candidate: &Candidate| match candidate.probability.unwrap_or(0.0) {
-            0.999.. => format!("{} (over 99.9%)", candidate.name),
-            probability => format!("{} ({})", candidate.name, percent(probability)),
-        };
-        let passing: Vec<_> = self
-            .unranked
-            .iter()
-            .filter(|c| c.verdict == Some(Verdict::Consistent))
-            .map(|c| &c.name)
-            .collect();
+        let passes = |candidate: &&Candidate| candidate.verdict == Some(Verdict::Consistent);
+        let passing: Vec<_> =
+            self.unranked.iter().filter(passes).map(|candidate| &candidate.name).collect();
         let mut sentences = match &self.candidates[..] {
             [] => vec!["No candidate could be ranked.".into()],
             [best, ..] if !self.fits => {
@@ -28,24 +64,21 @@ impl Identification {
                     if passing.is_empty() { "Nothing fits" } else { "No ranked candidate fits" };
                 vec![format!("{scope}: even the best, {}, fails its audit.", best.name)]
             }
-            [best, second, ..] if best.probability < Some(CLEAR) => vec![
-                format!("This log cannot separate {} from {}.", chance(best), chance(second)),
-                self.more_draws.map_or(
-                    "They are so alike that more draws may not help.".into(),
-                    |draws| {
-                        let unit = 10f64.powf(draws.log10().floor() - 1.0).max(1.0);
-                        format!("About {} more draws should.", number((draws / unit).ceil() * unit))
-                    },
-                ),
-            ],
-            [best, ..] => vec![format!(
-                "The log most probably comes from {}, which passes its audit.",
-                chance(best)
-            )],
+            [best, second, ..] if best.probability < Some(CLEAR) => {
+                let [best, second] = [best, second].map(with_chance);
+                let verdict = format!("This log cannot separate {best} from {second}.");
+                vec![verdict, how_many_more(self.more_draws)]
+            }
+            [best, ..] => {
+                let best = with_chance(best);
+                vec![format!("The log most probably comes from {best}, which passes its audit.")]
+            }
         };
-        sentences.extend((!passing.is_empty()).then(|| {
-            format!("{} could not be ranked, but could have made this log too.", and_list(passing))
-        }));
+        if !passing.is_empty() {
+            let names = and_list(passing);
+            sentences
+                .push(format!("{names} could not be ranked, but could have made this log too."));
+        }
         sentences
     }
 }

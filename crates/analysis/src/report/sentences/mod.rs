@@ -1,8 +1,10 @@
 //! The sentences that results carry in their own fields, such as `summary`.
 
 mod audit;
+mod check;
 mod compare;
 mod identify;
+mod notes;
 mod odds;
 mod picture;
 

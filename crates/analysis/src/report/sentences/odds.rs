@@ -1,6 +1,6 @@
 use super::Worded;
 use crate::report::words::{and_list, named, number};
-use crate::{Answer, ItemOdds, Odds};
+use crate::{Answer, ItemOdds, Odds, Per};
 use std::collections::BTreeMap;
 
 impl Worded for Odds {
@@ -18,7 +18,7 @@ enum Guarantee {
     First(u64),
 }
 
-fn guarantees<'a>(rows: impl Iterator<Item = &'a ItemOdds>, unit: &str) -> Vec<String> {
+fn guarantees<'a>(rows: impl Iterator<Item = &'a ItemOdds>, unit: Per) -> Vec<String> {
     let mut by_guarantee = BTreeMap::<Guarantee, Vec<&String>>::new();
     for row in rows {
         let bound = |wait: Answer| wait.value.filter(|wait| wait.is_finite()).map(|w| w as u64);

@@ -2,7 +2,7 @@
 
 use super::Worded;
 use crate::report::words::{and_list, named, number, one_in, percent, plural};
-use crate::{Dependence, Detail, Figure, ItemRate, Loop, Picture};
+use crate::{Dependence, Detail, Figure, ItemRate, Loop, Per, Picture};
 
 /// A rate this far from its share, relatively, is worth a sentence.
 const NOTICEABLE: f64 = 0.01;
@@ -14,34 +14,38 @@ impl Worded for Picture {
 }
 
 fn sentences(picture: &Picture) -> Vec<String> {
-    let stops =
-        picture.details.iter().filter(|d| d.wait.median.value != Some(f64::INFINITY)).find_map(
-            |detail| {
-                Some(format!(
-                    "{} can stop coming for ever, as it does in {} of games.",
-                    detail.item,
-                    percent(detail.stops?)
-                ))
-            },
-        );
-    let is_bounded = |detail: &&Detail| {
-        detail.drought.max.answer.value.is_some_and(|max| max > 0.0 && max.is_finite())
-    };
-    let guaranteed =
-        picture.details.iter().filter(is_bounded).min_by_key(|d| d.rate.value().map(f64::to_bits));
-    let guaranteed = guaranteed.filter(|_| picture.rarest().filter(is_bounded).is_none());
+    let loops: Vec<String> = picture.loops.iter().take(3).map(favoured).collect();
     let sentences = [
         agreement(picture),
         rates(&picture.items, picture.has_typed_shares),
         picture.rarest().and_then(|detail| drought(detail, picture.unit)),
-        guaranteed.and_then(|detail| drought(detail, picture.unit)),
-        stops,
+        guaranteed(picture).and_then(|detail| drought(detail, picture.unit)),
+        picture.details.iter().find_map(stops),
         repeats(picture),
-        (!picture.loops.is_empty())
-            .then(|| picture.loops.iter().take(3).map(favoured).collect::<Vec<_>>().join(" ")),
+        (!loops.is_empty()).then(|| loops.join(" ")),
         memory(picture.memory, picture.starts_up),
     ];
     sentences.into_iter().flatten().collect()
+}
+
+/// The rarest item whose droughts have a limit, unless the rarest of all has one.
+fn guaranteed(picture: &Picture) -> Option<&Detail> {
+    let is_bounded = |detail: &Detail| {
+        detail.drought.max.answer.value.is_some_and(|max| max > 0.0 && max.is_finite())
+    };
+    if picture.rarest().is_some_and(is_bounded) {
+        return None;
+    }
+    let bounded = picture.details.iter().filter(|detail| is_bounded(detail));
+    bounded.min_by_key(|detail| detail.rate.value().map(f64::to_bits))
+}
+
+fn stops(detail: &Detail) -> Option<String> {
+    if detail.wait.median.value == Some(f64::INFINITY) {
+        return None;
+    }
+    let share = percent(detail.stops?);
+    Some(format!("{} can stop coming for ever, as it does in {share} of games.", detail.item))
 }
 
 fn agreement(picture: &Picture) -> Option<String> {
@@ -78,35 +82,9 @@ fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
     let equal = items
         .iter()
         .all(|item| item.share.is_some_and(|share| (share - first).abs() <= 1e-12 * first));
-    let is_clear = |item: &&ItemRate| {
-        let estimate = if item.rate.answer.value.is_some() {
-            Some(item.rate.answer)
-        } else {
-            item.rate.counted
-        };
-        let noise = estimate.and_then(|e| e.interval).map_or(0.0, |[low, high]| high - low);
-        let gap = item.rate.value().zip(item.share).map(|(rate, share)| (rate - share).abs());
-        item.bias.is_some_and(|bias| bias.abs() >= NOTICEABLE) && gap > Some(noise)
-    };
-    let describe = |sign: f64, words: &str| {
-        let size = |item: &ItemRate| item.bias.unwrap_or(0.0) * sign;
-        let worst =
-            items.iter().filter(is_clear).map(size).reduce(f64::max).filter(|&size| size > 0.0)?;
-        let tied: Vec<&ItemRate> =
-            items.iter().filter(|item| size(item) >= worst * (1.0 - 1e-6)).collect();
-        let (names, verb) = (
-            and_list(tied.iter().map(|item| named(&item.item))),
-            if tied.len() == 1 { "comes" } else { "come" },
-        );
-        let (rate, share) = (percent(tied[0].rate.value()?), percent(tied[0].share?));
-        let fair = if equal || !typed { "an equal share" } else { "typed" };
-        Some(format!(
-            "{names} {verb} {} {words} often than {fair} ({rate} against {share}).",
-            percent(worst)
-        ))
-    };
-    let biased: Vec<String> =
-        [describe(-1.0, "less"), describe(1.0, "more")].into_iter().flatten().collect();
+    let fair = if equal || !typed { "an equal share" } else { "typed" };
+    let sides = [most_biased(items, -1.0, fair), most_biased(items, 1.0, fair)];
+    let biased: Vec<String> = sides.into_iter().flatten().collect();
     let is_exact = items.iter().all(|item| item.rate.answer.is_exact());
     let is_fair = |item: &ItemRate| item.bias == Some(0.0) || item.rate.value() == item.share;
     let fair = if equal || !typed { "an equal share" } else { "what was typed" };
@@ -125,8 +103,31 @@ fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
     })
 }
 
-fn drought(Detail { item, drought, .. }: &Detail, unit: &str) -> Option<String> {
-    let mean = plural(drought.mean.value()?, &format!("other {unit}"));
+/// Whether its bias is big enough to mention, and more than sampling could explain.
+fn is_clearly_biased(item: &ItemRate) -> bool {
+    let noise = item.rate.interval().map_or(0.0, |[low, high]| high - low);
+    let gap = item.rate.value().zip(item.share).map(|(rate, share)| (rate - share).abs());
+    item.bias.is_some_and(|bias| bias.abs() >= NOTICEABLE) && gap > Some(noise)
+}
+
+/// The items that are furthest from their share, on the side that `sign` gives.
+fn most_biased(items: &[ItemRate], sign: f64, fair: &str) -> Option<String> {
+    let size = |item: &ItemRate| item.bias.unwrap_or(0.0) * sign;
+    let worst = items.iter().filter(|item| is_clearly_biased(item)).map(size).fold(0.0, f64::max);
+    if worst == 0.0 {
+        return None;
+    }
+    let tied: Vec<&ItemRate> =
+        items.iter().filter(|item| size(item) >= worst * (1.0 - 1e-6)).collect();
+    let names = and_list(tied.iter().map(|item| named(&item.item)));
+    let come = if tied.len() == 1 { "comes" } else { "come" };
+    let more = if sign > 0.0 { "more" } else { "less" };
+    let [worst, rate, share] = [worst, tied[0].rate.value()?, tied[0].share?].map(percent);
+    Some(format!("{names} {come} {worst} {more} often than {fair} ({rate} against {share})."))
+}
+
+fn drought(Detail { item, drought, .. }: &Detail, unit: Per) -> Option<String> {
+    let mean = plural(drought.mean.value()?, format!("other {unit}"));
     let opening = format!("Between one {} and the next lie {mean} on average", named(item));
     if let Some(max) = drought.max.answer.value.filter(|max| max.is_finite()) {
         return Some(format!("{opening}, and never more than {}.", number(max)));

@@ -1,0 +1,38 @@
+use super::Worded;
+use crate::design::check::{Cause, MAX_SETTINGS};
+use crate::{Check, SavesCheck, Standing};
+
+impl Worded for Check {
+    fn worded(mut self) -> Self {
+        for promise in &mut self.promises {
+            promise.reason = promise.cause.map(reason);
+        }
+        self
+    }
+}
+
+impl Worded for SavesCheck {
+    fn worded(mut self) -> Self {
+        if self.status == Standing::NotProved && self.has_too_many_settings {
+            let reason = || format!("the old spec has over {MAX_SETTINGS} combinations of inputs");
+            self.reason.get_or_insert_with(reason);
+        }
+        self
+    }
+}
+
+fn reason(cause: Cause) -> String {
+    match cause {
+        Cause::NeverOccurs => "it never occurs in the long run".into(),
+        Cause::FailsAtFirst => "it holds in the long run, but not while a game starts".into(),
+        Cause::TooClose => "the two numbers are closer than the answer is known".into(),
+        Cause::TooBig => "the chain is too big, and a simulation proves nothing".into(),
+        Cause::PossibilityUnknown => {
+            "the chain is too big to tell whether the exception can happen at all".into()
+        }
+        Cause::TooManySettings => format!(
+            "it holds at the ends of the inputs' ranges, but there are over {MAX_SETTINGS} \
+             combinations; fix some inputs with --with"
+        ),
+    }
+}
