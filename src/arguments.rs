@@ -3,9 +3,9 @@
 use crate::output;
 use clap::Args;
 use fairdraw::{Ratio, Seed, Setting};
-use fairdraw_analysis::job::{Job, Request, Situation};
+use fairdraw_analysis::job::{Job, Request};
 use fairdraw_analysis::log::LogOptions;
-use fairdraw_analysis::{AuditOptions, PictureOptions};
+use fairdraw_analysis::{AuditOptions, PictureOptions, Situation};
 use fairdraw_spec::Error;
 
 /// What the game would have set.
@@ -45,6 +45,22 @@ impl SettingArgs {
             job,
             Situation { setting: self.setting(), drop: self.drop.clone(), save: None },
         )
+    }
+}
+
+/// What every analysis takes.
+#[derive(Args)]
+pub struct JobArgs {
+    /// Roughly how long to try for each exact answer, and to simulate past that [default: 1]
+    #[arg(long, value_name = "SECONDS")]
+    effort: Option<f64>,
+    #[command(flatten)]
+    setting: SettingArgs,
+}
+
+impl JobArgs {
+    pub fn request(&self, job: Job) -> Request {
+        Request { effort: self.effort, ..self.setting.request(job) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::output;
 use atomic_write_file::AtomicWriteFile;
-use fairdraw::Save;
+use fairdraw::{Change, Save};
 use fairdraw_analysis::Progress;
 use fairdraw_analysis::log::{Expect, Log, LogOptions};
 use fairdraw_spec::{Error, Player, Spec};
@@ -86,17 +86,29 @@ impl Drop for LockedSave {
     }
 }
 
-/// Says on stderr what no longer applies.
-pub fn resume(spec: &Spec, path: &Path) -> Result<Player, Error> {
+pub fn read_save(path: &Path) -> Result<Save, Error> {
     let file = File::open(path).map_err(|error| in_file(path, error))?;
     let text = BufReader::new(fairdraw_spec::grid::decoded(file.take(MAX_SAVE_BYTES)));
-    let save: Save = serde_json::from_reader(text).map_err(|error| match error.is_eof() {
-        true => in_file(path, "this save is cut short"),
-        false => in_file(path, format!("this is not a save that can be read: {error}")),
-    })?;
-    let (player, changes) =
-        spec.resume(&save).map_err(|error| error.in_file(&path.to_string_lossy()))?;
-    changes.iter().for_each(|change| output::remark(&format!("note: {change}")));
+    serde_json::from_reader(text).map_err(|error| {
+        if error.is_eof() {
+            in_file(path, "this save is cut short")
+        } else {
+            in_file(path, format!("this is not a save that can be read: {error}"))
+        }
+    })
+}
+
+/// Says on stderr how a save did not fit its spec.
+pub fn report(changes: &[Change]) {
+    for change in changes {
+        output::remark(&format!("note: {change}"));
+    }
+}
+
+pub fn resume(spec: &Spec, path: &Path) -> Result<Player, Error> {
+    let resumed = spec.resume(&read_save(path)?);
+    let (player, changes) = resumed.map_err(|error| error.in_file(&path.to_string_lossy()))?;
+    report(&changes);
     Ok(player)
 }
 

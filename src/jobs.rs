@@ -3,7 +3,7 @@
 use crate::files;
 use crate::progress::watch;
 use fairdraw_analysis::job::{LogSource, Reply, Request, Subject};
-use fairdraw_spec::{Error, Spec};
+use fairdraw_spec::{Error, ErrorKind, Spec};
 use std::path::Path;
 
 pub fn load(specs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<Subject>, Error> {
@@ -16,6 +16,23 @@ pub fn subject(spec: Spec) -> Subject {
 
 pub fn run(request: &Request, subjects: &[Subject]) -> Result<Reply, Error> {
     watch(|progress| request.run(subjects, None, progress))
+}
+
+/// Starts from the save at `state`, if there is one, and says on stderr what no longer applies.
+pub fn run_from_save(
+    mut request: Request,
+    spec: &Path,
+    state: Option<&Path>,
+) -> Result<Reply, Error> {
+    let subjects = load([spec])?;
+    let Some(path) = state else { return run(&request, &subjects) };
+    request.situation.save = Some(files::read_save(path)?);
+    let reply = run(&request, &subjects).map_err(|error| match error.kind {
+        ErrorKind::Save => error.in_file(&path.to_string_lossy()),
+        _ => error,
+    })?;
+    files::report(&reply.changes);
+    Ok(reply)
 }
 
 /// `log` is a path, `-` for standard input, or the draws themselves.

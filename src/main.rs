@@ -31,7 +31,7 @@ Examples:
 Exit status: 0 fine; 1 the answer is no; 2 bad input.";
 
 /// Whether a command's answer is yes, or why it has none.
-type Outcome = Result<bool, Box<dyn std::error::Error>>;
+type Ending = Result<bool, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     match Cli::parse().command.run() {

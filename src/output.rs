@@ -1,7 +1,8 @@
-use crate::{Outcome, files};
+use crate::{Ending, files};
 use clap::Args;
 use fairdraw_analysis::job::Reply;
 use fairdraw_analysis::report::{Report, Terminal};
+use fairdraw_spec::Spec;
 use fairdraw_spec::text::printable;
 use same_file::Handle;
 use std::error::Error;
@@ -55,7 +56,7 @@ impl Output {
     }
 
     /// Shows a job's reply, and gives its verdict.
-    pub fn reply(&self, reply: &Reply) -> Outcome {
+    pub fn reply(&self, reply: &Reply) -> Ending {
         match reply.spec() {
             Some(spec) => self.show_spec(reply, spec)?,
             None => self.show_or(reply, || reply.text(terminal(&std::io::stdout())))?,
@@ -108,6 +109,10 @@ pub fn print(text: &str) -> Result<(), Box<dyn Error>> {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+pub fn print_spec(spec: &Spec, as_json: bool) -> Result<(), Box<dyn Error>> {
+    if as_json { print(&format!("{:#}\n", spec.json())) } else { print(spec.text()) }
 }
 
 /// A line on stderr.

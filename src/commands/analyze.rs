@@ -1,9 +1,8 @@
-use crate::arguments::{PictureArgs, SettingArgs, share};
+use crate::arguments::{JobArgs, PictureArgs, share};
 use crate::output::Output;
-use crate::{Outcome, files, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::Skill;
 use fairdraw_analysis::job::Job;
-use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
 /// The whole picture: rates and bias, droughts, streaks, what follows what
@@ -30,24 +29,20 @@ pub struct Analyze {
     #[arg(long, value_name = "SHARE", value_parser = share)]
     accuracy: Option<f64>,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Analyze {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare(self.state.iter().chain([&self.spec]))?;
-        let spec = Spec::load(&self.spec)?;
-        let mut request = self.setting.request(match &self.sweep {
+        let mut request = self.job.request(match &self.sweep {
             Some(input) => Job::Sweep { input: input.clone() },
             None => Job::Analyze { players: self.skill().map(|skill| vec![skill]) },
         });
         request.picture = self.picture.options(&self.output);
-        if let Some(path) = &self.state {
-            request.situation.save = Some(files::resume(&spec, path)?.save());
-        }
-        self.output.reply(&jobs::run(&request, &[jobs::subject(spec)])?)
+        self.output.reply(&jobs::run_from_save(request, &self.spec, self.state.as_deref())?)
     }
 
     fn skill(&self) -> Option<Skill> {

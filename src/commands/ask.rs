@@ -1,8 +1,7 @@
-use crate::arguments::SettingArgs;
+use crate::arguments::JobArgs;
 use crate::output::Output;
-use crate::{Outcome, files, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::job::Job;
-use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
 /// Answer questions, one a line
@@ -26,19 +25,15 @@ pub struct Ask {
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Ask {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare(self.state.iter().chain([&self.spec]))?;
-        let spec = Spec::load(&self.spec)?;
-        let mut request = self.setting.request(Job::Ask { questions: self.questions });
-        if let Some(path) = &self.state {
-            request.situation.save = Some(files::resume(&spec, path)?.save());
-        }
-        self.output.reply(&jobs::run(&request, &[jobs::subject(spec)])?)
+        let request = self.job.request(Job::Ask { questions: self.questions });
+        self.output.reply(&jobs::run_from_save(request, &self.spec, self.state.as_deref())?)
     }
 }

@@ -1,6 +1,6 @@
-use crate::arguments::{LogArgs, SettingArgs};
+use crate::arguments::{JobArgs, LogArgs};
 use crate::output::Output;
-use crate::{Outcome, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::job::Job;
 use std::path::{Path, PathBuf};
 
@@ -18,15 +18,15 @@ pub struct Audit {
     #[command(flatten)]
     reading: LogArgs,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Audit {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare([&self.spec, Path::new(&self.log)])?;
-        let request = self.reading.added_to(self.setting.request(Job::Audit {}));
+        let request = self.reading.added_to(self.job.request(Job::Audit {}));
         self.output.reply(&jobs::run_on_log(&request, &jobs::load([&self.spec])?, &self.log)?)
     }
 }

@@ -1,7 +1,7 @@
-use crate::arguments::SettingArgs;
+use crate::arguments::JobArgs;
 use crate::output::Output;
-use crate::{Outcome, jobs};
-use fairdraw_analysis::job::{Job, Reply};
+use crate::{Ending, jobs};
+use fairdraw_analysis::job::{Content, Job};
 use std::path::PathBuf;
 
 /// Prove or refute the promises; exit with 1 unless all are proved
@@ -17,19 +17,20 @@ pub struct Check {
     #[arg(long, value_name = "SPEC")]
     saves_from: Option<PathBuf>,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Check {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare(self.specs.iter().chain(&self.saves_from))?;
-        let request = self.setting.request(Job::Check {});
+        let request = self.job.request(Job::Check {});
         let old = jobs::load(&self.saves_from)?;
         let mut checks = Vec::new();
         for spec in jobs::load(&self.specs)? {
-            let Reply::Check(check) = jobs::run(&request, &[&[spec], &old[..]].concat())? else {
+            let reply = jobs::run(&request, &[&[spec], &old[..]].concat())?;
+            let Content::Check(check) = reply.content else {
                 unreachable!("a check replies with a check")
             };
             checks.push(check);

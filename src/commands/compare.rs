@@ -1,6 +1,6 @@
-use crate::arguments::{PictureArgs, SettingArgs};
+use crate::arguments::{JobArgs, PictureArgs};
 use crate::output::Output;
-use crate::{Outcome, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::job::{Job, Request};
 use std::path::PathBuf;
 
@@ -16,16 +16,16 @@ pub struct Compare {
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Compare {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare(&self.specs)?;
         let picture = self.picture.options(&self.output);
-        let request = Request { picture, ..self.setting.request(Job::Compare {}) };
+        let request = Request { picture, ..self.job.request(Job::Compare {}) };
         self.output.reply(&jobs::run(&request, &jobs::load(&self.specs)?)?)
     }
 }

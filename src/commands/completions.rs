@@ -1,4 +1,4 @@
-use crate::{Cli, Outcome, output};
+use crate::{Cli, Ending, output};
 use clap::CommandFactory;
 
 /// Print a shell's completion script
@@ -10,7 +10,7 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "fairdraw", &mut script);
         output::print(&String::from_utf8(script)?)?;

@@ -1,4 +1,4 @@
-use crate::{Outcome, output};
+use crate::{Ending, output};
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
@@ -18,7 +18,7 @@ pub struct Convert {
 }
 
 impl Convert {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         let is_spec =
             self.file.extension().is_some_and(|ending| ending == "toml" || ending == "json");
         if is_spec && self.sheet.is_some() {
@@ -29,11 +29,7 @@ impl Convert {
         } else {
             Spec::load_sheet(&self.file, self.sheet.as_deref())
         }?;
-        output::print(&if self.json {
-            format!("{:#}\n", spec.json())
-        } else {
-            spec.text().into()
-        })?;
+        output::print_spec(&spec, self.json)?;
         Ok(true)
     }
 }

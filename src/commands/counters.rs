@@ -1,6 +1,6 @@
 use crate::arguments::{SeedArgs, assignment};
 use crate::files::LockedSave;
-use crate::{Outcome, files, output};
+use crate::{Ending, files, output};
 use fairdraw::MAIN;
 use fairdraw_spec::{Error, Player, Spec};
 use std::collections::BTreeMap;
@@ -25,7 +25,7 @@ pub struct Counters {
 }
 
 impl Counters {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         let spec = Spec::load(&self.spec)?;
         let player =
             if self.set.is_empty() { files::resume(&spec, &self.state)? } else { self.set(&spec)? };

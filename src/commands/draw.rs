@@ -1,12 +1,13 @@
 use crate::arguments::{SeedArgs, SettingArgs, count};
 use crate::files::LockedSave;
-use crate::{Outcome, output};
+use crate::{Ending, output};
 use fairdraw::Setting;
 use fairdraw_analysis::chosen_drop;
 use fairdraw_analysis::report::inert;
 use fairdraw_analysis::report::words::and_list;
 use fairdraw_spec::text::printable;
 use fairdraw_spec::{Error, Player, Spec, describe};
+use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -41,7 +42,7 @@ pub struct Draw {
 }
 
 impl Draw {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         let spec = Spec::load(&self.spec)?;
         let save = self.state.as_deref().map(LockedSave::open).transpose()?;
         let resumed = save.as_ref().map(|save| save.resume(&spec)).transpose()?.flatten();
@@ -100,43 +101,75 @@ impl Draw {
         drop: Option<&str>,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        let field = |text: &str| match inert(text) {
-            text if text.contains([',', '"']) => format!("\"{}\"", text.replace('"', "\"\"")),
-            text => text,
+        let style = match (self.json, self.csv) {
+            (true, _) => Style::Json,
+            (_, true) => Style::Csv,
+            _ => Style::Lines,
         };
-        let line = |text: &str| if self.csv { field(text) } else { printable(text).into() };
-        let name = |item: &String| {
-            if self.json { serde_json::Value::from(&item[..]).to_string() } else { line(item) }
-        };
-        let names: Vec<String> = player.items().iter().map(name).collect();
-        let (between, end) = if self.json { (",", "") } else { ("", "\n") };
-        out.write_all(if self.json {
-            b"["
-        } else if self.csv {
-            b"item\n"
-        } else {
-            b""
-        })?;
+        let names: Vec<String> = player.items().iter().map(|item| style.item(item)).collect();
+        let Punctuation { opening, between, after_each, closing } = style.punctuation();
+        out.write_all(opening)?;
         for number in 0..self.n {
-            out.write_all(if number > 0 { between } else { "" }.as_bytes())?;
-            match drop.and_then(|drop| Some(player.roll(drop)?.collect::<Vec<_>>())) {
-                None => out.write_all(names[player.draw_index()].as_bytes())?,
-                Some(rolls) if self.json => {
-                    let roll = |&(item, quantity): &(&String, u64)| serde_json::json!({ "item": item, "quantity": quantity });
-                    write!(out, "{}", serde_json::Value::from_iter(rolls.iter().map(roll)))?;
-                }
-                Some(rolls) => {
-                    let roll = |&(item, n): &(&String, u64)| {
-                        if n == 1 { item.clone() } else { format!("{item} x{n}") }
-                    };
-                    out.write_all(
-                        line(&rolls.iter().map(roll).collect::<Vec<_>>().join(", ")).as_bytes(),
-                    )?;
-                }
+            if number > 0 {
+                out.write_all(between)?;
             }
-            out.write_all(end.as_bytes())?;
+            match drop.and_then(|drop| Some(style.drop(player.roll(drop)?))) {
+                Some(text) => out.write_all(text.as_bytes())?,
+                None => out.write_all(names[player.draw_index()].as_bytes())?,
+            }
+            out.write_all(after_each)?;
         }
-        out.write_all(if self.json { b"]\n" } else { b"" })?;
+        out.write_all(closing)?;
         out.flush()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Style {
+    Lines,
+    Csv,
+    Json,
+}
+
+struct Punctuation {
+    opening: &'static [u8],
+    between: &'static [u8],
+    after_each: &'static [u8],
+    closing: &'static [u8],
+}
+
+impl Style {
+    fn punctuation(self) -> Punctuation {
+        let lines = Punctuation { opening: b"", between: b"", after_each: b"\n", closing: b"" };
+        match self {
+            Self::Lines => lines,
+            Self::Csv => Punctuation { opening: b"item\n", ..lines },
+            Self::Json => {
+                Punctuation { opening: b"[", between: b",", after_each: b"", closing: b"]\n" }
+            }
+        }
+    }
+
+    fn item(self, name: &str) -> String {
+        match self {
+            Self::Lines => printable(name).into(),
+            Self::Json => Value::from(name).to_string(),
+            Self::Csv => match inert(name) {
+                text if text.contains([',', '"']) => format!("\"{}\"", text.replace('"', "\"\"")),
+                text => text,
+            },
+        }
+    }
+
+    fn drop<'a>(self, rolls: impl Iterator<Item = (&'a String, u64)>) -> String {
+        if let Self::Json = self {
+            let rolls = rolls.map(|(item, quantity)| json!({ "item": item, "quantity": quantity }));
+            return Value::from_iter(rolls).to_string();
+        }
+        let roll = |(item, quantity): (&String, u64)| match quantity {
+            1 => item.clone(),
+            _ => format!("{item} x{quantity}"),
+        };
+        self.item(&rolls.map(roll).collect::<Vec<_>>().join(", "))
     }
 }

@@ -1,6 +1,6 @@
-use crate::arguments::{LogArgs, SettingArgs};
+use crate::arguments::{JobArgs, LogArgs};
 use crate::output::Output;
-use crate::{Outcome, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::job::Job;
 use std::path::{Path, PathBuf};
 
@@ -21,15 +21,15 @@ pub struct Fit {
     #[command(flatten)]
     reading: LogArgs,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Fit {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare(self.spec.as_deref().into_iter().chain([Path::new(&self.log)]))?;
-        let request = self.reading.added_to(self.setting.request(Job::Fit { vary: self.vary }));
+        let request = self.reading.added_to(self.job.request(Job::Fit { vary: self.vary }));
         self.output.reply(&jobs::run_on_log(&request, &jobs::load(&self.spec)?, &self.log)?)
     }
 }

@@ -44,7 +44,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> crate::Outcome {
+    pub fn run(self) -> crate::Ending {
         match self {
             Self::Draw(command) => command.run(),
             Self::Analyze(command) => command.run(),

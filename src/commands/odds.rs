@@ -1,6 +1,6 @@
-use crate::arguments::SettingArgs;
+use crate::arguments::JobArgs;
 use crate::output::Output;
-use crate::{Outcome, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::job::Job;
 use std::path::PathBuf;
 
@@ -13,15 +13,15 @@ pub struct Odds {
     /// A spec file, a sheet or a preset
     spec: PathBuf,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Odds {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
-        let request = self.setting.request(Job::Odds {});
+        let request = self.job.request(Job::Odds {});
         self.output.reply(&jobs::run(&request, &jobs::load([&self.spec])?)?)
     }
 }

@@ -1,6 +1,7 @@
-use crate::{Outcome, output};
+use crate::{Ending, output};
 use fairdraw::presets::Preset;
 use fairdraw_spec::Spec;
+use serde_json::{Value, json};
 
 /// List the built-in randomizers
 #[derive(clap::Args)]
@@ -14,15 +15,15 @@ pub struct Presets {
 }
 
 impl Presets {
-    pub fn run(self) -> Outcome {
-        let entry = |preset: &Preset| serde_json::json!({ "name": preset.name, "about": preset.about, "spec": Spec::preset(preset.name).ok().map(|spec| spec.text().to_owned()) });
-        output::print(&match self.json {
-            true => format!("{:#}\n", serde_json::Value::from_iter(Preset::ALL.iter().map(entry))),
-            false => Preset::ALL
-                .iter()
-                .map(|preset| format!("{:15}{}\n", preset.name, preset.about))
-                .collect(),
-        })?;
+    pub fn run(self) -> Ending {
+        let mut entries = Vec::new();
+        let mut lines = String::new();
+        for &Preset { name, about, .. } in Preset::ALL {
+            entries
+                .push(json!({ "name": name, "about": about, "spec": Spec::preset(name)?.text() }));
+            lines += &format!("{name:15}{about}\n");
+        }
+        output::print(&if self.json { format!("{:#}\n", Value::from(entries)) } else { lines })?;
         Ok(true)
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Outcome, output};
+use crate::{Ending, output};
 use fairdraw_spec::Spec;
 
 /// Print a preset as a spec to start from
@@ -14,13 +14,9 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         let spec = Spec::preset(&self.preset)?;
-        output::print(&if self.json {
-            format!("{:#}\n", spec.json())
-        } else {
-            spec.text().into()
-        })?;
+        output::print_spec(&spec, self.json)?;
         Ok(true)
     }
 }

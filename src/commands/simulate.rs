@@ -1,6 +1,6 @@
-use crate::arguments::{PictureArgs, SeedArgs, SettingArgs, count};
+use crate::arguments::{JobArgs, PictureArgs, SeedArgs, count};
 use crate::output::Output;
-use crate::{Outcome, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::job::{Job, Request};
 use std::path::PathBuf;
 
@@ -19,18 +19,18 @@ pub struct Simulate {
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Simulate {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
         let subjects = jobs::load([&self.spec])?;
         let picture = self.picture.options(&self.output);
         let reply = self.seed.using(|seed| {
-            let request = self.setting.request(Job::Simulate { draws: self.n, seed });
+            let request = self.job.request(Job::Simulate { draws: self.n, seed });
             jobs::run(&Request { picture, ..request }, &subjects)
         })?;
         self.output.reply(&reply)

@@ -1,6 +1,6 @@
 use crate::arguments::{SeedArgs, SettingArgs};
 use crate::output::Output;
-use crate::{Outcome, jobs};
+use crate::{Ending, jobs};
 use fairdraw_analysis::job::Job;
 use std::path::PathBuf;
 
@@ -20,7 +20,7 @@ pub struct Spawn {
 }
 
 impl Spawn {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
         let subjects = jobs::load([&self.spec])?;
         let spawn = |seed| jobs::run(&self.setting.request(Job::Spawn { seed }), &subjects);

@@ -1,6 +1,6 @@
-use crate::arguments::SettingArgs;
+use crate::arguments::JobArgs;
 use crate::output::Output;
-use crate::{Outcome, files, jobs};
+use crate::{Ending, files, jobs};
 use fairdraw_analysis::job::Job;
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
@@ -23,13 +23,13 @@ pub struct Tune {
     #[arg(long)]
     write: bool,
     #[command(flatten)]
-    setting: SettingArgs,
+    job: JobArgs,
     #[command(flatten)]
     output: Output,
 }
 
 impl Tune {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
         let spec = Spec::load(&self.spec)?;
         if self.write && (fairdraw_spec::grid::is_sheet(spec.name()) || !self.spec.is_file()) {
@@ -37,7 +37,7 @@ impl Tune {
                 "--write needs a TOML or JSON file; send the output to a new one instead".into()
             );
         }
-        let request = self.setting.request(Job::Tune { vary: self.vary, goals: self.goals });
+        let request = self.job.request(Job::Tune { vary: self.vary, goals: self.goals });
         let reply = jobs::run(&request, &[jobs::subject(spec)])?;
         match reply.spec() {
             Some(tuned) if self.write && reply.is_yes() => {

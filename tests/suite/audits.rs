@@ -1,7 +1,6 @@
 //! audit, identify and fit, on simulated logs. The full calibration is a benchmark.
 
 use crate::*;
-use fairdraw::Setting;
 use fairdraw_analysis::log::Log;
 use fairdraw_analysis::*;
 use rayon::prelude::*;
@@ -27,6 +26,7 @@ fn identified(log: &Log, candidates: &[&str]) -> Identification {
         log,
         candidates.iter().map(|name| model(name).into()).collect(),
         AuditOptions::default(),
+        &Budget::default(),
         &Progress::default(),
     )
     .unwrap()
@@ -152,8 +152,9 @@ fn unfinished_droughts_do_not_bias_a_fit() {
         &spec(&text("30%")),
         &["items.hit"],
         &log,
-        (&Setting::default(), None),
+        &Situation::default(),
         AuditOptions::default(),
+        &Budget::default(),
         &Progress::default(),
     );
     let hits = audit(&model(&text("2%")), &log).rates[0].observed;
@@ -204,8 +205,13 @@ fn fit_picks_the_model_that_the_data_supports() {
         ("whack.toml", "bag of 50", "max(drought(type3))"),
         ("card-deck.toml", "bag of 52", "sd(drought(AS))"),
     ] {
-        let fit =
-            fit(&log(source, 1, 20_000), AuditOptions::default(), &Progress::default()).unwrap();
+        let fit = fit(
+            &log(source, 1, 20_000),
+            AuditOptions::default(),
+            &Budget::default(),
+            &Progress::default(),
+        )
+        .unwrap();
         assert_eq!((fit.model.as_str(), fit.verdict), (expected, Verdict::Consistent));
         assert!(is_close(
             exact(&model(&fit.spec), question),

@@ -1,12 +1,11 @@
 //! check, tune, odds and compare.
 
 use crate::*;
-use fairdraw::Setting;
-use fairdraw_analysis::{Progress, Promise, Standing, Tuning};
+use fairdraw_analysis::{Progress, Promise, Situation, Standing, Tuning};
 
 fn promise(source: &str, promise: &str) -> Promise {
     let spec = spec(&format!("promises = ['{promise}']\n{}", spec(source).text()));
-    fairdraw_analysis::check(&spec, &Setting::default(), None, &Progress::default())
+    fairdraw_analysis::check(&spec, &Situation::default(), &Budget::default(), &Progress::default())
         .unwrap()
         .promises
         .remove(0)
@@ -17,8 +16,8 @@ fn tune(source: &str, paths: &[&str], goals: &[&str]) -> Tuning {
         &spec(source),
         paths,
         goals,
-        &Setting::default(),
-        None,
+        &Situation::default(),
+        &Budget::default(),
         &Progress::default(),
     )
     .unwrap()

@@ -4,7 +4,7 @@ use crate::properties::assert_distribution;
 use crate::random_specs::{random, table};
 use crate::*;
 use fairdraw::dice::Explorer;
-use fairdraw::{Dice, MAIN, Setting, Step};
+use fairdraw::{Dice, MAIN, Step};
 use fairdraw_analysis::{Progress, Standing};
 
 const LUCK: &str = "inputs.luck = { default = 0, min = 0, max = 9 }\n";
@@ -217,10 +217,15 @@ fn promises_cover_every_value_of_the_inputs() {
         let text = format!(
             "inputs.luck = {{ default = 0, min = 0, max = {most} }}\npromises = ['{promise}']\nkind = 'weighted'\nitems = {{ a = {{ weight = 'mod(luck, 10)' }}, b = 6 }}"
         );
-        fairdraw_analysis::check(&spec(&text), &Setting::default(), None, &Progress::default())
-            .unwrap()
-            .promises
-            .remove(0)
+        fairdraw_analysis::check(
+            &spec(&text),
+            &Default::default(),
+            &Budget::default(),
+            &Progress::default(),
+        )
+        .unwrap()
+        .promises
+        .remove(0)
     };
     assert_eq!(check(20, "rate(a) <= 60%").status, Standing::Proved);
     let broken = check(20, "rate(a) <= 50%");

@@ -19,7 +19,7 @@ mod shortcuts;
 mod specs;
 mod terminal;
 
-use fairdraw_analysis::Model;
+use fairdraw_analysis::{Budget, Model};
 use fairdraw_spec::Spec;
 use std::process::Command;
 

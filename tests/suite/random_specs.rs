@@ -2,7 +2,7 @@
 
 use fairdraw::dice::Played;
 use fairdraw::{Dice, Generator, Seed};
-use fairdraw_analysis::Model;
+use fairdraw_analysis::{Budget, Model};
 use fairdraw_spec::{Player, Spec};
 use rayon::prelude::*;
 
@@ -100,7 +100,7 @@ pub struct Case {
 
 impl Case {
     pub fn model(&self) -> Model {
-        Model::of_player("", &self.player, self.drop).unwrap()
+        Model::of_player("", &self.player, self.drop, &Budget::default()).unwrap()
     }
 
     /// Questions of every sort, about the first and last items and a table.

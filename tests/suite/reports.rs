@@ -40,7 +40,8 @@ impl<'a> Asker<'a> {
 #[test]
 fn odds_gives_what_ask_gives() {
     let held = for_cases(300, |case| {
-        let odds = fairdraw_analysis::odds("", &case.player, case.drop).unwrap();
+        let odds =
+            fairdraw_analysis::odds("", &case.player, case.drop, &Budget::default()).unwrap();
         let mut asker = Asker::new(case);
         for row in odds.items.iter().chain(&odds.tables) {
             let x = &row.item;
@@ -86,7 +87,8 @@ fn a_path_is_not_a_product_where_tables_keep_in_step() {
         + &lead("right")
         + "[tables.shared]\n"
         + &turns("x", "y");
-    let odds = fairdraw_analysis::odds("", &spec(&text).randomizer(0), None).unwrap();
+    let odds =
+        fairdraw_analysis::odds("", &spec(&text).randomizer(0), None, &Budget::default()).unwrap();
     assert_eq!(Vec::from_iter(odds.items[0].paths.iter().map(|path| path.overall)), [None, None]);
 }
 
@@ -152,9 +154,14 @@ fn analyze_gives_what_ask_gives() {
 fn compare_gives_what_ask_gives() {
     let specs: Vec<Spec> = cases(120).map(|case| case.spec).collect();
     for pair in specs.chunks(2) {
-        let (setting, options) = (Default::default(), PictureOptions::default());
-        let comparison =
-            fairdraw_analysis::compare(&[&pair[0], &pair[1]], &setting, None, &options).unwrap();
+        let options = PictureOptions::default();
+        let comparison = fairdraw_analysis::compare(
+            &[&pair[0], &pair[1]],
+            &Default::default(),
+            &options,
+            &Budget::default(),
+        )
+        .unwrap();
         for item in &comparison.items {
             let ask = |spec: &Spec, question: &str, absent: f64| match spec.names().get(&item.item)
             {

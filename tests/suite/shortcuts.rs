@@ -3,15 +3,15 @@
 use crate::random_specs::{Case, for_cases};
 use crate::*;
 use fairdraw::chance::{FAINTEST, NEARLY_SURE};
-use fairdraw_analysis::{Answer, Approach, PictureOptions, Progress, Shortcut};
+use fairdraw_analysis::{Answer, PictureOptions, Progress, Shortcut};
 
 /// Set FAIRDRAW_CASES for a longer run.
 fn count(usual: usize) -> usize {
     std::env::var("FAIRDRAW_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }
 
-fn plain() -> Approach {
-    Shortcut::ALL.into_iter().fold(Approach::default(), Approach::without)
+fn budget(seconds: f64, without: &[Shortcut]) -> Budget {
+    without.iter().copied().fold(Budget::of_seconds(seconds).unwrap(), Budget::without)
 }
 
 /// Both are 0, or 1, or undefined; or neither is, and they agree as far as digits are promised.
@@ -36,9 +36,9 @@ fn solved(model: &Model, question: &str) -> Option<Answer> {
 /// the plain chain could give.
 pub fn compare_shortcuts(case: &Case) -> usize {
     // The budget is small, as the plain way to a far tail has no end.
-    let with = |approach: Approach| case.model().with_approach(approach.within(0.01));
-    let one_off = Shortcut::ALL.map(|shortcut| with(Approach::default().without(shortcut)));
-    let (usual, plain) = (case.model(), with(plain()));
+    let with = |without: &[Shortcut]| case.model().with_budget(&budget(0.01, without));
+    let one_off = Shortcut::ALL.map(|shortcut| with(&[shortcut]));
+    let (usual, plain) = (case.model(), with(&Shortcut::ALL));
     let mut compared = 0;
     for question in &case.questions() {
         let Some(expected) = solved(&usual, question) else { continue };
@@ -63,7 +63,7 @@ fn each_shortcut_leaves_the_answers_as_they_are() {
 #[test]
 fn a_cut_tail_leaves_the_answers_as_they_are() {
     let prd = model("kind = 'prd'\nchance = '0.2%'");
-    let uncut = prd.with_approach(Approach::default().without(Shortcut::CutTail));
+    let uncut = prd.with_budget(&budget(1.0, &[Shortcut::CutTail]));
     for question in ["sd(drought(hit))", "P(wait(hit) > 14000)", "rate(hit after miss)"] {
         assert_answer(&prd, question, exact(&uncut, question));
     }
@@ -109,9 +109,8 @@ fn under_a_tiny_budget_answers_are_right_or_simulated_with_true_intervals() {
     const FIGURES: [&str; 5] = ["rate", "mean", "sd", "P", "quantile"];
     let coverages = for_cases(count(120), |case| {
         let usual = case.model();
-        let starved =
-            [3e-5, 3e-6].map(|seconds| usual.with_approach(Approach::default().within(seconds)));
-        let penniless = usual.with_approach(plain().within(0.0));
+        let starved = [3e-5, 3e-6].map(|seconds| usual.with_budget(&budget(seconds, &[])));
+        let penniless = usual.with_budget(&budget(0.0, &Shortcut::ALL));
         let mut coverage = [Coverage::default(); FIGURES.len()];
         for question in case.questions() {
             let Some(expected) = solved(&usual, &question) else { continue };

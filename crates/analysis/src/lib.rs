@@ -15,6 +15,7 @@
 //! and then compiles no reader of sheets and no renderer.
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 // The lower layers have parts that only the upper ones use.
 #![cfg_attr(not(feature = "reports"), allow(dead_code, unused_imports))]
 
@@ -25,34 +26,42 @@ mod solver;
 mod audit;
 #[cfg(feature = "statistics")]
 mod design;
+#[cfg(feature = "statistics")]
+mod knobs;
 
 #[cfg(feature = "reports")]
 pub mod report;
 
 #[cfg(feature = "reports")]
 pub mod job;
+#[cfg(feature = "schema")]
+mod schema;
 #[cfg(feature = "reports")]
 mod worded;
 
 pub use fairdraw_spec::{Error, ErrorKind};
-pub use solver::{Answer, Approach, Asked, Method, Model, Progress, Shortcut, chosen_drop};
+#[cfg(feature = "schema")]
+pub use schema::results_schema;
+pub use solver::{
+    Answer, Asked, Budget, Method, Model, Per, Progress, Shortcut, Situation, chosen_drop,
+};
 
 #[cfg(feature = "reports")]
-pub use worded::{compare, identify, odds};
+pub use worded::{check, check_saves, compare, fit, identify, odds};
 #[cfg(feature = "statistics")]
 pub use {
     audit::{
         Audit, AuditOptions, Candidate, FALSE_ALARMS, Fit, FittedValue, Identification, Impossible,
-        Observed, Scope, Test, Verdict, expected_names, fit, fit_numbers, log,
+        Observed, Scope, Test, Verdict, expected_names, fit_numbers, log,
     },
     design::balance::{Balance, PlayerScore, Range, Skill},
-    design::check::{Check, Promise, Standing, check},
+    design::check::{Check, Promise, Standing},
     design::compare::{Comparison, ItemChange},
     design::odds::{AtFirst, ItemOdds, Odds, Path},
-    design::patch::{SavesCheck, check_saves},
+    design::patch::SavesCheck,
     design::picture::{
         Curves, Dependence, Detail, Drought, Favour, Figure, ItemRate, Loop, Picture,
-        PictureOptions, Row, Streak, Tail, Transitions, Wait,
+        PictureOptions, Streak, Tail, TransitionRow, Transitions, Wait,
     },
     design::sweep::{Sweep, SweptItem, sweep},
     design::timeline::{TimedEvent, Timeline},

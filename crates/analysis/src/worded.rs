@@ -2,9 +2,11 @@
 
 use crate::audit::log::Log;
 use crate::report::sentences::Worded;
-use crate::{Audit, AuditOptions, Comparison, Error, Identification, Model, Odds, Picture};
-use crate::{PictureOptions, Progress, audit, design};
-use fairdraw::{Seed, Setting};
+use crate::{
+    Audit, AuditOptions, Budget, Check, Comparison, Error, Fit, Identification, Model, Odds,
+};
+use crate::{Picture, PictureOptions, Progress, SavesCheck, Situation, audit, design};
+use fairdraw::Seed;
 use fairdraw_spec::{Player, Spec};
 use std::sync::Arc;
 
@@ -36,28 +38,59 @@ impl Model {
     }
 }
 
-/// Compares each spec with the first. Each takes the parts of `setting` that it has.
+/// Checks every promise, for every constant value of the inputs that the situation leaves free.
+pub fn check(
+    spec: &Spec,
+    situation: &Situation,
+    budget: &Budget,
+    progress: &Progress,
+) -> Result<Check, Error> {
+    design::check::check(spec, situation, budget, progress).map(Worded::worded)
+}
+
+/// Checks that no save made under `old` loses a pity count or a counter under `new`.
+pub fn check_saves(old: &Spec, new: &Spec, progress: &Progress) -> Result<SavesCheck, Error> {
+    design::patch::check_saves(old, new, progress).map(Worded::worded)
+}
+
+/// Compares each spec with the first. Each takes the inputs and exclusions that it has.
 pub fn compare(
     specs: &[&Spec],
-    setting: &Setting,
-    drop: Option<&str>,
+    situation: &Situation,
     options: &PictureOptions,
+    budget: &Budget,
 ) -> Result<Comparison, Error> {
-    design::compare::compare(specs, setting, drop, options).map(Worded::worded)
+    design::compare::compare(specs, situation, options, budget).map(Worded::worded)
 }
 
 /// The disclosure for a player's inputs and exclusions, per draw or per `drop`.
-pub fn odds(name: &str, player: &Player, drop: Option<&str>) -> Result<Odds, Error> {
-    design::odds::odds(name, player, drop).map(Worded::worded)
+pub fn odds(
+    name: &str,
+    player: &Player,
+    drop: Option<&str>,
+    budget: &Budget,
+) -> Result<Odds, Error> {
+    design::odds::odds(name, player, drop, budget).map(Worded::worded)
 }
 
 /// Ranks `models` by how probable the log makes them. With none, ranks the presets, if the log holds
-/// their pieces, and plain models fitted to it.
+/// their pieces, and plain models fitted to it, each within `budget`.
 pub fn identify(
     log: &Log,
     models: Vec<Arc<Model>>,
     options: AuditOptions,
+    budget: &Budget,
     progress: &Progress,
 ) -> Result<Identification, Error> {
-    audit::identify(log, models, options, progress).map(Worded::worded)
+    audit::identify(log, models, options, budget, progress).map(Worded::worded)
+}
+
+/// Weights, a Markov chain or a bag, whichever explains the log best for its number of parameters.
+pub fn fit(
+    log: &Log,
+    options: AuditOptions,
+    budget: &Budget,
+    progress: &Progress,
+) -> Result<Fit, Error> {
+    audit::fit(log, options, budget, progress).map(Worded::worded)
 }

@@ -1,7 +1,7 @@
 mod screen;
 mod view;
 
-use crate::Outcome;
+use crate::Ending;
 use crate::arguments::{SeedArgs, SettingArgs};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseEventKind};
 use fairdraw::Tree;
@@ -33,7 +33,7 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Ending {
         self.setting.refuse_drop()?;
         let spec = Spec::load(&self.spec)?;
         let level = spec.level(&spec.tree_for(&self.setting.setting())?)?;

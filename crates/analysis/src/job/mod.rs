@@ -3,19 +3,21 @@
 mod reply;
 mod request;
 
-pub use reply::{Description, Reply};
-pub use request::{Job, Request, Situation};
+pub use reply::{Content, Description, Format, Reply};
+pub use request::{Job, Request};
 
+use crate::Timeline;
 use crate::log::{Expect, Log, LogOptions};
-use crate::{
-    Balance, Check, Error, Fit, Identification, Model, Picture, Progress, Skill, Timeline,
-};
-use fairdraw_spec::Spec;
+use crate::{Balance, Budget, Check, Error, Fit, Identification, Model, Picture, Progress, Skill};
+use fairdraw::Change;
+use fairdraw_spec::{Player, Spec};
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 /// What a job is about.
 #[derive(Clone)]
 pub enum Subject {
+    /// A loaded spec.
     Spec(Arc<Spec>),
     /// A user's own step.
     Step(Arc<Model>),
@@ -28,7 +30,9 @@ pub type LogReader<'a> = Box<dyn FnOnce(&LogOptions, Expect) -> Result<Log, Erro
 pub enum LogSource<'a> {
     /// A name, and the bytes.
     Read(String, Box<dyn std::io::Read + 'a>),
+    /// The caller's own way of reading it.
     Reader(LogReader<'a>),
+    /// It has been read.
     Ready(Log),
 }
 
@@ -40,15 +44,19 @@ impl Request {
         log: Option<LogSource>,
         progress: &Progress,
     ) -> Result<Reply, Error> {
-        let specs: Vec<&Spec> = subjects
-            .iter()
-            .filter_map(|subject| match subject {
-                Subject::Spec(spec) => Some(&**spec),
-                Subject::Step(_) => None,
-            })
-            .collect();
+        let mut specs = Vec::new();
+        for subject in subjects {
+            if let Subject::Spec(spec) = subject {
+                specs.push(&**spec);
+            }
+        }
         self.refuse_unused(!specs.is_empty())?;
-        Run { request: self, subjects, specs, progress }.reply(log)
+        let budget = &self.effort.map_or(Ok(Budget::default()), Budget::of_seconds)?;
+        let run =
+            Run { request: self, subjects, specs, budget, progress, resumed: OnceCell::new() };
+        let content = run.content(log)?;
+        let changes = run.resumed.into_inner().map(|(_, changes)| changes).unwrap_or_default();
+        Ok(Reply { content, changes })
     }
 }
 
@@ -57,44 +65,61 @@ struct Run<'a> {
     request: &'a Request,
     subjects: &'a [Subject],
     specs: Vec<&'a Spec>,
+    budget: &'a Budget,
     progress: &'a Progress,
+    /// The first spec's player, once a job has needed it, and how the save did not fit.
+    resumed: OnceCell<(Player, Vec<Change>)>,
 }
 
 impl Run<'_> {
-    fn reply(&self, log: Option<LogSource>) -> Result<Reply, Error> {
+    fn content(&self, log: Option<LogSource>) -> Result<Content, Error> {
+        let Self { budget, progress, .. } = *self;
         let Request { job, situation, picture, recording, .. } = self.request;
-        let setting = &situation.setting;
         let drop = situation.drop.as_deref();
-        let player = || situation.player(self.spec()?);
         Ok(match job {
-            Job::Describe {} => Reply::Description(Description::of(self.spec()?)),
-            Job::Edit { path, value } => Reply::Edited(edited(self.spec()?, path, *value)?),
-            Job::Ask { questions } => Reply::Answers(self.model()?.ask_all(questions)?),
-            Job::Analyze { players } => Reply::Picture(self.analyze(players.as_deref())?.into()),
+            Job::Describe {} => Content::Description(Description::of(self.spec()?)),
+            Job::Edit { path, value } => Content::Edited(edited(self.spec()?, path, *value)?),
+            Job::Ask { questions } => Content::Answers(self.model()?.ask_all(questions)?),
+            Job::Analyze { players } => Content::Picture(self.analyze(players.as_deref())?.into()),
             Job::Sweep { input } => {
-                Reply::Sweep(crate::sweep(self.spec()?, &player()?, drop, input, &picture.items)?)
+                let items = &picture.items;
+                Content::Sweep(crate::sweep(
+                    self.spec()?,
+                    self.player()?,
+                    drop,
+                    input,
+                    items,
+                    budget,
+                )?)
             }
-            Job::Simulate { draws, seed } => Reply::Picture(
-                self.model()?.simulate(*draws, *seed, picture, self.progress)?.into(),
-            ),
+            Job::Simulate { draws, seed } => {
+                Content::Picture(self.model()?.simulate(*draws, *seed, picture, progress)?.into())
+            }
             Job::Compare {} => {
-                Reply::Comparison(crate::compare(&self.specs, setting, drop, picture)?)
+                Content::Comparison(crate::compare(&self.specs, situation, picture, budget)?)
             }
-            Job::Check {} => Reply::Check(self.check()?),
-            Job::Tune { vary, goals } => {
-                Reply::Tuning(crate::tune(self.spec()?, vary, goals, setting, drop, self.progress)?)
+            Job::Check {} => Content::Check(self.check()?),
+            Job::Tune { vary, goals } => Content::Tuning(crate::tune(
+                self.spec()?,
+                vary,
+                goals,
+                situation,
+                budget,
+                progress,
+            )?),
+            Job::Odds {} => {
+                Content::Odds(crate::odds(self.spec()?.name(), self.player()?, drop, budget)?)
             }
-            Job::Odds {} => Reply::Odds(crate::odds(self.spec()?.name(), &player()?, drop)?),
             Job::Spawn { seed } => {
-                Reply::Timeline(Timeline::of(&self.spec()?.level(player()?.rule())?, *seed)?)
+                Content::Timeline(Timeline::of(&self.spec()?.level(self.player()?.rule())?, *seed)?)
             }
             Job::Audit {} => {
                 let model = self.model()?;
                 let log = self.read(log, Expect::Only(model.names()))?;
-                Reply::Audit(model.audit(&log, *recording, self.progress)?.into())
+                Content::Audit(model.audit(&log, *recording, progress)?.into())
             }
-            Job::Identify {} => Reply::Identification(self.identify(log)?),
-            Job::Fit { vary } => Reply::Fit(self.fit(vary, log)?),
+            Job::Identify {} => Content::Identification(self.identify(log)?),
+            Job::Fit { vary } => Content::Fit(self.fit(vary, log)?),
         })
     }
 
@@ -102,17 +127,35 @@ impl Run<'_> {
         self.specs.first().copied().ok_or_else(|| Error::new("this needs a spec"))
     }
 
+    fn player(&self) -> Result<&Player, Error> {
+        if let Some((player, _)) = self.resumed.get() {
+            return Ok(player);
+        }
+        let resumed = self.request.situation.resume(self.spec()?)?;
+        Ok(&self.resumed.get_or_init(|| resumed).0)
+    }
+
+    /// Of the first subject.
     fn model(&self) -> Result<Arc<Model>, Error> {
-        self.model_of(
-            self.subjects.first().ok_or_else(|| Error::new("this needs a spec or a step"))?,
-        )
+        match self.subjects.first() {
+            Some(Subject::Spec(spec)) => {
+                let drop = self.request.situation.drop.as_deref();
+                Model::of_player(spec.name(), self.player()?, drop, self.budget).map(Arc::new)
+            }
+            Some(step) => self.model_of(step),
+            None => Err(Error::new("this needs a spec or a step")),
+        }
     }
 
     fn model_of(&self, subject: &Subject) -> Result<Arc<Model>, Error> {
-        match subject {
-            Subject::Spec(spec) => self.request.situation.model(spec).map(Arc::new),
-            Subject::Step(model) => Ok(model.clone()),
-        }
+        Ok(match subject {
+            Subject::Spec(spec) => Model::of(spec, &self.request.situation, self.budget)?.into(),
+            Subject::Step(model) if self.request.effort.is_some() => {
+                model.with_budget(self.budget).into()
+            }
+            // It keeps the chains that earlier jobs have explored.
+            Subject::Step(model) => model.clone(),
+        })
     }
 
     fn read(&self, log: Option<LogSource>, expect: Expect) -> Result<Log, Error> {
@@ -127,17 +170,16 @@ impl Run<'_> {
     fn analyze(&self, players: Option<&[Skill]>) -> Result<Picture, Error> {
         let mut picture = self.model()?.analyze(&self.request.picture)?;
         if players.is_some() || self.spec().is_ok_and(Spec::has_spawner) {
-            let spec = self.spec()?;
-            let level = spec.level(self.request.situation.player(spec)?.rule())?;
-            picture.level = Some(Balance::of(&level, players.unwrap_or(&Skill::TYPICAL))?);
+            let level = self.spec()?.level(self.player()?.rule())?;
+            let players = players.unwrap_or(&Skill::TYPICAL);
+            picture.level = Some(Balance::of(&level, players, self.budget)?);
         }
         Ok(picture)
     }
 
     fn check(&self) -> Result<Check, Error> {
-        let Situation { setting, drop, .. } = &self.request.situation;
         let spec = self.spec()?;
-        let check = crate::check(spec, setting, drop.as_deref(), self.progress)?;
+        let check = crate::check(spec, &self.request.situation, self.budget, self.progress)?;
         match self.specs.get(1) {
             Some(old) => Ok(check.and_saves(crate::check_saves(old, spec, self.progress)?)),
             None => Ok(check),
@@ -149,18 +191,18 @@ impl Run<'_> {
         let models: Vec<_> = models.collect::<Result<_, _>>()?;
         let names = crate::expected_names(&models);
         let expect = if models.is_empty() { Expect::Perhaps(&names) } else { Expect::Only(&names) };
-        crate::identify(&self.read(log, expect)?, models, self.request.recording, self.progress)
+        let log = self.read(log, expect)?;
+        crate::identify(&log, models, self.request.recording, self.budget, self.progress)
     }
 
     fn fit(&self, vary: &[String], log: Option<LogSource>) -> Result<Fit, Error> {
         let Request { situation, recording, .. } = self.request;
         let Some(spec) = self.specs.first() else {
             let log = self.read(log, Expect::Perhaps(&crate::expected_names(&[])))?;
-            return crate::fit(&log, *recording, self.progress);
+            return crate::fit(&log, *recording, self.budget, self.progress);
         };
         let log = self.read(log, Expect::Only(spec.names()))?;
-        let unit = (&situation.setting, situation.drop.as_deref());
-        crate::fit_numbers(spec, vary, &log, unit, *recording, self.progress)
+        crate::fit_numbers(spec, vary, &log, situation, *recording, self.budget, self.progress)
     }
 }
 

@@ -3,43 +3,102 @@ use crate::{
     Asked, Audit, Check, Comparison, Fit, Identification, Odds, Picture, Sweep, Timeline, Tuning,
     Verdict,
 };
-use fairdraw::Step;
-use fairdraw_spec::{Input, Knob, Spec};
-use serde::Serialize;
-use serde_json::{Value, json};
+use fairdraw::{Change, Step};
+use fairdraw_spec::{Error, Input, Knob, Spec};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
+
+/// What a job gives back. It serializes as its content does.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Reply {
+    /// The result.
+    pub content: Content,
+    /// How the request's save did not fit the spec.
+    #[serde(skip)]
+    pub changes: Vec<Change>,
+}
 
 /// The result of a job. It serializes as the result inside does.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
-pub enum Reply {
+pub enum Content {
+    /// Of `describe`.
     Description(Description),
-    /// A spec's text.
+    /// Of `edit`: a spec's text.
     Edited(String),
+    /// Of `ask`.
     Answers(Vec<Asked>),
+    /// Of `analyze` and `simulate`.
     Picture(Box<Picture>),
+    /// Of `sweep`.
     Sweep(Sweep),
+    /// Of `compare`.
     Comparison(Comparison),
+    /// Of `check`.
     Check(Check),
+    /// Of `tune`.
     Tuning(Tuning),
+    /// Of `odds`.
     Odds(Odds),
+    /// Of `spawn`.
     Timeline(Timeline),
+    /// Of `audit`.
     Audit(Box<Audit>),
+    /// Of `identify`.
     Identification(Identification),
+    /// Of `fit`.
     Fit(Fit),
+}
+
+/// A way to write a reply out. It parses from its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// The content, as `--json` prints it.
+    Json,
+    /// For a terminal with no colour.
+    Text,
+    /// Every row of every table, without the drawings.
+    Markdown,
+    /// A whole page.
+    Html,
+    /// The same, to go inside a page that has the report's style sheet.
+    Fragment,
+    /// [`Document::tables`], as JSON.
+    Tables,
+}
+
+impl std::str::FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        serde_json::from_value(name.into()).map_err(Error::new)
+    }
 }
 
 /// What an editor needs to know of a spec.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Description {
+    /// The spec as JSON, however it was written.
     pub json: Value,
+    /// Its TOML or JSON.
     pub text: String,
+    /// In the spec's order.
     pub items: Vec<String>,
+    /// Every number that can be varied.
     pub knobs: Vec<Knob>,
+    /// By name.
     pub inputs: BTreeMap<String, Input>,
+    /// Their names.
     pub drops: Vec<String>,
+    /// Whether it can be drawn from, rather than only rolled.
     pub has_top: bool,
+    /// Whether it is a level.
     pub has_spawner: bool,
     /// How many there are.
     pub promises: usize,
@@ -64,19 +123,19 @@ impl Description {
 
 impl Report for Reply {
     fn document(&self) -> Document {
-        match self {
-            Self::Description(_) | Self::Edited(_) => Document::default(),
-            Self::Answers(answers) => answers.document(),
-            Self::Picture(picture) => picture.document(),
-            Self::Sweep(sweep) => sweep.document(),
-            Self::Comparison(comparison) => comparison.document(),
-            Self::Check(check) => check.document(),
-            Self::Tuning(tuning) => tuning.document(),
-            Self::Odds(odds) => odds.document(),
-            Self::Timeline(timeline) => timeline.document(),
-            Self::Audit(audit) => audit.document(),
-            Self::Identification(identification) => identification.document(),
-            Self::Fit(fit) => fit.document(),
+        match &self.content {
+            Content::Description(_) | Content::Edited(_) => Document::default(),
+            Content::Answers(answers) => answers.document(),
+            Content::Picture(picture) => picture.document(),
+            Content::Sweep(sweep) => sweep.document(),
+            Content::Comparison(comparison) => comparison.document(),
+            Content::Check(check) => check.document(),
+            Content::Tuning(tuning) => tuning.document(),
+            Content::Odds(odds) => odds.document(),
+            Content::Timeline(timeline) => timeline.document(),
+            Content::Audit(audit) => audit.document(),
+            Content::Identification(identification) => identification.document(),
+            Content::Fit(fit) => fit.document(),
         }
     }
 }
@@ -84,49 +143,42 @@ impl Report for Reply {
 impl Reply {
     /// Whether its verdict, if it has one, is good news.
     pub fn is_yes(&self) -> bool {
-        match self {
-            Self::Check(check) => check.holds,
-            Self::Tuning(tuning) => tuning.met,
-            Self::Audit(audit) => audit.verdict == Verdict::Consistent,
-            Self::Identification(identification) => identification.fits,
+        match &self.content {
+            Content::Check(check) => check.holds,
+            Content::Tuning(tuning) => tuning.met,
+            Content::Audit(audit) => audit.verdict == Verdict::Consistent,
+            Content::Identification(identification) => identification.fits,
             _ => true,
         }
     }
 
     /// The spec that the job has written, if any.
     pub fn spec(&self) -> Option<&str> {
-        match self {
-            Self::Edited(spec)
-            | Self::Tuning(Tuning { spec, .. })
-            | Self::Fit(Fit { spec, .. }) => Some(spec),
+        match &self.content {
+            Content::Edited(spec)
+            | Content::Tuning(Tuning { spec, .. })
+            | Content::Fit(Fit { spec, .. }) => Some(spec),
             _ => None,
         }
     }
 
     /// For a terminal. Answers are a line each.
     pub fn text(&self, terminal: Terminal) -> String {
-        match self {
-            Self::Answers(answers) => answers.iter().map(|asked| asked.line() + "\n").collect(),
+        match &self.content {
+            Content::Answers(answers) => answers.iter().map(|asked| asked.line() + "\n").collect(),
             _ => self.document().text(terminal),
         }
     }
 
-    /// For the bindings: the `data`, and for a report the same in each format.
-    pub fn to_json(&self) -> Value {
-        match self {
-            Self::Description(_) | Self::Edited(_) => json!({ "data": self }),
-            Self::Answers(_) => json!({ "data": self, "text": self.text(Terminal::default()) }),
-            _ => {
-                let document = self.document();
-                json!({
-                    "data": self,
-                    "text": document.text(Terminal::default()),
-                    "markdown": document.markdown(),
-                    "html": document.html(),
-                    "fragment": document.html_fragment(),
-                    "tables": document.tables(),
-                })
-            }
-        }
+    /// Writes it out in one format.
+    pub fn render(&self, format: Format) -> Result<String, Error> {
+        Ok(match format {
+            Format::Json => serde_json::to_string(self).map_err(Error::new)?,
+            Format::Text => self.text(Terminal::default()),
+            Format::Markdown => self.document().markdown(),
+            Format::Html => self.document().html(),
+            Format::Fragment => self.document().html_fragment(),
+            Format::Tables => Value::from(self.document().tables()).to_string(),
+        })
     }
 }

@@ -1,35 +1,29 @@
 use crate::log::LogOptions;
-use crate::{AuditOptions, Error, Model, PictureOptions, Skill};
-use fairdraw::{Save, Seed, Setting};
-use fairdraw_spec::{Player, Spec};
+use crate::{AuditOptions, Error, PictureOptions, Situation, Skill};
+use fairdraw::Seed;
 use serde::{Deserialize, Deserializer, de};
 
 /// One command, with its options. An unknown key is an error, and so is an option of no use to the job.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Request {
-    /// This comes first, so that the job is left with just the keys that nothing else knows.
+    /// Where the player stands.
+    // This comes first, so that the job is left with just the keys that nothing else knows.
     #[serde(flatten)]
     pub situation: Situation,
+    /// What to do.
     #[serde(flatten)]
     pub job: Job,
+    /// The [`Budget`](crate::Budget) in seconds, if not the usual one.
+    pub effort: Option<f64>,
+    /// What a picture shows.
     #[serde(default)]
     pub picture: PictureOptions,
+    /// Which part of a file is the log.
     #[serde(default)]
     pub reading: LogOptions,
+    /// How the log was recorded.
     #[serde(default)]
     pub recording: AuditOptions,
-}
-
-/// Where a player stands, and what counts as one unit.
-#[derive(Clone, Debug, Default, Deserialize)]
-pub struct Situation {
-    /// On top of those of the save.
-    #[serde(default)]
-    pub setting: Setting,
-    /// The drop that is the unit, instead of a draw.
-    pub drop: Option<String>,
-    /// The state to start from.
-    pub save: Option<Save>,
 }
 
 /// Named as the commands are. Each has braces, since serde lets a bare variant ignore unknown keys.
@@ -40,39 +34,60 @@ pub enum Job {
     Describe {},
     /// The spec's text with one number changed.
     Edit {
+        /// The number's keys, joined by dots.
         path: String,
+        /// Its new value, which is written to three digits.
         value: f64,
     },
+    /// Answers questions.
     Ask {
+        /// Such as `rate(I)`.
         questions: Vec<String>,
     },
-    /// `players` are those to try a level with, if not the typical ones.
+    /// The whole picture.
     Analyze {
+        /// Those to try a level with, if not the typical ones.
         players: Option<Vec<Skill>>,
     },
+    /// What each value of an input buys.
     Sweep {
+        /// The input's name.
         input: String,
     },
+    /// The picture, counted from real draws.
     Simulate {
+        /// How many.
         draws: u64,
+        /// It fixes them.
         #[serde(deserialize_with = "seed_from_text")]
         seed: Seed,
     },
+    /// All the specs side by side.
     Compare {},
-    /// A second spec is the one whose saves must lose nothing.
+    /// Proves or refutes the promises. A second spec is the one whose saves must lose nothing.
     Check {},
+    /// Varies numbers to meet goals.
     Tune {
+        /// Each number's keys, joined by dots.
         vary: Vec<String>,
+        /// Such as `rate(5) = 1.6%`.
         goals: Vec<String>,
     },
+    /// The disclosure for players.
     Odds {},
+    /// A level's timeline when nobody hits anything.
     Spawn {
+        /// It fixes the level.
         #[serde(deserialize_with = "seed_from_text")]
         seed: Seed,
     },
+    /// Could the subject have made the log?
     Audit {},
+    /// Which of the subjects made the log? With none, the presets and plain models are tried.
     Identify {},
+    /// Estimates a spec's numbers from the log, or with no spec, a plain model.
     Fit {
+        /// Each number's keys, joined by dots.
         vary: Vec<String>,
     },
 }
@@ -85,27 +100,13 @@ fn seed_from_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Seed, D:
     }
 }
 
-impl Situation {
-    pub(super) fn player(&self, spec: &Spec) -> Result<Player, Error> {
-        let mut player = match &self.save {
-            Some(save) => spec.resume(save)?.0,
-            None => spec.randomizer(0),
-        };
-        spec.add_setting(&mut player, &self.setting)?;
-        Ok(player)
-    }
-
-    pub(super) fn model(&self, spec: &Spec) -> Result<Model, Error> {
-        Model::of_player(spec.name(), &self.player(spec)?, self.drop.as_deref())
-    }
-}
-
 impl Request {
     /// With the default options.
     pub fn new(job: Job, situation: Situation) -> Self {
         Self {
             situation,
             job,
+            effort: None,
             picture: PictureOptions::default(),
             reading: LogOptions::default(),
             recording: AuditOptions::default(),
@@ -133,6 +134,7 @@ impl Request {
             takes_drop && !matches!(job, Compare {} | Check {} | Tune { .. } | Fit { .. });
         let takes_order = matches!(job, Analyze { .. } | Simulate { .. } | Compare {});
         let takes_items = takes_order || matches!(job, Sweep { .. });
+        let takes_effort = !matches!(job, Describe {} | Edit { .. } | Spawn { .. });
         let takes_log = matches!(job, Audit {} | Identify {} | Fit { .. });
         let has_log_options =
             self.reading != LogOptions::default() || self.recording != AuditOptions::default();
@@ -140,6 +142,7 @@ impl Request {
             ("inputs or exclusions", !setting.is_empty(), takes_setting),
             ("a drop", drop.is_some(), takes_drop),
             ("a state", save.is_some(), takes_save),
+            ("an effort", self.effort.is_some(), takes_effort),
             ("items", !self.picture.items.is_empty(), takes_items),
             ("an order", self.picture.order != 1, takes_order),
             ("the options of a log", has_log_options, takes_log),

@@ -1,0 +1,28 @@
+//! The JSON Schema of results, from which the TypeScript types are generated.
+
+use crate::Dependence;
+use crate::job::Content;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use std::borrow::Cow;
+
+/// The JSON Schema of all that `--json` prints.
+pub fn results_schema() -> serde_json::Value {
+    let generator = SchemaSettings::draft07().for_serialize().into_generator();
+    generator.into_root_schema_for::<Content>().to_value()
+}
+
+/// Of an answer's value.
+pub(crate) fn value(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [{ "type": "number" }, { "const": "inf" }, { "type": "null" }] })
+}
+
+impl JsonSchema for Dependence {
+    fn schema_name() -> Cow<'static, str> {
+        "Dependence".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [{ "type": "integer" }, { "const": "long" }, { "type": "null" }] })
+    }
+}
