@@ -43,6 +43,9 @@ typedef enum {
 // One enemy's or player's state, and its generator.
 typedef struct FdRandomizer FdRandomizer;
 
+// A seed, its streams, and inputs and exclusions. It can serve any number of new games.
+typedef struct FdSetup FdSetup;
+
 // A whack-a-mole level being played.
 typedef struct FdSpawner FdSpawner;
 
@@ -63,12 +66,21 @@ typedef struct {
   const char *text;
 } FdChange;
 
+// One counter of one table.
+typedef struct {
+  int64_t value;
+  // The top one is "main".
+  const char *table;
+  const char *name;
+} FdCounter;
+
 // One roll of a drop.
 typedef struct {
   uint64_t quantity;
   uint32_t item;
 } FdRoll;
 
+// Something that the game should show.
 typedef struct {
   uint64_t tick;
   // What the object is worth.
@@ -78,6 +90,7 @@ typedef struct {
   uint32_t item;
 } FdEvent;
 
+// Where a level stands.
 typedef struct {
   int64_t score;
   uint64_t tick;
@@ -95,6 +108,9 @@ extern "C" {
 // Why this thread's latest failed call failed. Valid until its next one.
 const char *fd_error(void);
 
+// What it refused: "spec", "save", or "input" for a name, a value or an argument.
+const char *fd_error_kind(void);
+
 // The line of that error in a spec, from 1; or 0.
 size_t fd_error_line(void);
 
@@ -110,11 +126,30 @@ size_t fd_change_count(void);
 // One of them.
 FdStatus fd_change(size_t index, FdChange *out);
 
+// Lists every counter, by table and then by name. The list and its strings are valid until this
+// is called again on the same randomizer, or that is freed.
+FdStatus fd_counters(FdRandomizer *randomizer, const FdCounter **out, size_t *count);
+
+// Reads a counter, such as a pity tier's misses. The top table is "main".
+FdStatus fd_counter(const FdRandomizer *randomizer,
+                    const char *table,
+                    const char *name,
+                    int64_t *out);
+
+// Sets one. A value that it cannot have is refused.
+FdStatus fd_set_counter(FdRandomizer *randomizer,
+                        const char *table,
+                        const char *name,
+                        int64_t value);
+
 // The same spec, seed and stream give the same draws everywhere. `stream` may be NULL.
 FdStatus fd_randomizer_new(const FdSpec *spec,
                            uint64_t seed,
                            const char *stream,
                            FdRandomizer **out);
+
+// The same, with any streams, inputs and exclusions.
+FdStatus fd_randomizer_from(const FdSpec *spec, const FdSetup *setup, FdRandomizer **out);
 
 void fd_randomizer_free(FdRandomizer *randomizer);
 
@@ -149,17 +184,6 @@ FdStatus fd_set_input(FdRandomizer *randomizer, const char *name, int64_t value)
 // Makes an item count as 0, or count again.
 FdStatus fd_set_excluded(FdRandomizer *randomizer, const char *name, bool excluded);
 
-// Reads a counter, such as a pity tier's misses. The top table is "main".
-FdStatus fd_counter(const FdRandomizer *randomizer,
-                    const char *table,
-                    const char *name,
-                    int64_t *out);
-
-FdStatus fd_set_counter(FdRandomizer *randomizer,
-                        const char *table,
-                        const char *name,
-                        int64_t value);
-
 // The whole state, as JSON. Free it with `fd_string_free`.
 FdStatus fd_save(const FdRandomizer *randomizer, char **out);
 
@@ -167,8 +191,28 @@ FdStatus fd_save(const FdRandomizer *randomizer, char **out);
 // player, one line each. Free it with `fd_string_free`. `fd_change` has the same as data.
 FdStatus fd_load(FdRandomizer *randomizer, const char *save, char **changes);
 
+// With no stream, and every input at its default.
+FdStatus fd_setup_new(uint64_t seed, FdSetup **out);
+
+void fd_setup_free(FdSetup *setup);
+
+// Moves on to the stream with this name. Streams nest, so each call goes one level down.
+FdStatus fd_setup_stream(FdSetup *setup, const char *name);
+
+// Moves on to the stream with this number, such as a player's id.
+FdStatus fd_setup_numbered(FdSetup *setup, uint64_t number);
+
+// Sets an input. The name and the value are checked when a game is made.
+FdStatus fd_setup_input(FdSetup *setup, const char *name, int64_t value);
+
+// Makes an item count as 0. The name is checked when a game is made.
+FdStatus fd_setup_exclude(FdSetup *setup, const char *name);
+
 // The level of a spec with a [spawner], ready to start. `stream` may be NULL.
 FdStatus fd_spawner_new(const FdSpec *spec, uint64_t seed, const char *stream, FdSpawner **out);
+
+// The same, with any streams, inputs and exclusions. They hold for the whole level.
+FdStatus fd_spawner_from(const FdSpec *spec, const FdSetup *setup, FdSpawner **out);
 
 void fd_spawner_free(FdSpawner *spawner);
 

@@ -1,6 +1,6 @@
 //! Errors, strings and arrays on their way across.
 
-use fairdraw_spec::Error;
+use fairdraw_spec::{Error, ErrorKind};
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -29,7 +29,16 @@ pub fn bad_argument(name: &str, problem: &str) -> Failure {
     Failure(FdStatus::BadArgument, Error::new(format!("the argument `{name}` {problem}")))
 }
 
-thread_local!(static LAST_ERROR: RefCell<(CString, [usize; 2])> = RefCell::default());
+/// A failure as C reads it.
+#[derive(Default)]
+struct LastError {
+    message: CString,
+    kind: CString,
+    line: usize,
+    column: usize,
+}
+
+thread_local!(static LAST_ERROR: RefCell<LastError> = RefCell::default());
 
 /// Runs a call's body. No panic gets past this.
 #[inline(always)]
@@ -45,8 +54,9 @@ pub fn guard(body: impl FnOnce() -> Result<(), Failure>) -> FdStatus {
 
 #[cold]
 fn record(Failure(status, error): Failure) -> FdStatus {
-    let place = error.place.as_ref().map_or([0; 2], |place| [place.line, place.column]);
-    LAST_ERROR.set((CString::new(error.to_string()).unwrap_or_default(), place));
+    let (line, column) = error.place.as_ref().map_or((0, 0), |place| (place.line, place.column));
+    let message = c_string(error.to_string());
+    LAST_ERROR.set(LastError { message, kind: c_string(error.kind.name()), line, column });
     status
 }
 
@@ -59,11 +69,10 @@ macro_rules! require {
 pub(crate) use require;
 
 pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str, Failure> {
-    let bytes = (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) });
-    bytes
-        .ok_or_else(|| bad_argument(name, "is null"))?
-        .to_str()
-        .map_err(|_| bad_argument(name, "is not UTF-8"))
+    if pointer.is_null() {
+        return Err(bad_argument(name, "is null"));
+    }
+    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| bad_argument(name, "is not UTF-8"))
 }
 
 pub unsafe fn array<'a, T>(out: *mut T, length: usize) -> Result<&'a mut [T], Failure> {
@@ -92,35 +101,48 @@ pub unsafe fn room<'a, T>(
     }
 }
 
-/// Hands over text with no NUL in it.
+/// Of text with no NUL in it.
+pub fn c_string(text: impl Into<Vec<u8>>) -> CString {
+    CString::new(text).unwrap_or_default()
+}
+
+/// Hands text over, to be freed by `fd_string_free`.
 pub fn owned(text: String) -> *mut c_char {
-    CString::new(text).unwrap_or_default().into_raw()
+    c_string(text).into_raw()
 }
 
 pub fn unreadable_save(error: serde_json::Error) -> Error {
-    Error::new(format!("this is not a save that can be read: {error}"))
+    Error::new(format!("this is not a save that can be read: {error}")).of_kind(ErrorKind::Save)
 }
 
 /// Why this thread's latest failed call failed. Valid until its next one.
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_error() -> *const c_char {
-    LAST_ERROR.with_borrow(|(message, _)| message.as_ptr())
+    LAST_ERROR.with_borrow(|error| error.message.as_ptr())
+}
+
+/// What it refused: "spec", "save", or "input" for a name, a value or an argument.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_error_kind() -> *const c_char {
+    LAST_ERROR.with_borrow(|error| error.kind.as_ptr())
 }
 
 /// The line of that error in a spec, from 1; or 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_error_line() -> usize {
-    LAST_ERROR.with_borrow(|(_, [line, _])| *line)
+    LAST_ERROR.with_borrow(|error| error.line)
 }
 
 /// Its column, in characters from 1; or 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_error_column() -> usize {
-    LAST_ERROR.with_borrow(|(_, [_, column])| *column)
+    LAST_ERROR.with_borrow(|error| error.column)
 }
 
 /// Frees a save, or a list of changes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_string_free(string: *mut c_char) {
-    drop((!string.is_null()).then(|| unsafe { CString::from_raw(string) }));
+    if !string.is_null() {
+        drop(unsafe { CString::from_raw(string) });
+    }
 }

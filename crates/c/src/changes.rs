@@ -1,6 +1,6 @@
 //! How a save did not fit the spec that loaded it.
 
-use crate::boundary::{FdStatus, bad_argument, guard, owned, require};
+use crate::boundary::{FdStatus, bad_argument, c_string, guard, owned, require};
 use fairdraw::Change;
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
@@ -33,7 +33,7 @@ pub fn report(changes: Vec<Change>, lines: Option<&mut *mut c_char>) {
     }
     let keep = |Change { kind, table, name, lost, text }| {
         let strings = [Some(kind.name().into()), table, name, Some(text)];
-        (lost, strings.map(|string| Some(CString::new(string?).unwrap_or_default())))
+        (lost, strings.map(|string| string.map(c_string)))
     };
     LATEST.set(changes.into_iter().map(keep).collect());
 }

@@ -5,7 +5,11 @@
 
 mod boundary;
 mod changes;
+mod counters;
+#[cfg(all(target_family = "wasm", feature = "analysis"))]
+mod job;
 mod randomizer;
+mod setup;
 mod spawner;
 mod spec;
 #[cfg(target_family = "wasm")]

@@ -1,7 +1,9 @@
 use crate::boundary::{
     Failure, FdStatus, array, guard, owned, require, room, text, unreadable_save,
 };
-use crate::spec::{FdSpec, seed_of};
+use crate::counters::Listing;
+use crate::setup::FdSetup;
+use crate::spec::FdSpec;
 use fairdraw_spec::{Error, Player, Spec};
 use std::ffi::c_char;
 use std::sync::Arc;
@@ -9,7 +11,8 @@ use std::sync::Arc;
 /// One enemy's or player's state, and its generator.
 pub struct FdRandomizer {
     spec: Arc<Spec>,
-    player: Player,
+    pub(crate) player: Player,
+    pub(crate) listing: Listing,
 }
 
 /// One roll of a drop.
@@ -20,6 +23,15 @@ pub struct FdRoll {
 }
 
 impl FdRandomizer {
+    fn create(FdSpec { spec, .. }: &FdSpec, setup: &FdSetup) -> Result<*mut Self, Failure> {
+        let player = spec.player(&setup.setting, setup.seed)?;
+        Ok(Box::into_raw(Box::new(Self {
+            spec: spec.clone(),
+            player,
+            listing: Listing::default(),
+        })))
+    }
+
     #[inline(always)]
     fn drawable(&mut self) -> Result<&mut Player, Failure> {
         self.spec.check_drawable()?;
@@ -37,8 +49,21 @@ pub unsafe extern "C" fn fd_randomizer_new(
 ) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        let player = spec.spec.randomizer(unsafe { seed_of(seed, stream) }?);
-        *out = Box::into_raw(Box::new(FdRandomizer { spec: spec.spec.clone(), player }));
+        *out = FdRandomizer::create(spec, &unsafe { FdSetup::plain(seed, stream) }?)?;
+        Ok(())
+    })
+}
+
+/// The same, with any streams, inputs and exclusions.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_randomizer_from(
+    spec: Option<&FdSpec>,
+    setup: Option<&FdSetup>,
+    out: Option<&mut *mut FdRandomizer>,
+) -> FdStatus {
+    guard(|| {
+        require!(spec, setup, out);
+        *out = FdRandomizer::create(spec, setup)?;
         Ok(())
     })
 }
@@ -132,11 +157,11 @@ pub unsafe extern "C" fn fd_roll(
         let drop = unsafe { text(drop, "drop") }?;
         let places = unsafe { room(out, capacity, randomizer.spec.drop_size(drop)?) }?;
         let rolls = randomizer.player.roll_indices(drop).into_iter().flatten();
-        *count = places
-            .iter_mut()
-            .zip(rolls)
-            .map(|(place, (item, quantity))| *place = FdRoll { quantity, item: item as u32 })
-            .count();
+        *count = 0;
+        for (place, (item, quantity)) in places.iter_mut().zip(rolls) {
+            *place = FdRoll { quantity, item: item as u32 };
+            *count += 1;
+        }
         Ok(())
     })
 }
@@ -160,11 +185,8 @@ pub unsafe extern "C" fn fd_set_input(
 ) -> FdStatus {
     guard(|| {
         require!(randomizer);
-        Ok(randomizer.spec.set_input(
-            &mut randomizer.player,
-            unsafe { text(name, "name") }?,
-            value,
-        )?)
+        let name = unsafe { text(name, "name") }?;
+        Ok(randomizer.spec.set_input(&mut randomizer.player, name, value)?)
     })
 }
 
@@ -177,42 +199,8 @@ pub unsafe extern "C" fn fd_set_excluded(
 ) -> FdStatus {
     guard(|| {
         require!(randomizer);
-        Ok(randomizer.spec.set_excluded(
-            &mut randomizer.player,
-            unsafe { text(name, "name") }?,
-            excluded,
-        )?)
-    })
-}
-
-/// Reads a counter, such as a pity tier's misses. The top table is "main".
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn fd_counter(
-    randomizer: Option<&FdRandomizer>,
-    table: *const c_char,
-    name: *const c_char,
-    out: Option<&mut i64>,
-) -> FdStatus {
-    guard(|| {
-        require!(randomizer, out);
-        let (table, name) = unsafe { (text(table, "table")?, text(name, "name")?) };
-        let unknown = || Error::new(format!("there is no counter {name:?} in a table {table:?}"));
-        *out = randomizer.player.counter(table, name).ok_or_else(unknown)?;
-        Ok(())
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn fd_set_counter(
-    randomizer: Option<&mut FdRandomizer>,
-    table: *const c_char,
-    name: *const c_char,
-    value: i64,
-) -> FdStatus {
-    guard(|| {
-        require!(randomizer);
-        let (table, name) = unsafe { (text(table, "table")?, text(name, "name")?) };
-        Ok(randomizer.player.set_counter(table, name, value)?)
+        let name = unsafe { text(name, "name") }?;
+        Ok(randomizer.spec.set_excluded(&mut randomizer.player, name, excluded)?)
     })
 }
 

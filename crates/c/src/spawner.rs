@@ -1,7 +1,8 @@
-use crate::boundary::{FdStatus, guard, owned, require, room, text, unreadable_save};
-use crate::spec::{FdSpec, seed_of};
+use crate::boundary::{Failure, FdStatus, guard, owned, require, room, text, unreadable_save};
+use crate::setup::FdSetup;
+use crate::spec::FdSpec;
 use fairdraw::Tree;
-use fairdraw::spawner::{Event, Spawner};
+use fairdraw::spawner::{Event, Spawner, Status};
 use fairdraw_spec::Error;
 use std::collections::VecDeque;
 use std::ffi::c_char;
@@ -23,6 +24,7 @@ pub enum FdEventKind {
     Over,
 }
 
+/// Something that the game should show.
 #[repr(C)]
 pub struct FdEvent {
     tick: u64,
@@ -41,6 +43,7 @@ pub enum FdLevelStatus {
     Over,
 }
 
+/// Where a level stands.
 #[repr(C)]
 pub struct FdLevel {
     score: i64,
@@ -50,6 +53,13 @@ pub struct FdLevel {
     status: FdLevelStatus,
     rows: u32,
     columns: u32,
+}
+
+impl FdSpawner {
+    fn create(FdSpec { spec, .. }: &FdSpec, setup: &FdSetup) -> Result<*mut Self, Failure> {
+        let game = Spawner::new(spec.level(&spec.tree_for(&setup.setting)?)?, setup.seed);
+        Ok(Box::into_raw(Box::new(Self { game, events: VecDeque::with_capacity(64) })))
+    }
 }
 
 fn with_game(spawner: Option<&mut FdSpawner>, act: impl FnOnce(&mut FdSpawner)) -> FdStatus {
@@ -70,9 +80,21 @@ pub unsafe extern "C" fn fd_spawner_new(
 ) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        let game =
-            Spawner::new(spec.spec.level(spec.spec.tree())?, unsafe { seed_of(seed, stream) }?);
-        *out = Box::into_raw(Box::new(FdSpawner { game, events: VecDeque::with_capacity(64) }));
+        *out = FdSpawner::create(spec, &unsafe { FdSetup::plain(seed, stream) }?)?;
+        Ok(())
+    })
+}
+
+/// The same, with any streams, inputs and exclusions. They hold for the whole level.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spawner_from(
+    spec: Option<&FdSpec>,
+    setup: Option<&FdSetup>,
+    out: Option<&mut *mut FdSpawner>,
+) -> FdStatus {
+    guard(|| {
+        require!(spec, setup, out);
+        *out = FdSpawner::create(spec, setup)?;
         Ok(())
     })
 }
@@ -153,13 +175,16 @@ pub extern "C" fn fd_spawner_level(
     spawner: Option<&FdSpawner>,
     out: Option<&mut FdLevel>,
 ) -> FdStatus {
-    use FdLevelStatus::{Over, Paused, Playing, Ready};
     guard(|| {
         require!(spawner, out);
         let (game, [rows, columns]) =
             (&spawner.game, spawner.game.level().grid().map(|side| side as u32));
-        let status =
-            [Ready, Playing, Paused, Over].into_iter().nth(game.status() as usize).unwrap_or(Over);
+        let status = match game.status() {
+            Status::Ready => FdLevelStatus::Ready,
+            Status::Playing => FdLevelStatus::Playing,
+            Status::Paused => FdLevelStatus::Paused,
+            Status::Over => FdLevelStatus::Over,
+        };
         *out = FdLevel {
             score: game.score(),
             tick: game.tick(),

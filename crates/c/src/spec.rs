@@ -1,6 +1,5 @@
-use crate::boundary::{Failure, FdStatus, bad_argument, guard, require, text};
-use fairdraw::Seed;
-use fairdraw_spec::{Error, Spec};
+use crate::boundary::{FdStatus, bad_argument, guard, require, text};
+use fairdraw_spec::{Error, ErrorKind, Spec};
 use std::ffi::{CString, c_char};
 use std::sync::Arc;
 
@@ -8,14 +7,6 @@ use std::sync::Arc;
 pub struct FdSpec {
     pub(crate) spec: Arc<Spec>,
     items: Vec<CString>,
-}
-
-pub unsafe fn seed_of(seed: u64, stream: *const c_char) -> Result<Seed, Failure> {
-    Ok(if stream.is_null() {
-        seed.into()
-    } else {
-        Seed::from(seed).stream(unsafe { text(stream, "stream") }?)
-    })
 }
 
 /// Loads TOML, JSON, or a preset by its name.
@@ -27,14 +18,12 @@ pub unsafe extern "C" fn fd_spec_parse(
     guard(|| {
         require!(out);
         let spec = Spec::parse(unsafe { text(source, "source") }?)?;
-        let items = spec
-            .names()
-            .items()
-            .iter()
-            .map(|item| CString::new(item.as_str()))
-            .collect::<Result<_, _>>();
-        let items =
-            items.map_err(|_| Error::new("an item's name holds a NUL, which C cannot carry"))?;
+        let mut items = Vec::new();
+        for item in spec.names().items() {
+            let problem = "an item's name holds a NUL, which C cannot carry";
+            let name = CString::new(item.as_str());
+            items.push(name.map_err(|_| Error::new(problem).of_kind(ErrorKind::Spec))?);
+        }
         *out = Box::into_raw(Box::new(FdSpec { spec: spec.into(), items }));
         Ok(())
     })

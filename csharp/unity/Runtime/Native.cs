@@ -10,8 +10,12 @@ namespace Fairdraw
         /// <summary>The place in a spec, from 1; or 0.</summary>
         public readonly int Line, Column;
 
-        internal FairdrawException(string message, int line, int column) : base(message)
+        /// <summary>What was refused: "spec", "save", or "input" for a name or a value.</summary>
+        public readonly string Kind;
+
+        internal FairdrawException(string message, string kind, int line, int column) : base(message)
         {
+            Kind = kind;
             Line = line;
             Column = column;
         }
@@ -31,13 +35,6 @@ namespace Fairdraw
         public string Text { get; internal set; }
 
         public override string ToString() => Text;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal struct NativeChange
-    {
-        public long Lost;
-        public IntPtr Kind, Table, Name, Text;
     }
 
     /// <summary>Frees its native object when it is disposed or collected.</summary>
@@ -60,60 +57,15 @@ namespace Fairdraw
         }
     }
 
-    /// <summary>The functions of fairdraw.h.</summary>
-    internal static class Native
+    /// <summary>What the functions of fairdraw.h need around them.</summary>
+    internal static partial class Native
     {
 #if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
         const string Library = "__Internal";
 #else
         const string Library = "fairdraw_c";
 #endif
-        const CallingConvention C = CallingConvention.Cdecl;
         static readonly UTF8Encoding Strict = new UTF8Encoding(false, true);
-
-        [DllImport(Library, CallingConvention = C)] static extern IntPtr fd_error();
-        [DllImport(Library, CallingConvention = C)] static extern UIntPtr fd_error_line();
-        [DllImport(Library, CallingConvention = C)] static extern UIntPtr fd_error_column();
-        [DllImport(Library, CallingConvention = C)] static extern void fd_string_free(IntPtr text);
-        [DllImport(Library, CallingConvention = C)] static extern UIntPtr fd_change_count();
-        [DllImport(Library, CallingConvention = C)] static extern int fd_change(UIntPtr index, out NativeChange change);
-
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spec_parse(byte[] source, out IntPtr spec);
-        [DllImport(Library, CallingConvention = C)] public static extern void fd_spec_free(IntPtr spec);
-        [DllImport(Library, CallingConvention = C)] public static extern UIntPtr fd_spec_item_count(Handle spec);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spec_item(Handle spec, int item, out IntPtr name);
-
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_randomizer_new(Handle spec, ulong seed, byte[] stream, out IntPtr randomizer);
-        [DllImport(Library, CallingConvention = C)] public static extern void fd_randomizer_free(IntPtr randomizer);
-#if NET5_0_OR_GREATER
-        [SuppressGCTransition]
-#endif
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_draw(IntPtr randomizer, out int item);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_fill(Handle randomizer, [Out] int[] items, UIntPtr count);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_peek(Handle randomizer, [Out] int[] items, UIntPtr count);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_odds(Handle randomizer, [Out] double[] odds, UIntPtr capacity);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_drop_size(Handle randomizer, byte[] drop, out UIntPtr size);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_roll(Handle randomizer, byte[] drop, [Out] Roll[] rolls, UIntPtr capacity, out UIntPtr count);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_reset(Handle randomizer);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_set_input(Handle randomizer, byte[] name, long value);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_set_excluded(Handle randomizer, byte[] name, [MarshalAs(UnmanagedType.U1)] bool excluded);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_counter(Handle randomizer, byte[] table, byte[] name, out long value);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_set_counter(Handle randomizer, byte[] table, byte[] name, long value);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_save(Handle randomizer, out IntPtr save);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_load(Handle randomizer, byte[] save, IntPtr lines);
-
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_new(Handle spec, ulong seed, byte[] stream, out IntPtr spawner);
-        [DllImport(Library, CallingConvention = C)] public static extern void fd_spawner_free(IntPtr spawner);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_start(Handle spawner);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_pause(Handle spawner);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_restart(Handle spawner);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_advance(Handle spawner, ulong nanoseconds);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_hit(Handle spawner, int slot);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_next_event(Handle spawner, out LevelEvent next);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_level(Handle spawner, out Level level);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_slots(Handle spawner, [Out] int[] items, UIntPtr capacity);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_save(Handle spawner, out IntPtr save);
-        [DllImport(Library, CallingConvention = C)] public static extern int fd_spawner_load(Handle spawner, byte[] save, IntPtr lines);
 
         public static void Check(int status)
         {
@@ -121,7 +73,7 @@ namespace Fairdraw
         }
 
         static void Fail() =>
-            throw new FairdrawException(Read(fd_error()), (int)fd_error_line(), (int)fd_error_column());
+            throw new FairdrawException(Read(fd_error()), Read(fd_error_kind()), (int)fd_error_line(), (int)fd_error_column());
 
         public static byte[] Utf8(string text)
         {

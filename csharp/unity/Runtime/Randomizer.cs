@@ -6,14 +6,6 @@ using static Fairdraw.Native;
 
 namespace Fairdraw
 {
-    /// <summary>One roll of a drop.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public struct Roll
-    {
-        public long Quantity;
-        public int Item;
-    }
-
     /// <summary>
     /// One enemy's or player's draws, for one thread at a time. The same spec, seed and stream give
     /// the same draws everywhere. A draw makes no garbage.
@@ -33,9 +25,12 @@ namespace Fairdraw
         /// <summary>The items' names. Draws are positions in this list.</summary>
         public IReadOnlyList<string> Items { get; }
 
-        public Randomizer(Spec spec, ulong seed, string stream = null)
+        public Randomizer(Spec spec, ulong seed, string stream = null) : this(spec, Setup.Of(seed, stream)) { }
+
+        /// <summary>With any streams, inputs and exclusions.</summary>
+        public Randomizer(Spec spec, Setup setup)
         {
-            Check(fd_randomizer_new(spec.Handle, seed, Utf8(stream), out pointer));
+            using (Handle native = setup.ToNative()) Check(fd_randomizer_from(spec.Handle, native, out pointer));
             handle = new Handle(pointer, fd_randomizer_free);
             Items = spec.Items;
             if (Items.Count <= MostItemsToReadAhead) ahead = new int[ReadAhead];
@@ -114,6 +109,22 @@ namespace Fairdraw
             return value;
         }
 
+        /// <summary>Every counter, by table and then by name.</summary>
+        public Dictionary<string, Dictionary<string, long>> Counters()
+        {
+            Check(fd_counters(Settled(), out IntPtr list, out UIntPtr count));
+            var tables = new Dictionary<string, Dictionary<string, long>>();
+            for (int index = 0; index < (int)count; index++)
+            {
+                var counter = Marshal.PtrToStructure<NativeCounter>(list + index * Marshal.SizeOf<NativeCounter>());
+                string table = Read(counter.Table);
+                if (!tables.ContainsKey(table)) tables[table] = new Dictionary<string, long>();
+                tables[table][Read(counter.Name)] = counter.Value;
+            }
+            GC.KeepAlive(handle);
+            return tables;
+        }
+
         public void SetCounter(string name, long value, string table = "main") =>
             Check(fd_set_counter(Settled(), Utf8(table), Utf8(name), value));
 
@@ -127,7 +138,8 @@ namespace Fairdraw
         /// <summary>Goes on from a save, and lists what an edit of the spec has changed.</summary>
         public string[] Load(string save)
         {
-            Check(fd_load(Settled(), Utf8(save), IntPtr.Zero));
+            Check(fd_load(Settled(), Utf8(save), out IntPtr lines));
+            fd_string_free(lines);
             Changes = LatestChanges();
             return Array.ConvertAll(Changes, change => change.Text);
         }

@@ -1,40 +1,20 @@
 using System;
-using System.Runtime.InteropServices;
 using static Fairdraw.Native;
 
 namespace Fairdraw
 {
-    public enum EventKind { None, Spawn, Expire, Hit, Over }
-
-    public enum LevelStatus { Ready, Playing, Paused, Over }
-
-    [StructLayout(LayoutKind.Sequential)]
-    public struct LevelEvent
-    {
-        public long Tick;
-        /// <summary>What the object is worth.</summary>
-        public long Score;
-        public EventKind Kind;
-        public int Slot, Item;
-    }
-
-    /// <summary>Where a level stands.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public struct Level
-    {
-        public long Score, Tick, Remaining;
-        public LevelStatus Status;
-        public int Rows, Columns;
-    }
-
     /// <summary>The whack-a-mole level of a spec with a [spawner], for one thread at a time.</summary>
     public sealed class Spawner : IDisposable
     {
         readonly Handle handle;
 
-        public Spawner(Spec spec, ulong seed, string stream = null)
+        public Spawner(Spec spec, ulong seed, string stream = null) : this(spec, Setup.Of(seed, stream)) { }
+
+        /// <summary>With any streams, inputs and exclusions. They hold for the whole level.</summary>
+        public Spawner(Spec spec, Setup setup)
         {
-            Check(fd_spawner_new(spec.Handle, seed, Utf8(stream), out IntPtr spawner));
+            IntPtr spawner;
+            using (Handle native = setup.ToNative()) Check(fd_spawner_from(spec.Handle, native, out spawner));
             handle = new Handle(spawner, fd_spawner_free);
         }
 
@@ -80,7 +60,8 @@ namespace Fairdraw
         /// <summary>Goes on from a save, and lists what an edit of the spec has changed.</summary>
         public string[] Load(string save)
         {
-            Check(fd_spawner_load(handle, Utf8(save), IntPtr.Zero));
+            Check(fd_spawner_load(handle, Utf8(save), out IntPtr lines));
+            fd_string_free(lines);
             Changes = LatestChanges();
             return Array.ConvertAll(Changes, change => change.Text);
         }
