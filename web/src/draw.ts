@@ -4,7 +4,8 @@ import { Native } from "./native.js";
 import { Spec } from "./playing.js";
 
 export { FairdrawError } from "./native.js";
-export type { Change, Level, LevelEvent, Randomizer, Roll, Seed, Spawner, Spec } from "./playing.js";
+export type { Change } from "./data.js";
+export type { Level, LevelEvent, Randomizer, Roll, Seed, Setting, Spawner, Spec, Stream } from "./playing.js";
 
 const native = await Native.load(new URL("./draw.wasm", import.meta.url));
 

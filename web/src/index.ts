@@ -1,26 +1,29 @@
 /** The whole library: all of `fairdraw/draw`, and TOML, questions, reports and audits. */
 
-import { FairdrawError, Native } from "./native.js";
+import type * as Data from "./data.js";
+import { FairdrawError, Native, refuseOthers } from "./native.js";
 import { Spec as PlayableSpec, type Seed, seedOf } from "./playing.js";
+import { Reply } from "./reply.js";
 import type * as Results from "./results.js";
 
-export { FairdrawError } from "./native.js";
-export type { Change, Level, LevelEvent, Randomizer, Roll, Seed, Spawner } from "./playing.js";
-export type * from "./results.js";
+export { FairdrawError };
+export type * from "./data.js";
+export type { Level, LevelEvent, Randomizer, Roll, Seed, Setting, Spawner, Stream } from "./playing.js";
+export type { Answer, Given, Log, LogOptions, PictureOptions, Report } from "./results.js";
 export type { Spec };
 
 const native = await Native.load(new URL("./full.wasm", import.meta.url));
 
 type Options = Results.PictureOptions & Results.LogOptions;
-const OPTIONS = "inputs, exclude, drop, state, items, order, name, column, by, sheet, where, reverse, fresh and slips";
+const OPTIONS = "inputs, exclude, drop, state, effort, items, order, name, column, by, sheet, where, reverse, fresh and slips";
 
-function run<Reply>(job: object, specs: Spec[], options: Options = {}, log: Results.Log = ""): Reply {
-  const { inputs, exclude, drop, state, items, order, name, column, by, sheet, where, reverse, fresh, slips, ...others } = options;
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw new FairdrawError(`there is no option ${JSON.stringify(unknown)}; the options are ${OPTIONS}`);
+function run<Content>(job: object, specs: Spec[], options: Options = {}, log: Results.Log = ""): Results.Report<Content> {
+  const { inputs, exclude, drop, state, effort, items, order, name, column, by, sheet, where, reverse, fresh, slips, ...others } = options;
+  refuseOthers(others, OPTIONS);
   const request = JSON.stringify({
     ...job,
     drop,
+    effort,
     setting: { inputs, excluded: exclude },
     save: state === undefined ? undefined : JSON.parse(state),
     picture: { items, order, curves: true },
@@ -29,7 +32,16 @@ function run<Reply>(job: object, specs: Spec[], options: Options = {}, log: Resu
   });
   const bytes = log instanceof Uint8Array ? log : new TextEncoder().encode(typeof log === "string" ? log : JSON.stringify(log));
   const sources = JSON.stringify(specs.map((spec) => [spec.name, spec.source]));
-  return JSON.parse(native.text("job", request, sources, name ?? "the log", bytes, bytes.length));
+  return new Reply(native, native.pointer("job", request, sources, name ?? "the log", bytes, bytes.length)).report();
+}
+
+/** Takes what is wanted from a report, and frees it. */
+function read<Content, Wanted>(report: Results.Report<Content>, take: (report: Results.Report<Content>) => Wanted): Wanted {
+  try {
+    return take(report);
+  } finally {
+    report.free();
+  }
 }
 
 /** A loaded spec, to play and to analyse. The analysis blocks, so a page should run it in a worker. */
@@ -44,56 +56,59 @@ class Spec extends PlayableSpec {
 
   /** Answers a question such as "P(drought(I) > 12)": exactly, or else by simulation. */
   ask(question: string, given?: Results.Given): Results.Answer {
-    const { data, text } = run<{ data: [Results.Answer]; text: string }>({ job: "ask", questions: [question] }, [this], given);
-    return { ...data[0], value: (data[0].value as unknown) === "inf" ? Infinity : data[0].value, text: text.trim() };
+    return read(run<[Data.Asked]>({ job: "ask", questions: [question] }, [this], given), ({ data: [asked], text }) => ({
+      ...asked,
+      value: asked.value === "inf" ? Infinity : asked.value,
+      text: text.trim(),
+    }));
   }
 
-  analyze(options?: Results.PictureOptions): Results.Report {
+  analyze(options?: Results.PictureOptions): Results.Report<Data.Picture> {
     return run({ job: "analyze" }, [this], options);
   }
 
-  simulate(draws: number, seed: Seed, options?: Results.PictureOptions): Results.Report {
+  simulate(draws: number, seed: Seed, options?: Results.PictureOptions): Results.Report<Data.Picture> {
     return run({ job: "simulate", draws, seed: String(seedOf(seed)) }, [this], options);
   }
 
   /** What each value of an input buys. */
-  sweep(input: string, options?: Results.PictureOptions): Results.Report {
+  sweep(input: string, options?: Results.PictureOptions): Results.Report<Data.Sweep> {
     return run({ job: "sweep", input }, [this], options);
   }
 
   /** The drop-rate disclosure for players. */
-  odds(given?: Results.Given): Results.Report {
+  odds(given?: Results.Given): Results.Report<Data.Odds> {
     return run({ job: "odds" }, [this], given);
   }
 
   /** Proves or refutes the promises, and that no save made under `savesFrom` loses progress. */
-  check({ savesFrom, ...given }: Results.Given & { savesFrom?: Spec } = {}): Results.Report<{ holds: boolean }> {
+  check({ savesFrom, ...given }: Results.Given & { savesFrom?: Spec } = {}): Results.Report<Data.Check> {
     return run({ job: "check" }, savesFrom ? [this, savesFrom] : [this], given);
   }
 
   /** Varies the numbers at these dotted paths to meet the goals. */
-  tune(vary: string[], goals: string[], given?: Results.Given): Results.Report<{ spec: string; met: boolean }> {
+  tune(vary: string[], goals: string[], given?: Results.Given): Results.Report<Data.Tuning> {
     return run({ job: "tune", vary, goals }, [this], given);
   }
 
   /** Could this spec have produced this log? */
-  audit(log: Results.Log, options?: Results.LogOptions): Results.Report<Results.Audit> {
+  audit(log: Results.Log, options?: Results.LogOptions): Results.Report<Data.Audit> {
     return run({ job: "audit" }, [this], options, log);
   }
 
   /** The maximum-likelihood values of some of its numbers. */
-  fit(log: Results.Log, vary: string[], options?: Results.LogOptions): Results.Report<{ spec: string }> {
+  fit(log: Results.Log, vary: string[], options?: Results.LogOptions): Results.Report<Data.Fit> {
     return run({ job: "fit", vary }, [this], options, log);
   }
 
   /** What an editor needs to know of it. */
-  describe(): Results.Description {
-    return run<{ data: Results.Description }>({ job: "describe" }, [this]).data;
+  describe(): Data.Description {
+    return read(run<Data.Description>({ job: "describe" }, [this]), (report) => report.data);
   }
 
   /** Its text with one number changed, to three digits. */
   edited(path: string, value: number): string {
-    return run<{ data: string }>({ job: "edit", path, value }, [this]).data;
+    return read(run<string>({ job: "edit", path, value }, [this]), (report) => report.data);
   }
 }
 
@@ -103,16 +118,16 @@ export function load(source: string | object, name?: string): Spec {
 }
 
 /** Specs side by side, each against the first. */
-export function compare(specs: Spec[], options?: Results.PictureOptions): Results.Report {
+export function compare(specs: Spec[], options?: Results.PictureOptions): Results.Report<Data.Comparison> {
   return run({ job: "compare" }, specs, options);
 }
 
 /** Which candidate produced the log? By default, the presets and plain models. */
-export function identify(log: Results.Log, candidates: Spec[] = [], options?: Results.LogOptions): Results.Report<Results.Identification> {
+export function identify(log: Results.Log, candidates: Spec[] = [], options?: Results.LogOptions): Results.Report<Data.Identification> {
   return run({ job: "identify" }, candidates, options, log);
 }
 
 /** Weights, a Markov chain or a bag, whichever fits the log best. */
-export function fit(log: Results.Log, options?: Results.LogOptions): Results.Report<{ spec: string }> {
+export function fit(log: Results.Log, options?: Results.LogOptions): Results.Report<Data.Fit> {
   return run({ job: "fit", vary: [] }, [], options, log);
 }

@@ -1,10 +1,12 @@
 /** Calls into the WebAssembly, which exports the functions of fairdraw.h. */
 
+export type ErrorKind = "spec" | "input" | "save" | "log";
+
 /** A spec, a question, a log, a save or a value was refused. Nothing was changed. */
 export class FairdrawError extends Error {
   override name = "FairdrawError";
-  /** `line` and `column` are the place in a spec or a question, from 1; or 0. */
-  constructor(message: string, readonly line = 0, readonly column = 0) {
+  /** `line` and `column` are the place in a spec or a question, from 1; or 0. `kind` is what was refused. */
+  constructor(message: string, readonly line = 0, readonly column = 0, readonly kind: ErrorKind = "input") {
     super(message);
   }
 }
@@ -106,8 +108,8 @@ export class Native {
 
   #check(status: number): void {
     if (status === 0) return;
-    const { fd_error, fd_error_line, fd_error_column } = this.exports;
-    throw new FairdrawError(this.read(fd_error!()), fd_error_line!(), fd_error_column!());
+    const { fd_error, fd_error_kind, fd_error_line, fd_error_column } = this.exports;
+    throw new FairdrawError(this.read(fd_error!()), fd_error_line!(), fd_error_column!(), this.read(fd_error_kind!()) as ErrorKind);
   }
 }
 
@@ -130,4 +132,10 @@ export class Handle {
 export function whole(value: number | bigint, name: string, least: bigint, most: bigint): bigint {
   if ((typeof value === "bigint" || Number.isSafeInteger(value)) && value >= least && value <= most) return BigInt(value);
   throw new FairdrawError(`${name} is a whole number from ${least} to ${most} (a bigint past 2^53), not ${value}`);
+}
+
+/** Refuses the options that are left over once the `known` ones have been taken. */
+export function refuseOthers(others: object, known: string): void {
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw new FairdrawError(`there is no option ${JSON.stringify(unknown)}; the options are ${known}`);
 }

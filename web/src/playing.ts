@@ -1,24 +1,23 @@
 /** Specs, randomizers and spawners. */
 
-import { Handle, type Native, Out, POINTER, whole } from "./native.js";
+import type { Change } from "./data.js";
+import { Handle, type Native, Out, POINTER, refuseOthers, whole } from "./native.js";
 
 export type Seed = number | bigint;
+
+/** A stream of a seed: a name, a number, or several, each within the one before. */
+export type Stream = string | number | bigint | readonly (string | number | bigint)[];
+
+/** What the game has set. */
+export interface Setting {
+  inputs?: Record<string, number>;
+  /** Items that count as 0. */
+  exclude?: string[];
+}
 
 export interface Roll {
   item: string;
   quantity: number;
-}
-
-/** One way in which a save did not fit the spec that loaded it. */
-export interface Change {
-  kind: "edited" | "added" | "removed" | "retired" | "renamed" | "restored" | "moved" | "due";
-  /** The table in which it happened. */
-  table: string | null;
-  /** The item, counter, input or drop. */
-  name: string | null;
-  /** How much of a count no longer counts in play. */
-  lost: number;
-  text: string;
 }
 
 export type LevelEvent =
@@ -66,13 +65,30 @@ export class Spec extends Handle {
   }
 
   /** The same spec, seed and stream give the same draws everywhere. */
-  randomizer(seed: Seed, stream?: string): Randomizer {
-    return new Randomizer(this.native, this.native.pointer("randomizer_new", this.pointer, seedOf(seed), stream ?? 0), this.items);
+  randomizer(seed: Seed, stream?: Stream, setting?: Setting): Randomizer {
+    return new Randomizer(this.native, this.#create("randomizer", seed, stream, setting), this.items);
   }
 
-  /** Its whack-a-mole level, ready to start. */
-  spawner(seed: Seed, stream?: string): Spawner {
-    return new Spawner(this.native, this.native.pointer("spawner_new", this.pointer, seedOf(seed), stream ?? 0), this.items);
+  /** Its whack-a-mole level, ready to start. The setting holds for the whole level. */
+  spawner(seed: Seed, stream?: Stream, setting?: Setting): Spawner {
+    return new Spawner(this.native, this.#create("spawner", seed, stream, setting), this.items);
+  }
+
+  #create(kind: string, seed: Seed, stream: Stream | undefined, { inputs = {}, exclude = [], ...others }: Setting = {}): number {
+    refuseOthers(others, "inputs and exclude");
+    const { native } = this;
+    const setup = native.pointer("setup_new", seedOf(seed));
+    try {
+      for (const part of [stream ?? []].flat()) {
+        if (typeof part === "string") native.call("setup_stream", setup, part);
+        else native.call("setup_numbered", setup, whole(part, "a stream's number", 0n, 2n ** 64n - 1n));
+      }
+      for (const [name, value] of Object.entries(inputs)) native.call("setup_input", setup, name, integer(value));
+      for (const name of exclude) native.call("setup_exclude", setup, name);
+      return native.pointer(`${kind}_from`, this.pointer, setup);
+    } finally {
+      native.exports.fd_setup_free!(setup);
+    }
   }
 }
 
@@ -137,6 +153,19 @@ export class Randomizer extends Handle {
   /** A counter, such as a pity tier's misses. */
   counter(name: string, table = "main"): number {
     return long(this.native.call("counter", this.pointer, table, name, new Out(8))[0]!, 0);
+  }
+
+  /** Every counter, by table and then by name. */
+  counters(): Record<string, Record<string, number>> {
+    const [list, length] = this.native.call("counters", this.pointer, POINTER, POINTER).map((out) => out.getUint32(0, true));
+    const memory = new DataView(this.native.exports.memory.buffer);
+    const tables = new Map<string, [string, number][]>();
+    for (let at = list!; at < list! + 16 * length!; at += 16) {
+      const [table, name] = [8, 12].map((field) => this.native.read(memory.getUint32(at + field, true)));
+      if (!tables.has(table!)) tables.set(table!, []);
+      tables.get(table!)!.push([name!, long(memory, at)]);
+    }
+    return Object.fromEntries(Array.from(tables, ([table, counters]) => [table, Object.fromEntries(counters)]));
   }
 
   setCounter(name: string, value: number, table = "main"): void {

@@ -1,33 +1,39 @@
-/** What the analysis takes and gives. The data has the keys that `--json` prints. */
+/** What the analysis takes and gives. The types of the data are generated, in data.ts. */
 
-export interface Answer {
-  question: string;
+import type { Asked } from "./data.js";
+import type { Setting } from "./playing.js";
+
+export interface Answer extends Asked {
   /** Infinity if there is no bound; null if it is undefined, or if simulation cannot tell. */
   value: number | null;
-  method: "exact" | "simulated";
-  interval: [number, number] | null;
   /** One line, as `fairdraw ask` prints it. */
   text: string;
 }
 
+/** A result. Each format is written out when it is first read. */
 export interface Report<Data = object> {
-  data: Data & Record<string, unknown>;
-  text: string;
-  markdown: string;
+  /** It has the keys that `--json` prints. */
+  readonly data: Data & Record<string, unknown>;
+  readonly text: string;
+  readonly markdown: string;
   /** A whole page. */
-  html: string;
+  readonly html: string;
   /** The same, to go inside a page with the workbench's styles. */
-  fragment: string;
+  readonly fragment: string;
+  /** Each table, as a list of values under each column's name. `true` stands for infinity. */
+  readonly tables: Record<string, Record<string, (string | number | true | null)[]>>;
+  /** Frees it now, rather than when it is collected. Only what has been read can be read again. */
+  free(): void;
 }
 
 /** What a question is asked at. */
-export interface Given {
-  inputs?: Record<string, number>;
-  exclude?: string[];
+export interface Given extends Setting {
   /** Take this drop as the unit, instead of a draw. */
   drop?: string;
   /** A save to start from. */
   state?: string;
+  /** Roughly how many seconds each exact answer is worth; 1 by default. */
+  effort?: number;
 }
 
 export interface PictureOptions extends Given {
@@ -49,36 +55,4 @@ export interface LogOptions extends Given {
   reverse?: boolean;
   fresh?: boolean;
   slips?: number;
-}
-
-export interface Audit {
-  verdict: "consistent" | "inconsistent";
-  p_value: number;
-  log_likelihood: number | null;
-  draws: number;
-  runs: number;
-  impossible: { run: string; row: number; item: string }[];
-}
-
-export interface Identification {
-  candidates: { name: string; probability: number }[];
-  fits: boolean;
-}
-
-/** One number of a spec. A chance is from 0 to 1. */
-export interface Knob {
-  path: string;
-  value: number;
-  unit: "chance" | "weight" | "whole";
-}
-
-export interface Description {
-  json: object;
-  items: string[];
-  knobs: Knob[];
-  inputs: Record<string, { default: number; min: number; max: number }>;
-  drops: string[];
-  hasTop: boolean;
-  hasSpawner: boolean;
-  promises: number;
 }

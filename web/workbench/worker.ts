@@ -1,6 +1,6 @@
 /** All analysis runs here, so that the page never freezes. */
 
-import { FairdrawError, type Given, type Log, type LogOptions, type Spec, compare, identify, load } from "../src/index.js";
+import { FairdrawError, type Given, type Log, type LogOptions, type Report, type Spec, compare, identify, load } from "../src/index.js";
 import type { Named } from "./design.js";
 
 function using<Result>({ name, text }: Named, work: (spec: Spec) => Result): Result {
@@ -12,17 +12,24 @@ function using<Result>({ name, text }: Named, work: (spec: Spec) => Result): Res
   }
 }
 
+/** Only the formats that the page uses are written out. */
+function formats<Data, Name extends keyof Report>(report: Report<Data>, ...names: Name[]): Pick<Report<Data>, Name> {
+  const picked = Object.fromEntries(names.map((name) => [name, report[name]]));
+  report.free();
+  return picked as Pick<Report<Data>, Name>;
+}
+
 const jobs = {
   describe: (design: Named) => using(design, (spec) => spec.describe()),
   edit: (design: Named, path: string, value: number) => using(design, (spec) => spec.edited(path, value)),
-  analyze: (design: Named, given: Given) => using(design, (spec) => spec.analyze(given)),
+  analyze: (design: Named, given: Given) => using(design, (spec) => formats(spec.analyze(given), "fragment", "html")),
   ask: (design: Named, question: string, given: Given) => using(design, (spec) => spec.ask(question, given)),
-  check: (design: Named, given: Given) => using(design, (spec) => spec.check(given)),
-  tune: (design: Named, vary: string[], goals: string[], given: Given) => using(design, (spec) => spec.tune(vary, goals, given)),
-  odds: (design: Named, given: Given) => using(design, (spec) => spec.odds(given)),
-  compare: (pinned: Named, design: Named, given: Given) => using(pinned, (old) => using(design, (spec) => compare([old, spec], given))),
-  audit: (design: Named, log: Log, options: LogOptions) => using(design, (spec) => spec.audit(log, options)),
-  identify: (log: Log, options: LogOptions) => identify(log, [], options),
+  check: (design: Named, given: Given) => using(design, (spec) => formats(spec.check(given), "fragment")),
+  tune: (design: Named, vary: string[], goals: string[], given: Given) => using(design, (spec) => formats(spec.tune(vary, goals, given), "fragment", "data")),
+  odds: (design: Named, given: Given) => using(design, (spec) => formats(spec.odds(given), "fragment")),
+  compare: (pinned: Named, design: Named, given: Given) => using(pinned, (old) => using(design, (spec) => formats(compare([old, spec], given), "fragment"))),
+  audit: (design: Named, log: Log, options: LogOptions) => using(design, (spec) => formats(spec.audit(log, options), "fragment")),
+  identify: (log: Log, options: LogOptions) => formats(identify(log, [], options), "fragment"),
 };
 
 export type Jobs = typeof jobs;
