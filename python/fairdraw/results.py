@@ -1,10 +1,16 @@
 """What questions and analyses return."""
 
 import html
+import json
 import math
+from collections.abc import Callable
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
+
+#: All that a report is read from.
+FORMATS = ("json", "text", "markdown", "html", "tables")
 
 
 class Answer(float):
@@ -28,23 +34,34 @@ class Report:
     It prints as text, and shows its charts in a notebook.
     """
 
-    def __init__(self, reply: dict[str, Any]) -> None:
-        self._reply = reply
+    def __init__(self, render: Callable[[str], str]) -> None:
+        self._render = render
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Report, ({name: self._render(name) for name in FORMATS}.__getitem__,)
+
+    @cached_property
+    def _data(self) -> Any:
+        return json.loads(self._render("json"))
+
+    @cached_property
+    def _tables(self) -> Any:
+        return json.loads(self._render("tables"))
 
     @property
     def data(self) -> dict[str, Any]:
         """Everything, as plain dictionaries and lists."""
-        return dict(self._reply["data"])
+        return dict(self._data)
 
     def __getattr__(self, key: str) -> Any:
-        if key.startswith("_") or key not in self._reply["data"]:
+        if key.startswith("_") or key not in self._data:
             raise AttributeError(key)
-        return self._reply["data"][key]
+        return self._data[key]
 
     @property
     def tables(self) -> list[str]:
         """The names that `table` takes."""
-        return list(self._reply["tables"])
+        return list(self._tables)
 
     def table(self, name: str | None = None) -> dict[str, list[Any]]:
         """One table, or else the first, as a list of values for each column."""
@@ -54,7 +71,7 @@ class Report:
         # JSON has no infinity, so it arrives as true.
         return {
             column: [math.inf if value is True else value for value in values]
-            for column, values in self._reply["tables"][name].items()
+            for column, values in self._tables[name].items()
         }
 
     def to_pandas(self, name: str | None = None) -> Any:
@@ -70,16 +87,17 @@ class Report:
         return polars.DataFrame(self.table(name))
 
     def to_markdown(self) -> str:
-        return str(self._reply["markdown"])
+        return self._render("markdown")
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """A page with charts that needs no network, also written to `path` if there is one."""
+        page = self._render("html")
         if path is not None:
-            Path(path).write_text(self._reply["html"], encoding="utf-8")
-        return str(self._reply["html"])
+            Path(path).write_text(page, encoding="utf-8")
+        return page
 
     def __repr__(self) -> str:
-        return str(self._reply["text"])
+        return self._render("text")
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook.

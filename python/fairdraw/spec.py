@@ -9,7 +9,7 @@ from . import _native
 from .errors import InputError
 from .logs import Draws, Log
 from .results import Report
-from .rule import Rule, listed, picture, run
+from .rule import Rule, Stream, listed, picture, run, streams
 
 
 class Spec(Rule):
@@ -61,38 +61,42 @@ class Spec(Rule):
         if "drop" in self._context:
             raise InputError("a given drop is for questions; to play one, call roll(drop)")
 
-    def randomizer(self, seed: int, stream: str | None = None) -> _native.Randomizer:
+    def randomizer(self, seed: int, stream: Stream = None) -> _native.Randomizer:
         """A new player, with any inputs and exclusions that were `given`."""
         self._refuse_drop_and_state()
-        return _native.Randomizer(self._handle, seed, stream, self._setting())
+        return _native.Randomizer(self._handle, seed, streams(stream), self._setting())
 
-    def spawner(self, seed: int, stream: str | None = None) -> _native.Spawner:
+    def spawner(self, seed: int, stream: Stream = None) -> _native.Spawner:
         """Its level, ready to start, with any inputs and exclusions that were `given`."""
         self._refuse_drop_and_state()
-        return _native.Spawner(self._handle, seed, stream, self._setting())
+        return _native.Spawner(self._handle, seed, streams(stream), self._setting())
 
-    def check(self, saves_from: "Spec | None" = None) -> Report:
+    def check(self, saves_from: "Spec | None" = None, effort: float | None = None) -> Report:
         """Proves or refutes the promises, and that no save made under `saves_from` loses progress.
 
         See the report's `holds`.
         """
-        return Report(run("check", [self] if saves_from is None else [self, saves_from]))
+        return run("check", [self] if saves_from is None else [self, saves_from], effort=effort)
 
-    def tune(self, vary: Sequence[str], goals: Sequence[str]) -> Report:
+    def tune(
+        self, vary: Sequence[str], goals: Sequence[str], effort: float | None = None
+    ) -> Report:
         """Varies numbers to meet goals. The report's `spec` is the new text, for `parse`."""
-        return Report(run("tune", [self], vary=listed(vary), goals=listed(goals)))
+        return run("tune", [self], vary=listed(vary), goals=listed(goals), effort=effort)
 
-    def odds(self) -> Report:
+    def odds(self, effort: float | None = None) -> Report:
         """The drop-rate disclosure for players."""
-        return Report(run("odds", [self]))
+        return run("odds", [self], effort=effort)
 
-    def sweep(self, input: str, items: Sequence[object] = ()) -> Report:
+    def sweep(
+        self, input: str, items: Sequence[object] = (), effort: float | None = None
+    ) -> Report:
         """What each value of an input buys."""
-        return Report(run("sweep", [self], input=input, picture=picture(items, 1)))
+        return run("sweep", [self], input=input, picture=picture(items, 1), effort=effort)
 
-    def fit(self, log: Log | Draws, vary: Sequence[str]) -> Report:
+    def fit(self, log: Log | Draws, vary: Sequence[str], effort: float | None = None) -> Report:
         """The maximum-likelihood values of some of its numbers, with intervals."""
-        return Report(run("fit", [self], log, vary=listed(vary)))
+        return run("fit", [self], log, vary=listed(vary), effort=effort)
 
 
 def _whole(name: str, value: float) -> int:
@@ -116,18 +120,22 @@ def presets() -> dict[str, str]:
     return dict(_native.presets())
 
 
-def compare(*specs: Spec | str, items: Sequence[object] = ()) -> Report:
+def compare(
+    *specs: Spec | str, items: Sequence[object] = (), effort: float | None = None
+) -> Report:
     """Specs side by side, each against the first."""
     loaded = [spec if isinstance(spec, Spec) else load(spec) for spec in specs]
-    return Report(run("compare", loaded, picture=picture(items, 1)))
+    return run("compare", loaded, picture=picture(items, 1), effort=effort)
 
 
-def identify(log: Log | Draws, candidates: Sequence[Rule | str] = ()) -> Report:
+def identify(
+    log: Log | Draws, candidates: Sequence[Rule | str] = (), effort: float | None = None
+) -> Report:
     """Which candidate produced the log? By default, the presets and plain models."""
     rules = [rule if isinstance(rule, Rule) else load(rule) for rule in candidates]
-    return Report(run("identify", rules, log))
+    return run("identify", rules, log, effort=effort)
 
 
-def fit(log: Log | Draws) -> Report:
+def fit(log: Log | Draws, effort: float | None = None) -> Report:
     """Weights, a Markov chain or a bag, whichever fits best. The report's `spec` is its text."""
-    return Report(run("fit", [], log, vary=[]))
+    return run("fit", [], log, vary=[], effort=effort)

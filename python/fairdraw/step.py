@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from . import _native
 from .errors import InputError
-from .rule import Rule
+from .rule import Rule, Stream, streams
 
 T = TypeVar("T")
 
@@ -98,6 +98,6 @@ class Step(Rule):
         self._handle = _native.Stepper(name or getattr(step, "__name__", "step"), names, probe)
         self._context = {}
 
-    def draw(self, n: int, seed: int, stream: str | None = None) -> list[Hashable]:
+    def draw(self, n: int, seed: int, stream: Stream = None) -> list[Hashable]:
         """The first `n` draws of a game."""
-        return [self.items[place] for place in self._handle.indices(n, seed, stream)]
+        return [self.items[place] for place in self._handle.indices(n, seed, streams(stream))]

@@ -1,7 +1,7 @@
 use crate::step::Stepper;
-use crate::{Loaded, LogError, bad_input, details};
+use crate::{Loaded, raised};
 use fairdraw_analysis::Progress;
-use fairdraw_analysis::job::{LogSource, Request, Subject};
+use fairdraw_analysis::job::{self, LogSource, Request, Subject};
 use fairdraw_analysis::log::Log;
 use fairdraw_spec::Error;
 use numpy::PyReadonlyArray1;
@@ -9,7 +9,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::path::PathBuf;
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -30,28 +30,53 @@ pub enum GivenLog<'py> {
 
 type Opener = Box<dyn FnOnce() -> Result<LogSource<'static>, Error> + Send>;
 
-fn opener(log: GivenLog) -> PyResult<(String, Opener)> {
+/// Takes what it needs from Python, so that the log can be read on another thread.
+fn opener(log: GivenLog) -> PyResult<Opener> {
     Ok(match log {
-        GivenLog::Text(name, text) => (
-            name.clone(),
-            Box::new(|| Ok(LogSource::Read(name, Box::new(std::io::Cursor::new(text))))),
-        ),
+        GivenLog::Text(name, text) => {
+            Box::new(|| Ok(LogSource::Read(name, Box::new(std::io::Cursor::new(text)))))
+        }
         GivenLog::Path(path) => {
-            let (file, name) = (std::fs::File::open(&path)?, path.to_string_lossy().into_owned());
-            (name.clone(), Box::new(|| Ok(LogSource::Read(name, Box::new(file)))))
+            let file = std::fs::File::open(&path)?;
+            Box::new(move || Ok(LogSource::Read(path.to_string_lossy().into(), Box::new(file))))
         }
         GivenLog::Columns(values, draws, runs) => {
-            let (draws, runs) = (draws.as_array().to_vec(), runs.as_array().to_vec());
-            let read = move || {
-                Log::from_rows(
-                    runs.iter()
-                        .zip(&draws)
-                        .map(|(&run, &value)| (run as usize, &values[value as usize])),
-                )
-            };
-            (Log::UNNAMED.into(), Box::new(move || read().map(LogSource::Ready)))
+            let draws = draws.as_array().to_vec();
+            let runs = runs.as_array().to_vec();
+            Box::new(move || {
+                let row = |(&run, &value): (&u32, &u32)| (run as usize, &values[value as usize]);
+                Log::from_rows(runs.iter().zip(&draws).map(row)).map(LogSource::Ready)
+            })
         }
     })
+}
+
+impl Given<'_> {
+    fn subject(&self) -> Subject {
+        match self {
+            Self::Spec(loaded) => Subject::Spec(loaded.get().spec.clone()),
+            Self::Step(stepper) => Subject::Step(stepper.get().model.clone()),
+        }
+    }
+
+    /// Raises what a step raised, if it has.
+    fn check(&self) -> PyResult<()> {
+        match self {
+            Self::Spec(_) => Ok(()),
+            Self::Step(stepper) => stepper.get().check(stepper.py()),
+        }
+    }
+}
+
+/// A job's result, which is written out only when a format is asked for.
+#[pyclass(frozen, module = "fairdraw._native")]
+pub struct Reply(job::Reply);
+
+#[pymethods]
+impl Reply {
+    fn render(&self, py: Python, format: &str) -> PyResult<String> {
+        py.detach(|| self.0.render(format.parse()?)).map_err(raised)
+    }
 }
 
 /// The threads that jobs share. A forked process inherits a pool without its threads, and would wait
@@ -70,52 +95,43 @@ fn pool(_holding_the_gil: Python) -> PyResult<&'static ThreadPool> {
 
 /// Runs a request on another thread, so that the GIL is free and Ctrl-C is answered at once.
 #[pyfunction]
-pub fn run(
-    py: Python,
-    request: &str,
-    given: Vec<Given>,
-    log: Option<GivenLog>,
-) -> PyResult<String> {
-    let (request, (log_name, open)) =
-        (Request::parse(request).map_err(bad_input)?, log.map(opener).transpose()?.unzip());
-    let subject = |given: &Given| match given {
-        Given::Spec(loaded) => Subject::Spec(loaded.get().spec.clone()),
-        Given::Step(stepper) => Subject::Step(stepper.get().model.clone()),
-    };
-    let (subjects, progress): (Vec<_>, _) =
-        (given.iter().map(subject).collect(), Arc::new(Progress::default()));
-    let ((sender, receiver), watched) = (channel(), progress.clone());
+pub fn run(py: Python, request: &str, given: Vec<Given>, log: Option<GivenLog>) -> PyResult<Reply> {
+    let request = Request::parse(request).map_err(raised)?;
+    let open = log.map(opener).transpose()?;
+    let subjects: Vec<Subject> = given.iter().map(Given::subject).collect();
+    let progress = Arc::new(Progress::default());
+    let watched = progress.clone();
     let pool = pool(py)?;
+    let (sender, receiver) = channel();
     std::thread::spawn(move || {
-        let reply = pool.install(|| {
+        // Nobody is listening once the job has been given up on.
+        _ = sender.send(pool.install(|| {
             let log = open.map(|open| open()).transpose()?;
             request.run(&subjects, log, &watched)
-        });
-        sender.send(reply.map(|reply| reply.to_json().to_string()))
+        }));
     });
+    wait(py, receiver, &given).inspect_err(|_| progress.cancel())
+}
+
+/// Gives up on Ctrl-C, or once a step has raised.
+fn wait(
+    py: Python,
+    receiver: Receiver<Result<job::Reply, Error>>,
+    given: &[Given],
+) -> PyResult<Reply> {
+    const PATIENCE: Duration = Duration::from_millis(50);
     let receiver = Mutex::new(receiver);
     loop {
-        let reply = py.detach(|| {
-            receiver
-                .lock()
-                .expect("only this thread locks it")
-                .recv_timeout(Duration::from_millis(50))
-        });
-        let mut steps = given.iter().filter_map(|given| {
-            if let Given::Step(step) = given { Some(step.get()) } else { None }
-        });
-        py.check_signals()
-            .and_then(|()| steps.try_for_each(|step| step.check(py)))
-            .inspect_err(|_| progress.cancel())?;
-        return match reply {
-            Ok(Err(error)) if error.file.is_some() && error.file == log_name => {
-                Err(LogError::new_err(details(error)))
-            }
-            Ok(reply) => reply.map_err(bad_input),
-            Err(RecvTimeoutError::Timeout) => continue,
+        let received = py
+            .detach(|| receiver.lock().expect("only this thread locks it").recv_timeout(PATIENCE));
+        py.check_signals()?;
+        given.iter().try_for_each(Given::check)?;
+        match received {
+            Ok(reply) => return reply.map(Reply).map_err(raised),
+            Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                Err(PyRuntimeError::new_err("fairdraw has a bug; please report it"))
+                return Err(PyRuntimeError::new_err("fairdraw has a bug; please report it"));
             }
-        };
+        }
     }
 }

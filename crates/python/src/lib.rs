@@ -6,7 +6,7 @@ mod spawner;
 mod step;
 
 use fairdraw::{Change, Seed, Setting};
-use fairdraw_spec::{Error, Spec};
+use fairdraw_spec::{Error, ErrorKind, Spec};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use std::collections::BTreeMap;
@@ -18,25 +18,42 @@ pyo3::import_exception!(fairdraw.errors, SaveError);
 pyo3::import_exception!(fairdraw.errors, InputError);
 pyo3::import_exception!(fairdraw.errors, LogError);
 
-/// An exception's arguments: the whole text, the cause, the file, the line and the column.
-fn details(
-    error: impl Into<Error>,
-) -> (String, String, Option<String>, Option<usize>, Option<usize>) {
+/// The exception for an error's kind.
+fn raised(error: impl Into<Error>) -> PyErr {
     let error = error.into();
     let (line, column) = error.place.as_ref().map(|place| (place.line, place.column)).unzip();
-    (error.to_string(), error.message, error.file, line, column)
+    let arguments = (error.to_string(), error.message, error.file, line, column);
+    match error.kind {
+        ErrorKind::Spec => SpecError::new_err(arguments),
+        ErrorKind::Save => SaveError::new_err(arguments),
+        ErrorKind::Log => LogError::new_err(arguments),
+        _ => InputError::new_err(arguments),
+    }
 }
 
-fn bad_input(error: impl Into<Error>) -> PyErr {
-    InputError::new_err(details(error))
+fn bad_save(error: serde_json::Error) -> PyErr {
+    raised(Error::new(error).of_kind(ErrorKind::Save))
 }
 
-fn bad_save(error: impl std::fmt::Display) -> PyErr {
-    SaveError::new_err(details(Error::new(error)))
+/// A stream of a seed: a name, or a number.
+#[derive(FromPyObject)]
+enum Stream {
+    Named(String),
+    Numbered(u64),
 }
 
-fn seed_of(seed: u64, stream: Option<&str>) -> Seed {
-    stream.map_or(seed.into(), |stream| Seed::from(seed).stream(stream))
+impl Stream {
+    fn of(&self, seed: Seed) -> Seed {
+        match self {
+            Self::Named(name) => seed.stream(name),
+            Self::Numbered(number) => seed.numbered(*number),
+        }
+    }
+}
+
+/// Each stream lies within the one before.
+fn seed_of(seed: u64, streams: &[Stream]) -> Seed {
+    streams.iter().fold(seed.into(), |seed, stream| stream.of(seed))
 }
 
 /// Inputs, and excluded items.
@@ -80,22 +97,13 @@ impl Loaded {
     /// From `text`, or else from the preset or file that `name` is.
     #[new]
     fn new(py: Python, name: PathBuf, text: Option<&str>) -> PyResult<Self> {
-        let load = || {
-            text.map_or_else(
-                || Spec::load(&name),
-                |text| Spec::named(&name.to_string_lossy(), text),
-            )
+        let load = || match text {
+            Some(text) => Spec::named(&name.to_string_lossy(), text),
+            None => Spec::load(&name),
         };
-        let spec = py.detach(load).map_err(|error| SpecError::new_err(details(error)))?;
-        Ok(Self {
-            items: spec
-                .names()
-                .items()
-                .iter()
-                .map(|item| PyString::new(py, item).unbind())
-                .collect(),
-            spec: spec.into(),
-        })
+        let spec = py.detach(load).map_err(raised)?;
+        let items = spec.names().items().iter().map(|item| PyString::new(py, item).unbind());
+        Ok(Self { items: items.collect(), spec: spec.into() })
     }
 
     #[getter]
@@ -118,7 +126,13 @@ impl Loaded {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Loaded, job::run, randomizer::Randomizer, spawner::Spawner, step::Stepper};
+    use super::{
+        Loaded,
+        job::{Reply, run},
+        randomizer::Randomizer,
+        spawner::Spawner,
+        step::Stepper,
+    };
 
     #[pyo3::pyfunction]
     fn presets() -> Vec<(&'static str, &'static str)> {

@@ -1,5 +1,5 @@
 use crate::{
-    ChangeDict, GivenSetting, Loaded, bad_input, bad_save, change_dicts, seed_of, setting_of,
+    ChangeDict, GivenSetting, Loaded, Stream, bad_save, change_dicts, raised, seed_of, setting_of,
 };
 use fairdraw::{Change, MAIN};
 use fairdraw_spec::Player;
@@ -44,7 +44,7 @@ pub fn indices(
 
 impl Randomizer {
     fn drawable(&mut self) -> PyResult<&mut Player> {
-        self.loaded.get().spec.check_drawable().map(|()| &mut self.player).map_err(bad_input)
+        self.loaded.get().spec.check_drawable().map(|()| &mut self.player).map_err(raised)
     }
 
     fn name(&self, item: usize) -> &Py<PyString> {
@@ -59,15 +59,15 @@ impl Randomizer {
 #[pymethods]
 impl Randomizer {
     #[new]
-    #[pyo3(signature = (loaded, seed, stream=None, setting=None))]
+    #[pyo3(signature = (loaded, seed, streams=Vec::new(), setting=None))]
     fn new(
         loaded: Py<Loaded>,
         seed: u64,
-        stream: Option<&str>,
+        streams: Vec<Stream>,
         setting: Option<GivenSetting>,
     ) -> PyResult<Self> {
-        let player = loaded.get().spec.player(&setting_of(setting), seed_of(seed, stream));
-        Ok(Self { player: player.map_err(bad_input)?, loaded, changes: Vec::new() })
+        let player = loaded.get().spec.player(&setting_of(setting), seed_of(seed, &streams));
+        Ok(Self { player: player.map_err(raised)?, loaded, changes: Vec::new() })
     }
 
     /// The next item's name, or a list of the next `n`.
@@ -102,7 +102,7 @@ impl Randomizer {
 
     /// Rolls a drop: each item with its quantity.
     fn roll(&mut self, drop: &str) -> PyResult<Vec<(String, u64)>> {
-        self.loaded.get().spec.drop_size(drop).map_err(bad_input)?;
+        self.loaded.get().spec.drop_size(drop).map_err(raised)?;
         Ok(self
             .player
             .roll(drop)
@@ -119,13 +119,13 @@ impl Randomizer {
 
     /// Sets an input. Counts carry over.
     fn set_input(&mut self, name: &str, value: i64) -> PyResult<()> {
-        self.loaded.get().spec.set_input(&mut self.player, name, value).map_err(bad_input)
+        self.loaded.get().spec.set_input(&mut self.player, name, value).map_err(raised)
     }
 
     /// Makes an item count as 0, or count again.
     #[pyo3(signature = (name, excluded=true))]
     fn set_excluded(&mut self, name: &str, excluded: bool) -> PyResult<()> {
-        self.loaded.get().spec.set_excluded(&mut self.player, name, excluded).map_err(bad_input)
+        self.loaded.get().spec.set_excluded(&mut self.player, name, excluded).map_err(raised)
     }
 
     /// Every counter, by table and then by name. The top table is "main".
@@ -133,9 +133,15 @@ impl Randomizer {
         self.player.counters()
     }
 
+    /// One of them, such as a pity tier's misses.
+    #[pyo3(signature = (name, table=MAIN))]
+    fn counter(&self, name: &str, table: &str) -> PyResult<i64> {
+        self.player.try_counter(table, name).map_err(raised)
+    }
+
     #[pyo3(signature = (name, value, table=MAIN))]
     fn set_counter(&mut self, name: &str, value: i64, table: &str) -> PyResult<()> {
-        self.player.set_counter(table, name, value).map_err(bad_input)
+        self.player.set_counter(table, name, value).map_err(raised)
     }
 
     /// The whole state, as JSON.
@@ -146,7 +152,7 @@ impl Randomizer {
     /// Goes on from a save, and lists what an edit of the spec has changed.
     fn load(&mut self, save: &str) -> PyResult<Vec<String>> {
         let save = serde_json::from_str(save).map_err(bad_save)?;
-        self.changes = self.player.load(&save).map_err(bad_save)?;
+        self.changes = self.player.load(&save).map_err(raised)?;
         Ok(self.changes.iter().map(Change::to_string).collect())
     }
 

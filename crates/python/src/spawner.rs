@@ -1,6 +1,6 @@
 use crate::randomizer::Pickled;
 use crate::{
-    ChangeDict, GivenSetting, Loaded, bad_input, bad_save, change_dicts, seed_of, setting_of,
+    ChangeDict, GivenSetting, Loaded, Stream, bad_save, change_dicts, raised, seed_of, setting_of,
 };
 use fairdraw::spawner::Event;
 use fairdraw::{Change, Setting, Step, Tree};
@@ -18,7 +18,7 @@ pub struct Spawner {
 }
 
 /// What a spawner is made from.
-type Arguments = (Py<Loaded>, u64, Option<String>, GivenSetting);
+type Arguments = (Py<Loaded>, u64, Vec<String>, GivenSetting);
 
 #[derive(IntoPyObject)]
 struct EventDict {
@@ -47,17 +47,17 @@ impl Spawner {
 #[pymethods]
 impl Spawner {
     #[new]
-    #[pyo3(signature = (loaded, seed, stream=None, setting=None))]
+    #[pyo3(signature = (loaded, seed, streams=Vec::new(), setting=None))]
     fn new(
         loaded: Py<Loaded>,
         seed: u64,
-        stream: Option<&str>,
+        streams: Vec<Stream>,
         setting: Option<GivenSetting>,
     ) -> PyResult<Self> {
         let spec = &loaded.get().spec;
-        let tree = spec.tree_for(&setting_of(setting)).map_err(bad_input)?;
-        let level = spec.level(&tree).map_err(bad_input)?;
-        let game = fairdraw::spawner::Spawner::new(level, seed_of(seed, stream));
+        let tree = spec.tree_for(&setting_of(setting)).map_err(raised)?;
+        let level = spec.level(&tree).map_err(raised)?;
+        let game = fairdraw::spawner::Spawner::new(level, seed_of(seed, &streams));
         Ok(Self { loaded, game, changes: Vec::new() })
     }
 
@@ -77,10 +77,10 @@ impl Spawner {
 
     /// Lets time pass, and returns what happened.
     fn advance(&mut self, seconds: f64) -> PyResult<Vec<EventDict>> {
-        let (elapsed, mut events) = (Duration::try_from_secs_f64(seconds), Vec::new());
-        self.game.advance(elapsed.map_err(|error| bad_input(Error::new(error)))?, |event| {
-            events.push(event)
-        });
+        let elapsed =
+            Duration::try_from_secs_f64(seconds).map_err(|error| raised(Error::new(error)))?;
+        let mut events = Vec::new();
+        self.game.advance(elapsed, |event| events.push(event));
         Ok(self.described(events))
     }
 
@@ -102,6 +102,23 @@ impl Spawner {
     }
 
     #[getter]
+    fn tick(&self) -> u64 {
+        self.game.tick()
+    }
+
+    /// The entries still to come.
+    #[getter]
+    fn remaining(&self) -> u64 {
+        self.game.remaining()
+    }
+
+    /// Rows and columns.
+    #[getter]
+    fn grid(&self) -> (usize, usize) {
+        self.game.level().grid().into()
+    }
+
+    #[getter]
     fn slots(&self) -> Vec<Option<&String>> {
         self.game
             .slots()
@@ -118,7 +135,7 @@ impl Spawner {
     /// Goes on from a save, and lists what an edit of the spec has changed.
     fn load(&mut self, save: &str) -> PyResult<Vec<String>> {
         let save = serde_json::from_str(save).map_err(bad_save)?;
-        self.changes = self.game.load(&save).map_err(bad_save)?;
+        self.changes = self.game.load(&save).map_err(raised)?;
         Ok(self.changes.iter().map(Change::to_string).collect())
     }
 
@@ -134,7 +151,7 @@ impl Spawner {
         let loaded = spawner.loaded.clone_ref(this.py());
         Ok((
             this.get_type(),
-            (loaded, 0, None, (inputs, Vec::from_iter(excluded))),
+            (loaded, 0, Vec::new(), (inputs, Vec::from_iter(excluded))),
             spawner.save()?,
         ))
     }

@@ -3,7 +3,7 @@
 //! Python is asked what the step does next, given a state and the rolls so far: roll again, or end.
 //! The answers form a tree that is kept, so each path runs in Python once and in Rust ever after.
 
-use crate::{randomizer, seed_of};
+use crate::{Stream, randomizer, seed_of};
 use fairdraw::{Dice, Randomizer, Step};
 use fairdraw_analysis::Model;
 use pyo3::prelude::*;
@@ -36,7 +36,9 @@ impl PythonStep {
         if let Some(next) = self.known.read().ok()?.get(path) {
             return Some(next.clone());
         }
-        self.failure.lock().ok()?.is_none().then_some(())?;
+        if self.failure.lock().ok()?.is_some() {
+            return None;
+        }
         match Python::try_attach(|py| self.probe.call1(py, (path,))?.extract::<Next>(py))? {
             Ok(next) => {
                 Some(self.known.write().ok()?.entry(path.into()).or_insert(next.into()).clone())
@@ -112,9 +114,9 @@ impl Stepper {
         py: Python,
         count: usize,
         seed: u64,
-        stream: Option<&str>,
+        streams: Vec<Stream>,
     ) -> PyResult<Vec<u32>> {
-        let mut player = Randomizer::shared(self.step.clone(), seed_of(seed, stream));
+        let mut player = Randomizer::shared(self.step.clone(), seed_of(seed, &streams));
         let drawn = randomizer::indices(py, count, |out| player.fill_indices(out))?;
         self.check(py).map(|()| drawn)
     }
