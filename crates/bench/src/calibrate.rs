@@ -1,9 +1,9 @@
 //! Audits and fits of simulated logs: false alarms, power, and how often intervals hold the truth.
 
 use crate::spec;
-use fairdraw::{Seed, Setting};
+use fairdraw::Seed;
 use fairdraw_analysis::log::Log;
-use fairdraw_analysis::{AuditOptions, Model, Progress, Verdict, fit_numbers};
+use fairdraw_analysis::{AuditOptions, Budget, Model, Progress, Situation, Verdict, fit_numbers};
 use fairdraw_spec::Spec;
 use rayon::prelude::*;
 
@@ -112,14 +112,15 @@ fn power(logs: u64) {
 fn fits(logs: u64) {
     heading("Intervals that hold the truth");
     for (name, path, truth) in FITS {
-        let (spec, setting) = (spec(name), Setting::default());
+        let spec = spec(name);
         let covers = |log: Log| {
             let fit = fit_numbers(
                 &spec,
                 &[path],
                 &log,
-                (&setting, None),
+                &Situation::default(),
                 AuditOptions::default(),
+                &Budget::default(),
                 &Progress::default(),
             );
             let [low, high] = fit.unwrap().values[0].interval;

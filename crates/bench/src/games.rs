@@ -3,7 +3,7 @@
 use crate::{best_of, spec};
 use fairdraw::spawner::{Level, LevelOptions, Spawner};
 use fairdraw::{Bag, Randomizer, Seed, Weighted};
-use fairdraw_analysis::{Model, PictureOptions, Progress, odds};
+use fairdraw_analysis::{Budget, Model, PictureOptions, Progress, odds};
 use fairdraw_spec::Spec;
 use std::fmt::Write;
 use std::hint::black_box;
@@ -110,7 +110,9 @@ fn analyses() {
     let seconds = best_of(5, || _ = Spec::parse("kind = 'prd'\nchance = '0.01%'"));
     println!("| Load a PRD at 0.01% | {:.2} ms |", seconds * 1e3);
     let tree = big_tree();
-    let seconds = best_of(3, || _ = odds("tree", &Spec::parse(&tree).unwrap().randomizer(0), None));
+    let seconds = best_of(3, || {
+        _ = odds("tree", &Spec::parse(&tree).unwrap().randomizer(0), None, &Budget::default())
+    });
     println!(
         "| Load a tree of 100 tables and 10,000 items, and its odds | {:.0} ms |",
         seconds * 1e3
