@@ -144,7 +144,9 @@ fn parse_decimal(text: &str) -> Option<RBig> {
         return None;
     }
     let digits = format!("{whole}{fraction}");
-    digits.bytes().any(|byte| byte.is_ascii_digit()).then_some(())?;
+    if !digits.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let digits = IBig::from_str(&digits).ok()?;
     let shift = isize::from(exponent) - fraction.len() as isize;
     let power = UBig::from(10u8).pow(shift.unsigned_abs());

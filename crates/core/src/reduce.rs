@@ -6,33 +6,32 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::AddAssign;
 
-/// What a question can tell apart. A draw's mark combines those of its item and of the tables that
+/// What a question can tell apart. A draw's label combines those of its item and of the tables that
 /// it passed through.
 #[derive(Clone, Debug)]
-pub struct Marks {
-    /// One mark for each of the rule's items, and then one for each of its groups.
+pub struct Labels {
+    /// One label for each of the rule's items, and then one for each of its groups.
     pub of: Vec<u32>,
     /// Associative, and 0 changes nothing.
     pub combine: fn(u32, u32) -> u32,
     /// The drop whose rolls are made, if not plain draws.
     pub drop: Option<usize>,
-    /// Whether entries that come to the same mark may be treated as one.
+    /// Whether entries that come to the same label may be treated as one.
     pub lump: bool,
     /// Whether states rarer than 1e-320 may be left out.
     pub cut_tails: bool,
 }
 
-impl Marks {
-    /// Marks that combine as sets of bits.
+impl Labels {
+    /// Labels that combine as sets of bits.
     pub fn new(of: Vec<u32>) -> Self {
         Self { of, combine: |a, b| a | b, drop: None, lump: true, cut_tails: true }
     }
 
-    /// What a table's entries lead to, as its merge should see them.
-    pub(crate) fn entries(&self, outcomes: impl Iterator<Item = Outcome>) -> Vec<Outcome> {
-        let apart =
-            |(outcome, entry)| Outcome { entry: if self.lump { 0 } else { entry }, ..outcome };
-        outcomes.zip(0..).map(apart).collect()
+    /// What a table's entries lead to, as its lumping should see them.
+    pub(crate) fn entries(&self, targets: impl Iterator<Item = Target>) -> Vec<Target> {
+        let apart = |(target, entry)| Target { entry: if self.lump { 0 } else { entry }, ..target };
+        targets.zip(0..).map(apart).collect()
     }
 }
 
@@ -52,7 +51,7 @@ pub struct Hints {
     /// Where draws follow the shares, but for never repeating one of the last so many: that number.
     pub never_within: Option<usize>,
     /// Items with the same number can swap names without changing any answer.
-    pub twins: Option<Vec<u32>>,
+    pub symmetry: Option<Vec<u32>>,
     /// The longest possible waits.
     pub worst: Option<Vec<Option<Worst>>>,
     /// How many past draws settle the odds.
@@ -79,60 +78,60 @@ pub enum Memory {
     Long,
 }
 
-/// Where an entry of a merged table leads.
+/// Where an entry of a lumped table leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Outcome {
-    /// The mark that it adds.
-    pub mark: u32,
+pub struct Target {
+    /// The label that it adds.
+    pub label: u32,
     /// The table drawn from next, if the draw goes on.
     pub table: Option<usize>,
     /// Keeps it apart from other entries, where they are not to be lumped.
     pub(crate) entry: u32,
 }
 
-impl Outcome {
-    pub(crate) fn new(mark: u32, table: Option<usize>) -> Self {
-        Self { mark, table, entry: 0 }
+impl Target {
+    pub(crate) fn new(label: u32, table: Option<usize>) -> Self {
+        Self { label, table, entry: 0 }
     }
 }
 
-/// A rule cut down to what bears on some [`Marks`]. It draws marks.
+/// A rule cut down to what bears on some [`Labels`]. It draws labels.
 #[derive(Clone, Debug)]
-pub struct Merged {
+pub struct Lumped {
     /// Each table comes after all those that it draws from.
-    pub tables: Vec<Table<Outcome>>,
+    pub tables: Vec<Table<Target>>,
     /// The state of each table.
     pub start: Vec<TableState>,
     /// Where each roll of a drop begins, and how many times it is made. A plain draw is one roll.
-    pub rolls: Vec<(Outcome, u64)>,
-    /// As in [`Marks`].
+    pub rolls: Vec<(Target, u64)>,
+    /// As in [`Labels`].
     pub combine: fn(u32, u32) -> u32,
 }
 
-impl Merged {
+impl Lumped {
     /// One table by itself.
-    pub fn of_table<T>(table: &Table<T>, state: &TableState, marks: &Marks) -> Self {
-        Self::single(table, state, marks).expect("every table can be merged")
+    pub fn of_table<T>(table: &Table<T>, state: &TableState, labels: &Labels) -> Self {
+        Self::single(table, state, labels).expect("every table can be lumped")
     }
 
-    pub(crate) fn single<M: Merge>(rule: &M, state: &M::State, marks: &Marks) -> Option<Self> {
-        let outcomes = marks.entries(marks.of.iter().map(|&mark| Outcome::new(mark, None)));
-        let (table, state) = rule.merge(state, &outcomes);
-        Some(Self::new(vec![table], vec![state], vec![(Outcome::new(0, Some(0)), 1)], marks))
+    pub(crate) fn single<M: Lump>(rule: &M, state: &M::State, labels: &Labels) -> Option<Self> {
+        let targets = labels.entries(labels.of.iter().map(|&label| Target::new(label, None)));
+        let (table, state) = rule.lump(state, &targets);
+        Some(Self::new(vec![table], vec![state], vec![(Target::new(0, Some(0)), 1)], labels))
     }
 
     pub(crate) fn new(
-        mut tables: Vec<Table<Outcome>>,
+        mut tables: Vec<Table<Target>>,
         start: Vec<TableState>,
-        rolls: Vec<(Outcome, u64)>,
-        marks: &Marks,
+        rolls: Vec<(Target, u64)>,
+        labels: &Labels,
     ) -> Self {
-        for table in tables.iter_mut().zip(&start).filter(|_| marks.cut_tails) {
+        for table in tables.iter_mut().zip(&start).filter(|_| labels.cut_tails) {
             if let (Table::Prd(prd), &TableState::Prd(misses)) = table {
                 prd.cut_tail(misses);
             }
         }
-        Self { tables, start, rolls, combine: marks.combine }
+        Self { tables, start, rolls, combine: labels.combine }
     }
 
     /// Whether states rarer than 1e-320 were left out, so that worst cases cannot be read from it.
@@ -140,23 +139,23 @@ impl Merged {
         self.tables.iter().any(|table| matches!(table, Table::Prd(prd) if prd.is_cut()))
     }
 
-    /// Makes one roll, and returns its mark.
+    /// Makes one roll, and returns its label.
     #[inline]
-    pub fn roll(&self, from: Outcome, states: &mut [TableState], dice: &mut impl Dice) -> u32 {
-        let Outcome { mut mark, mut table, .. } = from;
+    pub fn roll(&self, from: Target, states: &mut [TableState], dice: &mut impl Dice) -> u32 {
+        let Target { mut label, mut table, .. } = from;
         while let Some(number) = table {
             let rule = &self.tables[number];
-            let outcome = rule.items()[rule.step(&mut states[number], dice)];
-            mark = (self.combine)(mark, outcome.mark);
-            table = outcome.table;
+            let target = rule.items()[rule.step(&mut states[number], dice)];
+            label = (self.combine)(label, target.label);
+            table = target.table;
         }
-        mark
+        label
     }
 }
 
-/// A mechanism that can forget the difference between entries with the same outcome.
-pub(crate) trait Merge: Step {
-    fn merge(&self, state: &Self::State, outcomes: &[Outcome]) -> (Table<Outcome>, TableState);
+/// A mechanism that can forget the difference between entries with the same target.
+pub(crate) trait Lump: Step {
+    fn lump(&self, state: &Self::State, targets: &[Target]) -> (Table<Target>, TableState);
 }
 
 /// Numbers the distinct keys in order of appearance. Returns each key's number, and the keys.
@@ -202,13 +201,13 @@ pub(crate) fn add_repeats<T: Ord, A: Default + Clone + AddAssign>(
 
 /// Sets of entries that a question cannot tell apart, and that may therefore swap names.
 #[derive(Clone, Debug)]
-pub(crate) struct Twins {
+pub(crate) struct Symmetry {
     pub set_of: Vec<u32>,
     pub sets: Vec<Vec<u32>>,
 }
 
-impl Twins {
-    /// Entries with equal keys are twins.
+impl Symmetry {
+    /// Entries with equal keys are in one class.
     pub fn new<K: Ord + Clone>(keys: impl IntoIterator<Item = K>) -> Self {
         let (set_of, distinct) = classes(keys);
         let mut sets = vec![Vec::new(); distinct.len()];

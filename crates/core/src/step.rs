@@ -1,6 +1,6 @@
 use crate::Dice;
 use crate::dice::Explorer;
-use crate::reduce::{Hints, Marks, Merged};
+use crate::reduce::{Hints, Labels, Lumped};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
@@ -85,9 +85,9 @@ pub trait Step {
     /// Rewrites a state so that states which behave alike are equal, which makes the analysis faster.
     fn canonical(&self, _state: &mut Self::State) {}
 
-    /// Hook: a rule with fewer states that draws the same marks from `state` on.
+    /// Hook: a rule with fewer states that draws the same labels from `state` on.
     #[doc(hidden)]
-    fn merged(&self, _state: &Self::State, _marks: &Marks) -> Option<Merged> {
+    fn lumped(&self, _state: &Self::State, _labels: &Labels) -> Option<Lumped> {
         None
     }
 

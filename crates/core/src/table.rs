@@ -2,7 +2,7 @@ use crate::custom::{self, Custom};
 use crate::digest::Digest;
 use crate::kinds::*;
 use crate::presets::Console;
-use crate::reduce::{Hints, Marks, Merge, Merged, Outcome};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Target};
 use crate::save::{Change, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Named, Step};
 use alloc::collections::BTreeMap;
@@ -121,8 +121,8 @@ impl<T> Step for Table<T> {
         with_state!(self, state, |rule, state| rule.canonical(state));
     }
 
-    fn merged(&self, state: &TableState, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &TableState, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, state: &TableState) -> Hints {
@@ -130,9 +130,9 @@ impl<T> Step for Table<T> {
     }
 }
 
-impl<T> Merge for Table<T> {
-    fn merge(&self, state: &TableState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        with_state!(self, state, |rule, state| rule.merge(state, outcomes))
+impl<T> Lump for Table<T> {
+    fn lump(&self, state: &TableState, targets: &[Target]) -> (Table<Target>, TableState) {
+        with_state!(self, state, |rule, state| rule.lump(state, targets))
     }
 }
 

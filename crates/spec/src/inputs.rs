@@ -129,7 +129,7 @@ pub(crate) fn check_name(name: &str) -> Result<(), fairdraw::Error> {
         && !matches!(name, "and" | "or" | "not" | "rest");
     let problem =
         "a counter or an input is named with letters, digits and _, and not and, or, not, rest";
-    usable.then_some(()).ok_or_else(|| fairdraw::Error::at(name, problem))
+    if usable { Ok(()) } else { Err(fairdraw::Error::at(name, problem)) }
 }
 
 /// One value from each range in every way, unless there are more than `limit`.

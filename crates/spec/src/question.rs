@@ -47,7 +47,7 @@ pub enum Statistic {
     Max,
     /// The share at or below, and the share above. Both are kept, so that neither is rounded.
     Quantile(f64, f64),
-    Chance(Comparison, f64),
+    Chance(Relation, f64),
 }
 
 /// A whole number that varies from game to game.
@@ -68,7 +68,7 @@ pub enum Quantity {
 /// How one number stands to another.
 #[expect(missing_docs, reason = "the names say it")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
+pub enum Relation {
     Less,
     AtMost,
     Equal,
@@ -76,7 +76,7 @@ pub enum Comparison {
     More,
 }
 
-/// A promise or a goal: a question, a comparison and a number.
+/// A promise or a goal: a question, a relation and a number.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
     /// The drop that is the unit, if the claim opens with its name and a colon.
@@ -86,17 +86,17 @@ pub struct Claim {
     /// The question.
     pub question: Question,
     /// How its answer should stand to the target.
-    pub comparison: Comparison,
+    pub relation: Relation,
     /// The number.
     pub target: f64,
 }
 
-const COMPARISONS: [(&str, Comparison); 5] = [
-    ("<", Comparison::Less),
-    ("<=", Comparison::AtMost),
-    ("=", Comparison::Equal),
-    (">=", Comparison::AtLeast),
-    (">", Comparison::More),
+const RELATIONS: [(&str, Relation); 5] = [
+    ("<", Relation::Less),
+    ("<=", Relation::AtMost),
+    ("=", Relation::Equal),
+    (">=", Relation::AtLeast),
+    (">", Relation::More),
 ];
 const FIGURES: [(&str, &str); 8] = [
     ("rate", "rate(X) or rate(X after A, B)"),
@@ -118,7 +118,7 @@ const QUANTITIES: [(&str, &str); 7] = [
     ("collect", "collect(A|B|C) or collect(all)"),
 ];
 
-impl Comparison {
+impl Relation {
     /// Whether `value` stands so to `target`, exactly.
     pub fn holds(self, value: f64, target: f64) -> bool {
         match self {
@@ -159,13 +159,13 @@ impl Claim {
         } else {
             gap <= TIE * low.abs()
         };
-        Some(self.comparison.holds(if is_tied { target } else { value }, target))
+        Some(self.relation.holds(if is_tied { target } else { value }, target))
     }
 }
 
-impl Display for Comparison {
+impl Display for Relation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(COMPARISONS[*self as usize].0)
+        f.write_str(RELATIONS[*self as usize].0)
     }
 }
 
@@ -236,8 +236,8 @@ impl Names {
             None => (None, text),
         };
         read(text, |expr| {
-            let example = "expected a question, a comparison and a number, as in rate(X) >= 5%";
-            let (left, comparison, right) = comparison(expr).ok_or_else(|| expr.fault(example))?;
+            let example = "expected a question, a relation and a number, as in rate(X) >= 5%";
+            let (left, relation, right) = relation(expr).ok_or_else(|| expr.fault(example))?;
             let (asked, question) = (text[left.span.clone()].into(), self.read_question(left)?);
             let target = match &right.form {
                 Form::Word(word) if word == "inf" => f64::INFINITY,
@@ -246,7 +246,7 @@ impl Names {
             if question.is_chance() && target > 1.0 {
                 return Err(right.fault("a chance is at most 1, or 100%; is a % missing?"));
             }
-            Ok(Claim { drop, asked, question, comparison, target })
+            Ok(Claim { drop, asked, question, relation, target })
         })
     }
 
@@ -284,9 +284,9 @@ impl Names {
                 }
                 of(Statistic::Quantile(share.to_f64(), (&Ratio::ONE - &share).to_f64()), quantity)
             }
-            ("P", [event]) => match comparison(event) {
-                Some((quantity, comparison, bound)) => {
-                    of(Statistic::Chance(comparison, number(bound)?.to_f64()), quantity)
+            ("P", [event]) => match relation(event) {
+                Some((quantity, relation, bound)) => {
+                    of(Statistic::Chance(relation, number(bound)?.to_f64()), quantity)
                 }
                 None => Err(misused(expr, name, &FIGURES)),
             },
@@ -365,10 +365,10 @@ fn misused(expr: &Expr, name: &str, known: &[(&str, &str)]) -> Fault {
     }
 }
 
-fn comparison(expr: &Expr) -> Option<(&Expr, Comparison, &Expr)> {
+fn relation(expr: &Expr) -> Option<(&Expr, Relation, &Expr)> {
     let Form::Operation(symbol, operands) = &expr.form else { return None };
-    let (_, comparison) = COMPARISONS.iter().find(|(known, _)| known == symbol)?;
-    Some((&operands[0], *comparison, &operands[1]))
+    let (_, relation) = RELATIONS.iter().find(|(known, _)| known == symbol)?;
+    Some((&operands[0], *relation, &operands[1]))
 }
 
 fn number(expr: &Expr) -> Result<Ratio, Fault> {

@@ -10,11 +10,11 @@ use crate::solver::{Budget, Work};
 /// The steps that looking at one draw takes.
 const DRAW_COST: usize = 2;
 
-/// `marks` gives each of the log's values its place in `counts`.
+/// `labels` gives each of the log's values its place in `counts`.
 pub fn log_likelihood(
     counts: &[u64],
     log: &Log,
-    marks: &[u32],
+    labels: &[u32],
     fresh: bool,
     budget: &Budget,
 ) -> Exact<f64> {
@@ -23,7 +23,7 @@ pub fn log_likelihood(
     let mut total = 0.0;
     let mut draws = Vec::new();
     for run in 0..log.runs() {
-        log.marks(run, marks, &mut draws);
+        log.labels(run, labels, &mut draws);
         total += bag.run(&draws, fresh)?;
         if total == f64::NEG_INFINITY {
             break;

@@ -8,7 +8,7 @@ use super::findings::Findings;
 use super::{Drawn, Event, Finding, Observed, Test};
 use crate::Error;
 use crate::audit::log::Log;
-use crate::solver::model::View;
+use crate::solver::model::Labelling;
 use crate::solver::sampled::play_warm_up;
 use crate::solver::source::Sampler;
 use fairdraw::dice::Played;
@@ -33,7 +33,7 @@ const SLIP_PARTS: u64 = 1_000_000_000;
 /// All that the simulated logs depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Design {
-    classes: View,
+    classes: Labelling,
     run_lengths: Vec<usize>,
     fresh: bool,
     slips: u64,
@@ -115,21 +115,21 @@ impl Imitator<'_> {
                 game.restart();
             }
             let spare = if self.design.slips > 0 { length / 2 + 16 } else { 0 };
-            let mut marks = vec![0; length + spare];
-            game.fill(&mut marks);
-            features.add_run(&self.as_written(&marks, length, &mut dice));
+            let mut labels = vec![0; length + spare];
+            game.fill(&mut labels);
+            features.add_run(&self.as_written(&labels, length, &mut dice));
         }
         features.counts
     }
 
     /// The first `length` classes that get written down. Half of all slips miss a draw, and half mistype one.
-    fn as_written(&self, marks: &[u32], length: usize, dice: &mut impl Dice) -> Vec<u32> {
+    fn as_written(&self, labels: &[u32], length: usize, dice: &mut impl Dice) -> Vec<u32> {
         let slips = self.design.slips;
         let mut slip = || slips > 0 && dice.chance(slips, 2 * SLIP_PARTS);
         let mut typed = Vec::new();
-        for mark in marks {
+        for label in labels {
             if !slip() {
-                typed.push(if slip() { None } else { Some(mark - 1) });
+                typed.push(if slip() { None } else { Some(label - 1) });
             }
         }
         let mut any_class = || dice.index(self.classes.len()) as u32;
@@ -157,7 +157,7 @@ fn add_log(features: &mut Features, classes: &Classes, log: &Log) -> Vec<usize> 
     let mut draws = Vec::new();
     let mut left = MAX_DRAWS;
     while left > 0 && lengths.len() < log.runs().min(MAX_DRAWS / BREAK) {
-        log.marks(lengths.len(), &classes.of_value, &mut draws);
+        log.labels(lengths.len(), &classes.of_value, &mut draws);
         draws.truncate(left);
         features.add_run(&draws);
         lengths.push(draws.len());
@@ -199,7 +199,7 @@ fn rank(own: &[f64], others: &[Vec<f64>]) -> (f64, usize) {
 
 pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result<Findings, Error> {
     let model = classes.model;
-    let warm_up = if fresh { Some(0) } else { model.warm_up(&classes.view()) };
+    let warm_up = if fresh { Some(0) } else { model.warm_up(&classes.labelling()) };
     let Some(warm_up) = warm_up.filter(|&rolls| rolls <= model.budget.stretched(MAX_WARM_UP))
     else {
         return Err(Error::new(
@@ -213,7 +213,7 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result
     let run_lengths = add_log(&mut own, classes, log);
     let trials = run_lengths.iter().sum::<usize>() as f64;
     let slips = (slips * SLIP_PARTS as f64) as u64;
-    let design = &Design { classes: classes.view(), run_lengths, fresh, slips };
+    let design = &Design { classes: classes.labelling(), run_lengths, fresh, slips };
     let others = model.attachment::<super::Caches>().references.get(design.clone(), || {
         let imitator = Imitator { classes, sampler: classes.sampler(), design, warm_up, blank };
         Arc::new((0..LOGS).into_par_iter().map(|number| imitator.features(number)).collect())

@@ -1,10 +1,10 @@
 use crate::audit::log::{Log, Vocabulary, in_log};
 use crate::solver::chain::{Chain, Exact};
-use crate::solver::model::View;
+use crate::solver::model::Labelling;
 use crate::solver::source::Sampler;
 use crate::{Error, Model};
 use fairdraw::Step;
-use fairdraw::reduce::Marks;
+use fairdraw::reduce::Labels;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -20,8 +20,11 @@ pub struct Classes<'a> {
     pub of_value: Vec<u32>,
 }
 
-fn outermost(model: &Model, view: &[(usize, u32)]) -> Marks {
-    Marks { combine: |outer, inner| if outer == 0 { inner } else { outer }, ..model.marks(view) }
+fn outermost(model: &Model, labelling: &[(usize, u32)]) -> Labels {
+    Labels {
+        combine: |outer, inner| if outer == 0 { inner } else { outer },
+        ..model.labels(labelling)
+    }
 }
 
 /// The names that can be a draw's class, in a log that has those in `seen`.
@@ -32,22 +35,23 @@ fn visible(model: &Model, seen: &[usize]) -> Vec<usize> {
     if tables.is_empty() {
         return items.collect();
     }
-    let view: View = items.clone().chain(tables).map(|name| (name, name as u32 + 1)).collect();
-    let Some(merged) = model.source.merged(&outermost(model, &view)) else {
+    let labelling: Labelling =
+        items.clone().chain(tables).map(|name| (name, name as u32 + 1)).collect();
+    let Some(lumped) = model.source.lumped(&outermost(model, &labelling)) else {
         return items.collect();
     };
-    let mut open: Vec<_> = merged.rolls.iter().map(|&(root, _)| root).collect();
+    let mut open: Vec<_> = lumped.rolls.iter().map(|&(root, _)| root).collect();
     let mut met = BTreeSet::new();
-    while let Some(outcome) = open.pop() {
-        if met.insert(outcome)
-            && outcome.mark == 0
-            && let Some(table) = outcome.table
+    while let Some(target) = open.pop() {
+        if met.insert(target)
+            && target.label == 0
+            && let Some(table) = target.table
         {
-            open.extend(merged.tables[table].items());
+            open.extend(lumped.tables[table].items());
         }
     }
     let mut names: Vec<usize> =
-        met.iter().filter_map(|outcome| (outcome.mark as usize).checked_sub(1)).collect();
+        met.iter().filter_map(|target| (target.label as usize).checked_sub(1)).collect();
     names.dedup();
     names
 }
@@ -88,37 +92,42 @@ impl<'a> Classes<'a> {
         self.places.last() >= Some(&self.model.names.items().len())
     }
 
-    /// Class c has mark c + 1.
-    pub fn view(&self) -> View {
+    /// Class c has label c + 1.
+    pub fn labelling(&self) -> Labelling {
         self.places.iter().copied().zip(1..).collect()
     }
 
     pub fn sampler(&self) -> Sampler<'a> {
-        Sampler::new(&*self.model.source, outermost(self.model, &self.view()))
+        Sampler::new(&*self.model.source, outermost(self.model, &self.labelling()))
     }
 
-    fn chain(&self, view: View, mark: impl Fn(u32) -> u32) -> Exact<Arc<Chain>> {
+    fn chain(&self, labelling: Labelling, label: impl Fn(u32) -> u32) -> Exact<Arc<Chain>> {
         let explore = || {
             let budget = &self.model.budget;
             let states = budget.states() / SHARE_OF_STATES;
-            let marks = outermost(self.model, &view);
-            Ok(self.model.source.explore(&marks, states, &budget.part(0.5))?.remarked(mark).into())
+            let labels = outermost(self.model, &labelling);
+            Ok(self
+                .model
+                .source
+                .explore(&labels, states, &budget.part(0.5))?
+                .relabelled(label)
+                .into())
         };
-        self.model.attachment::<super::Caches>().chains.get(view.clone(), explore)
+        self.model.attachment::<super::Caches>().chains.get(labelling.clone(), explore)
     }
 
-    /// Its marks are the classes.
+    /// Its labels are the classes.
     pub fn whole_chain(&self) -> Exact<Arc<Chain>> {
-        self.chain(self.view(), |mark| mark - 1)
+        self.chain(self.labelling(), |label| label - 1)
     }
 
-    /// One class has mark 1, and all others 0.
+    /// One class has label 1, and all others 0.
     pub fn single_chain(&self, class: usize) -> Exact<Arc<Chain>> {
         let tables = self.places.iter().filter(|&&place| place >= self.model.names.items().len());
-        let mut view: View =
+        let mut labelling: Labelling =
             tables.filter(|&&place| place != self.places[class]).map(|&place| (place, 2)).collect();
-        view.push((self.places[class], 1));
-        self.chain(self.model.canonical(&view), |mark| mark & 1)
+        labelling.push((self.places[class], 1));
+        self.chain(self.model.canonical(&labelling), |label| label & 1)
     }
 
     /// The classes, those that the rule gives most often first. Choosing by the log would bias the tests.

@@ -135,14 +135,14 @@ pub fn log_likelihood(
 /// How many of each class there are, if the rule is one plain bag.
 fn shuffled_counts(classes: &Classes) -> Option<Vec<u64>> {
     let model = classes.model;
-    let merged = model.source.merged(&model.marks(&model.identity()))?;
-    let [Table::Bag(bag)] = &merged.tables[..] else { return None };
+    let lumped = model.source.lumped(&model.labels(&model.identity()))?;
+    let [Table::Bag(bag)] = &lumped.tables[..] else { return None };
     if !bag.is_shuffle() || classes.names_tables() || model.drop.is_some() {
         return None;
     }
     let mut counts = vec![0; classes.len()];
-    for (outcome, &count) in bag.items().iter().zip(bag.counts()) {
-        counts[outcome.mark as usize] = count;
+    for (target, &count) in bag.items().iter().zip(bag.counts()) {
+        counts[target.label as usize] = count;
     }
     Some(counts)
 }

@@ -14,7 +14,7 @@ pub const UNLIKELY: f64 = 0.01;
 
 #[derive(Clone, Debug)]
 pub struct Evidence {
-    /// By mark.
+    /// By label.
     pub rates: Vec<Cell>,
     /// By the group before, and then the group.
     pub pairs: Vec<Cell>,
@@ -85,10 +85,10 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(groups: usize, marks: usize, draws: usize) -> Self {
+    pub fn new(groups: usize, labels: usize, draws: usize) -> Self {
         let cells = |count: usize| vec![Cell::default(); count];
         let evidence = Evidence {
-            rates: cells(marks),
+            rates: cells(labels),
             pairs: cells(groups * groups),
             triples: cells(if groups <= MAX_TRIPLE_GROUPS { groups.pow(3) } else { 0 }),
             waits: cells(groups * WAIT_BUCKETS),
@@ -115,21 +115,21 @@ impl Watcher {
         self.ahead.fill([0.0; 4]);
     }
 
-    /// Takes the last of `marks`, which is in `group`. `chances` were those of the groups.
+    /// Takes the last of `labels`, which is in `group`. `chances` were those of the groups.
     #[inline]
     pub fn watch(
         &mut self,
-        marks: &[u32],
+        labels: &[u32],
         group: usize,
         chances: &[f64],
         chance_of: impl Fn(u32) -> f64,
     ) {
-        let (&mark, before) = marks.split_last().expect("there is a draw");
-        self.evidence.rates[mark as usize].observed += 1.0;
+        let (&label, before) = labels.split_last().expect("there is a draw");
+        self.evidence.rates[label as usize].observed += 1.0;
         self.follow(group, chances);
         self.wait(group, chances);
-        if !self.has_a_group_for_each_mark() {
-            self.repeat(mark, &before[before.len().saturating_sub(LAGS)..], chance_of);
+        if !self.has_a_group_for_each_label() {
+            self.repeat(label, &before[before.len().saturating_sub(LAGS)..], chance_of);
         }
         let unlikely = chances.iter().map(|&chance| if chance < UNLIKELY { chance } else { 0.0 });
         self.evidence.unlikely.expect(unlikely.sum());
@@ -137,8 +137,8 @@ impl Watcher {
         self.lean(group, chances);
     }
 
-    /// If so, the repeats are the short waits of all marks together.
-    fn has_a_group_for_each_mark(&self) -> bool {
+    /// If so, the repeats are the short waits of all labels together.
+    fn has_a_group_for_each_label(&self) -> bool {
         self.groups == self.evidence.rates.len()
     }
 
@@ -175,14 +175,14 @@ impl Watcher {
         self.misses[group] = Some(0);
     }
 
-    /// Counts a try at repeating each of the `recent` marks, where it last came.
-    fn repeat(&mut self, mark: u32, recent: &[u32], chance_of: impl Fn(u32) -> f64) {
+    /// Counts a try at repeating each of the `recent` labels, where it last came.
+    fn repeat(&mut self, label: u32, recent: &[u32], chance_of: impl Fn(u32) -> f64) {
         for (place, &earlier) in recent.iter().enumerate() {
             let since = &recent[place + 1..];
             if !since.contains(&earlier) {
                 let cell = &mut self.evidence.repeats[since.len()];
                 cell.expect(chance_of(earlier));
-                cell.observed += f64::from(earlier == mark);
+                cell.observed += f64::from(earlier == label);
             }
         }
     }
@@ -213,7 +213,7 @@ impl Watcher {
     }
 
     pub fn finish(mut self) -> Evidence {
-        if self.has_a_group_for_each_mark() {
+        if self.has_a_group_for_each_label() {
             for waits in self.evidence.waits.chunks(WAIT_BUCKETS) {
                 self.evidence.repeats.iter_mut().zip(waits).for_each(|(sum, cell)| sum.add(cell));
             }

@@ -19,15 +19,17 @@ pub struct Belief<'a> {
 }
 
 #[inline]
-fn marked(row: &[Edge], mark: u32) -> impl Iterator<Item = &Edge> {
-    let start = match row.get(mark as usize) {
-        // Many rules have one edge for each mark.
-        Some(edge) if edge.mark == mark && (mark == 0 || row[mark as usize - 1].mark < mark) => {
-            mark as usize
+fn labelled(row: &[Edge], label: u32) -> impl Iterator<Item = &Edge> {
+    let start = match row.get(label as usize) {
+        // Many rules have one edge for each label.
+        Some(edge)
+            if edge.label == label && (label == 0 || row[label as usize - 1].label < label) =>
+        {
+            label as usize
         }
-        _ => row.partition_point(|edge| edge.mark < mark),
+        _ => row.partition_point(|edge| edge.label < label),
     };
-    row[start..].iter().take_while(move |edge| edge.mark == mark)
+    row[start..].iter().take_while(move |edge| edge.label == label)
 }
 
 impl<'a> Belief<'a> {
@@ -46,10 +48,10 @@ impl<'a> Belief<'a> {
         self.live.extend(states);
     }
 
-    /// The chance that the next draw has this mark.
-    pub fn chance(&self, mark: u32) -> f64 {
+    /// The chance that the next draw has this label.
+    pub fn chance(&self, label: u32) -> f64 {
         let of_state = |&(state, weight): &(u32, f64)| {
-            weight * marked(self.graph.row(state), mark).map(|e| e.chance).sum::<f64>()
+            weight * labelled(self.graph.row(state), label).map(|e| e.chance).sum::<f64>()
         };
         self.live.iter().map(of_state).sum()
     }
@@ -81,10 +83,10 @@ impl<'a> Belief<'a> {
 
     /// Takes a draw, and returns its chance; or `None`, changing nothing, if it is impossible.
     #[inline]
-    pub fn observe(&mut self, mark: u32) -> Option<f64> {
+    pub fn observe(&mut self, label: u32) -> Option<f64> {
         for place in 0..self.live.len() {
             let (state, weight) = self.live[place];
-            marked(self.graph.row(state), mark)
+            labelled(self.graph.row(state), label)
                 .for_each(|edge| self.arrive(edge.to, weight * edge.chance));
         }
         self.settle(0.0)
@@ -97,7 +99,7 @@ impl<'a> Belief<'a> {
             let row = self.graph.row(state);
             self.work += row.len();
             row.iter()
-                .for_each(|edge| self.arrive(edge.to, weight * edge.chance * scale(edge.mark)));
+                .for_each(|edge| self.arrive(edge.to, weight * edge.chance * scale(edge.label)));
             self.arrive(state, weight * stay);
         }
         self.settle(PRUNE)
@@ -109,10 +111,10 @@ impl<'a> Belief<'a> {
     }
 
     /// Takes a draw that, with chance `mistyped`, was written down at random; `guess` is the chance
-    /// of this mark then.
-    pub fn observe_roughly(&mut self, mark: u32, mistyped: f64, guess: f64) -> Option<f64> {
+    /// of this label then.
+    pub fn observe_roughly(&mut self, label: u32, mistyped: f64, guess: f64) -> Option<f64> {
         self.spread(0.0, |drawn| {
-            mistyped * guess + if drawn == mark { 1.0 - mistyped } else { 0.0 }
+            mistyped * guess + if drawn == label { 1.0 - mistyped } else { 0.0 }
         })
     }
 }

@@ -50,24 +50,24 @@ fn test_each(cells: &[Cell], event: impl Fn(usize) -> Event) -> Tested {
 }
 
 impl Reader<'_> {
-    fn mark(&self, mark: usize) -> Drawn {
-        match (self.score.only, mark) {
+    fn label(&self, label: usize) -> Drawn {
+        match (self.score.only, label) {
             (None, class) | (Some(class), 1) => Drawn::Item(self.classes.name(class).into()),
             _ => Drawn::Another,
         }
     }
 
     fn size(&self) -> usize {
-        self.score.groups.marks.len()
+        self.score.groups.labels.len()
     }
 
     fn group(&self, group: usize) -> Drawn {
-        let mark = self.score.groups.marks[group % self.size()];
-        mark.map_or(Drawn::Rarer, |mark| self.mark(mark as usize))
+        let label = self.score.groups.labels[group % self.size()];
+        label.map_or(Drawn::Rarer, |label| self.label(label as usize))
     }
 
-    fn draw(&self, mark: usize) -> Event {
-        Event::Draw { item: self.mark(mark), after: Vec::new() }
+    fn draw(&self, label: usize) -> Event {
+        Event::Draw { item: self.label(label), after: Vec::new() }
     }
 
     /// The cell at `place`, among those for a draw and the `past` ones before it.
@@ -100,7 +100,8 @@ impl Reader<'_> {
 
     fn test_rates(&self) -> Tested {
         let rates = &self.evidence.rates;
-        let (p_value, mut finding) = self.test_rows(rates, rates.len(), |mark| self.draw(mark))?;
+        let (p_value, mut finding) =
+            self.test_rows(rates, rates.len(), |label| self.draw(label))?;
         if let (Finding::Count { tail, .. }, [a, b]) = (&mut finding, &rates[..]) {
             let rarer = if b.expected < a.expected { b } else { a };
             *tail = Some(rarer.tail());
@@ -124,13 +125,13 @@ impl Reader<'_> {
     /// Where one class is followed, the rate of all the others is left out.
     fn rates(&self) -> impl Iterator<Item = Observed> {
         let cells = self.evidence.rates.iter().enumerate().skip(self.score.only.is_some().into());
-        cells.map(|(mark, cell)| observed(self.draw(mark), cell))
+        cells.map(|(label, cell)| observed(self.draw(label), cell))
     }
 
     fn rarest_group(&self) -> usize {
         let expected = |group: usize| {
-            let mark = self.score.groups.marks[group];
-            mark.map_or(0.0, |mark| self.evidence.rates[mark as usize].expected)
+            let label = self.score.groups.labels[group];
+            label.map_or(0.0, |label| self.evidence.rates[label as usize].expected)
         };
         let coming = (0..self.size()).filter(|&group| expected(group) > 0.0);
         coming.min_by(|&a, &b| expected(a).total_cmp(&expected(b))).unwrap_or(0)

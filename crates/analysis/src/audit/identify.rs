@@ -161,9 +161,10 @@ fn more_draws(leader: &Contender, second: &Contender, log: &Log) -> Option<f64> 
         return Some(log.draws() as f64 * ((2.0 * wanted / parameters).exp() - 1.0));
     }
     let classes = Classes::new(&leader.model, log).ok()?;
-    let mut marks = vec![0; TRIAL_DRAWS];
-    classes.sampler().game(0.into()).fill(&mut marks);
-    let trial = Log::from_runs([marks.iter().map(|&mark| classes.name(mark as usize - 1))]).ok()?;
+    let mut labels = vec![0; TRIAL_DRAWS];
+    classes.sampler().game(0.into()).fill(&mut labels);
+    let trial =
+        Log::from_runs([labels.iter().map(|&label| classes.name(label as usize - 1))]).ok()?;
     let score = |contender: &Contender| {
         let classes = Classes::new(&contender.model, &trial).ok()?;
         let with = |slips| log_likelihood(&classes, &trial, false, slips, &Progress::default());

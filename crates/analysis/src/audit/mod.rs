@@ -28,7 +28,7 @@ pub use plain::Family;
 
 use crate::solver::Cache;
 use crate::solver::chain::{Chain, Exact};
-use crate::solver::model::View;
+use crate::solver::model::Labelling;
 use crate::{Error, Model, Progress};
 use classes::Classes;
 use fairdraw::reduce::Memory;
@@ -178,7 +178,7 @@ pub struct Observed {
 
 #[derive(Default)]
 pub(crate) struct Caches {
-    chains: Cache<View, Exact<Arc<Chain>>>,
+    chains: Cache<Labelling, Exact<Arc<Chain>>>,
     references: Cache<by_simulation::Design, Arc<Vec<Vec<f64>>>>,
 }
 

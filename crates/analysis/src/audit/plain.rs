@@ -40,7 +40,7 @@ struct Fitter<'a> {
     log: &'a Log,
     names: Vec<&'a str>,
     /// The place among the names of each of the log's values.
-    marks: Vec<u32>,
+    labels: Vec<u32>,
 }
 
 pub fn models(log: &Log, fresh: bool, budget: &Budget) -> Vec<Plain> {
@@ -77,8 +77,8 @@ impl<'a> Fitter<'a> {
         let mut names: Vec<&str> = log.values().map(|(value, _)| value).collect();
         names.sort_by_cached_key(|name| key(name));
         let place = |value: &'a str| names.partition_point(|name| key(name) < key(value)) as u32;
-        let marks = log.values().map(|(value, _)| place(value)).collect();
-        Self { log, names, marks }
+        let labels = log.values().map(|(value, _)| place(value)).collect();
+        Self { log, names, labels }
     }
 
     /// What follows each history of `order` draws; and how the runs open, before they have one.
@@ -88,7 +88,7 @@ impl<'a> Fitter<'a> {
         let mut openings = vec![0.0; size];
         let mut draws = Vec::new();
         for run in 0..self.log.runs() {
-            self.log.marks(run, &self.marks, &mut draws);
+            self.log.labels(run, &self.labels, &mut draws);
             for &value in draws.iter().take(order as usize) {
                 openings[value as usize] += 1.0;
             }
@@ -167,7 +167,7 @@ impl<'a> Fitter<'a> {
         let sizes = kinds..=MAX_BAG.max(kinds).min(self.log.draws() as u64);
         let candidates = sizes.filter_map(|size| self.bag_of_size(size, totals)).take(MAX_BAGS);
         let scored = candidates.clone().filter_map(|counts| {
-            let likelihood = bags::log_likelihood(&counts, self.log, &self.marks, fresh, budget);
+            let likelihood = bags::log_likelihood(&counts, self.log, &self.labels, fresh, budget);
             let score = likelihood.ok()? + bag_charge(&counts);
             score.is_finite().then_some((score, counts))
         });

@@ -27,11 +27,11 @@ const STRETCH: usize = 4096;
 /// Runs one chain along logs.
 pub struct Scorer {
     chain: Arc<Chain>,
-    /// The mark of each of the log's values.
-    marks: Vec<u32>,
-    /// For each mark, the chance that a draw written at random has it.
+    /// The label of each of the log's values.
+    labels: Vec<u32>,
+    /// For each label, the chance that a draw written at random has it.
     guesses: Vec<f64>,
-    /// The class that has mark 1, if only one is followed.
+    /// The class that has label 1, if only one is followed.
     only: Option<usize>,
     groups: Groups,
     start: Vec<(u32, f64)>,
@@ -41,35 +41,35 @@ pub struct Scorer {
     slip: f64,
 }
 
-/// The marks as the tests of order see them.
+/// The labels as the tests of order see them.
 #[derive(Clone)]
 pub struct Groups {
-    of_mark: Vec<u8>,
-    /// The mark that each stands for, or `None` for all the others.
-    pub marks: Vec<Option<u32>>,
+    of_label: Vec<u8>,
+    /// The label that each stands for, or `None` for all the others.
+    pub labels: Vec<Option<u32>>,
 }
 
 impl Groups {
-    fn new(marks: usize, classes: &Classes) -> Self {
-        let alone: Vec<Option<u32>> = if marks <= MAX_GROUPS {
-            (0..marks as u32).map(Some).collect()
+    fn new(labels: usize, classes: &Classes) -> Self {
+        let alone: Vec<Option<u32>> = if labels <= MAX_GROUPS {
+            (0..labels as u32).map(Some).collect()
         } else {
             let commonest = classes.commonest().into_iter().take(POOLED_GROUPS - 1);
             commonest.map(|class| Some(class as u32)).chain([None]).collect()
         };
-        let mut of_mark = vec![alone.len() as u8 - 1; marks];
-        for (&mark, group) in alone.iter().flatten().zip(0..) {
-            of_mark[mark as usize] = group;
+        let mut of_label = vec![alone.len() as u8 - 1; labels];
+        for (&label, group) in alone.iter().flatten().zip(0..) {
+            of_label[label as usize] = group;
         }
-        Self { of_mark, marks: alone }
+        Self { of_label, labels: alone }
     }
 
     fn len(&self) -> usize {
-        self.marks.len()
+        self.labels.len()
     }
 
-    fn of(&self, mark: u32) -> usize {
-        self.of_mark[mark as usize].into()
+    fn of(&self, label: u32) -> usize {
+        self.of_label[label as usize].into()
     }
 }
 
@@ -152,12 +152,12 @@ impl Scorer {
             start.push((0, fresh));
         }
         let each = 1.0 / classes.len() as f64;
-        let mark = |&class: &u32| only.map_or(class, |only| u32::from(class as usize == only));
+        let label = |&class: &u32| only.map_or(class, |only| u32::from(class as usize == only));
         let guesses =
             if only.is_some() { vec![1.0 - each, each] } else { vec![each; classes.len()] };
         Ok(Self {
             chain,
-            marks: classes.of_value.iter().map(mark).collect(),
+            labels: classes.of_value.iter().map(label).collect(),
             groups: Groups::new(guesses.len(), classes),
             guesses,
             only,
@@ -172,7 +172,7 @@ impl Scorer {
         let graph = &self.chain.graph;
         let mut odds = vec![0.0; graph.len() * self.groups.len()];
         for (state, edge) in graph.edges() {
-            odds[state as usize * self.groups.len() + self.groups.of(edge.mark)] += edge.chance;
+            odds[state as usize * self.groups.len() + self.groups.of(edge.label)] += edge.chance;
         }
         let mut score = self.score(log, Some(&odds), progress)?;
 
@@ -180,7 +180,7 @@ impl Scorer {
         let mut expected: Vec<f64> =
             self.guesses.iter().map(|guess| draws * self.slip * guess).collect();
         for (state, edge) in graph.edges() {
-            expected[edge.mark as usize] +=
+            expected[edge.label as usize] +=
                 (1.0 - self.slip) * score.occupancy[state as usize] * edge.chance;
         }
         if let Some(evidence) = &mut score.evidence {
@@ -229,10 +229,10 @@ impl<'a> Pass<'a> {
 
     fn score(mut self, log: &Log, runs: Range<usize>, progress: &Progress) -> Exact<Score> {
         let mut by_run = Vec::new();
-        let mut marks = Vec::new();
+        let mut labels = Vec::new();
         for run in runs {
-            log.marks(run, &self.scorer.marks, &mut marks);
-            by_run.push(self.log_likelihood(run, &marks, progress)?);
+            log.labels(run, &self.scorer.labels, &mut labels);
+            by_run.push(self.log_likelihood(run, &labels, progress)?);
         }
         let (evidence, occupancy) = self.forecaster.map(Forecaster::finish).unzip();
         Ok(Score {
@@ -246,7 +246,7 @@ impl<'a> Pass<'a> {
         })
     }
 
-    fn log_likelihood(&mut self, run: usize, marks: &[u32], progress: &Progress) -> Exact<f64> {
+    fn log_likelihood(&mut self, run: usize, labels: &[u32], progress: &Progress) -> Exact<f64> {
         self.belief.set(&self.scorer.start);
         if let Some(forecaster) = &mut self.forecaster {
             forecaster.watcher.begin_run();
@@ -254,15 +254,15 @@ impl<'a> Pass<'a> {
         // Logarithms are slow, so chances are multiplied until they get small.
         let mut log_likelihood = 0.0;
         let mut product = 1.0;
-        for place in 0..marks.len() {
-            product *= match self.take(&marks[..=place]) {
+        for place in 0..labels.len() {
+            product *= match self.take(&labels[..=place]) {
                 Some(chance) => chance,
                 None => self.note_impossible(run, place)?,
             };
             if product < 1e-25 {
                 log_likelihood += std::mem::replace(&mut product, 1.0).ln();
             }
-            if (place + 1) % STRETCH == 0 || place + 1 == marks.len() {
+            if (place + 1) % STRETCH == 0 || place + 1 == labels.len() {
                 progress.advance((place % STRETCH + 1) as u64).map_err(|_| TooBig)?;
             }
             if self.belief.work > self.max_steps {
@@ -272,21 +272,21 @@ impl<'a> Pass<'a> {
         Ok(log_likelihood + f64::ln(product))
     }
 
-    /// Takes the last of `marks`, and returns its chance unless it is impossible.
+    /// Takes the last of `labels`, and returns its chance unless it is impossible.
     #[inline]
-    fn take(&mut self, marks: &[u32]) -> Option<f64> {
-        let mark = marks[marks.len() - 1];
+    fn take(&mut self, labels: &[u32]) -> Option<f64> {
+        let label = labels[labels.len() - 1];
         let slip = self.scorer.slip;
         if slip > 0.0 {
             self.belief.allow_missed(slip);
         }
         if let Some(forecaster) = &mut self.forecaster {
-            forecaster.watch(&self.belief, marks);
+            forecaster.watch(&self.belief, labels);
         }
         if slip > 0.0 {
-            self.belief.observe_roughly(mark, slip, self.scorer.guesses[mark as usize])
+            self.belief.observe_roughly(label, slip, self.scorer.guesses[label as usize])
         } else {
-            self.belief.observe(mark)
+            self.belief.observe(label)
         }
     }
 
@@ -320,8 +320,8 @@ struct Forecaster<'a> {
 impl<'a> Forecaster<'a> {
     fn new(scorer: &'a Scorer, odds: &'a [f64], draws: usize) -> Self {
         let mut mistyped = vec![0.0; scorer.groups.len()];
-        for (mark, guess) in (0..).zip(&scorer.guesses) {
-            mistyped[scorer.groups.of(mark)] += scorer.slip * guess;
+        for (label, guess) in (0..).zip(&scorer.guesses) {
+            mistyped[scorer.groups.of(label)] += scorer.slip * guess;
         }
         Self {
             scorer,
@@ -334,7 +334,7 @@ impl<'a> Forecaster<'a> {
     }
 
     #[inline]
-    fn watch(&mut self, belief: &Belief, marks: &[u32]) {
+    fn watch(&mut self, belief: &Belief, labels: &[u32]) {
         let Scorer { groups, guesses, slip, .. } = self.scorer;
         self.chances.copy_from_slice(&self.mistyped);
         for &(state, weight) in &belief.live {
@@ -345,8 +345,8 @@ impl<'a> Forecaster<'a> {
             }
         }
         let chance_of =
-            |mark: u32| (1.0 - slip) * belief.chance(mark) + slip * guesses[mark as usize];
-        self.watcher.watch(marks, groups.of(marks[marks.len() - 1]), &self.chances, chance_of);
+            |label: u32| (1.0 - slip) * belief.chance(label) + slip * guesses[label as usize];
+        self.watcher.watch(labels, groups.of(labels[labels.len() - 1]), &self.chances, chance_of);
     }
 
     fn finish(self) -> (Evidence, Vec<f64>) {

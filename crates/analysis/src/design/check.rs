@@ -5,7 +5,7 @@ use crate::solver::chain::{Exact, TooBig};
 use crate::{Answer, Budget, Error, Model, Progress, SavesCheck, Shortcut, Situation};
 use fairdraw::Setting;
 use fairdraw::chance::{FAINTEST, NEARLY_SURE};
-use fairdraw_spec::question::{Claim, Comparison, Quantity, Question, Statistic};
+use fairdraw_spec::question::{Claim, Quantity, Question, Relation, Statistic};
 use fairdraw_spec::{Spec, describe};
 use serde::Serialize;
 
@@ -220,7 +220,7 @@ impl Model {
                 self.can_be(quantity, *event, *bound, value == FAINTEST)?
             }
             (Question::Of(Statistic::Mean, quantity), FAINTEST, 0.0) => {
-                self.can_be(quantity, Comparison::More, 0.0, true)?
+                self.can_be(quantity, Relation::More, 0.0, true)?
             }
             _ => true,
         };
@@ -229,11 +229,11 @@ impl Model {
 
     /// "Never" and "always" cover a game's start-up too, which long-run chances leave out.
     fn fails_at_first(&self, claim: &Claim) -> Exact<bool> {
-        use Comparison::{AtLeast, AtMost, Equal};
+        use Relation::{AtLeast, AtMost, Equal};
         let Question::Of(Statistic::Chance(event, bound), quantity) = &claim.question else {
             return Ok(false);
         };
-        let always = match (quantity, claim.comparison, claim.target) {
+        let always = match (quantity, claim.relation, claim.target) {
             (Quantity::Drought(_) | Quantity::Streak(_), AtMost | Equal, 0.0) => false,
             (Quantity::Drought(_) | Quantity::Streak(_), AtLeast | Equal, 1.0) => true,
             _ => return Ok(false),

@@ -5,7 +5,7 @@
 
 use super::chain::{Exact, TooBig};
 use crate::{Error, Shortcut};
-use fairdraw::reduce::Marks;
+use fairdraw::reduce::Labels;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -64,10 +64,10 @@ impl Budget {
         self.switched_off >> shortcut as u32 & 1 == 0
     }
 
-    /// Marks that combine as sets of bits, for a rule to merge itself by.
-    pub(crate) fn marks(&self, of: Vec<u32>) -> Marks {
+    /// Labels that combine as sets of bits, for a rule to lump itself by.
+    pub(crate) fn labels(&self, of: Vec<u32>) -> Labels {
         let lump = self.takes(Shortcut::Lumping);
-        Marks { lump, cut_tails: self.takes(Shortcut::CutTail), ..Marks::new(of) }
+        Labels { lump, cut_tails: self.takes(Shortcut::CutTail), ..Labels::new(of) }
     }
 
     /// The same limits with a count of its own, so that models on other threads cannot disturb it.

@@ -1,7 +1,7 @@
 use super::chain::{Chain, Exact};
 use super::source::{Sampler, Source, Started};
 use super::{Budget, Cache, Per, Shortcut, Situation, chosen_drop, exact, sampled};
-use fairdraw::reduce::{Hints, Marks, Merged};
+use fairdraw::reduce::{Hints, Labels, Lumped};
 use fairdraw::{LinkedDrop, Named, Randomizer, Step};
 use fairdraw_spec::question::Names;
 use fairdraw_spec::{Error, Player, Spec};
@@ -13,8 +13,8 @@ use std::sync::{Arc, OnceLock};
 const SMALL_CHAIN_STATES: usize = 200;
 const SMALL_CHAIN_ITEMS: usize = 1000;
 
-/// The names that a question tells apart, each with its mark, in order. Any other name has mark 0.
-pub(crate) type View = Vec<(usize, u32)>;
+/// The names that a question tells apart, each with its label, in order. Any other name has label 0.
+pub(crate) type Labelling = Vec<(usize, u32)>;
 
 /// A rule from some state on, ready for questions. It remembers the chains that it has explored.
 ///
@@ -34,16 +34,16 @@ pub struct Model {
     /// The drop that is the unit, and its position among the tree's.
     pub(crate) drop: Option<(usize, LinkedDrop)>,
     pub(crate) hints: Hints,
-    /// The items in each set of twins.
-    pub(crate) twins: Vec<Vec<usize>>,
-    twin_set: Vec<usize>,
+    /// The items in each symmetry class.
+    pub(crate) symmetry: Vec<Vec<usize>>,
+    class_of: Vec<usize>,
     small: OnceLock<Option<Arc<Chain>>>,
-    chains: Cache<(View, bool), Exact<Arc<Chain>>>,
+    chains: Cache<(Labelling, bool), Exact<Arc<Chain>>>,
     pub(crate) exact: exact::Caches,
     pub(crate) sampled: sampled::Caches,
     /// What a layer above keeps with the model.
     attachment: OnceLock<Box<dyn Any + Send + Sync>>,
-    merges: Cache<View, Option<Arc<Merged>>>,
+    lumped_rules: Cache<Labelling, Option<Arc<Lumped>>>,
 }
 
 impl Model {
@@ -100,15 +100,15 @@ impl Model {
     ) -> Self {
         let names = source.names();
         let hints = source.hints();
-        let twin_set: Vec<usize> = match &hints.twins {
-            Some(twins) if budget.takes(Shortcut::Symmetry) => {
-                twins.iter().map(|&set| set as usize).collect()
+        let class_of: Vec<usize> = match &hints.symmetry {
+            Some(symmetry) if budget.takes(Shortcut::Symmetry) => {
+                symmetry.iter().map(|&set| set as usize).collect()
             }
             _ => (0..names.items().len()).collect(),
         };
-        let mut twins = vec![Vec::new(); twin_set.iter().max().map_or(0, |last| last + 1)];
-        for (item, &set) in twin_set.iter().enumerate() {
-            twins[set].push(item);
+        let mut symmetry = vec![Vec::new(); class_of.iter().max().map_or(0, |last| last + 1)];
+        for (item, &set) in class_of.iter().enumerate() {
+            symmetry[set].push(item);
         }
         Self {
             name: name.into(),
@@ -118,14 +118,14 @@ impl Model {
             // What is typed, and what is remembered, is per draw.
             hints: if drop.is_some() { Hints::default() } else { hints },
             drop,
-            twins,
-            twin_set,
+            symmetry,
+            class_of,
             small: OnceLock::new(),
             chains: Cache::default(),
             exact: exact::Caches::default(),
             sampled: sampled::Caches::default(),
             attachment: OnceLock::new(),
-            merges: Cache::default(),
+            lumped_rules: Cache::default(),
         }
     }
 
@@ -172,49 +172,49 @@ impl Model {
         self.drop.as_ref().map_or(1, |(_, drop)| drop.rolls.iter().map(|(_, times)| times).sum())
     }
 
-    /// The view in which set number n has bit n.
-    pub(crate) fn bits(&self, sets: &[&[usize]]) -> View {
-        let mut view = BTreeMap::new();
+    /// The labelling in which set number n has bit n.
+    pub(crate) fn bits(&self, sets: &[&[usize]]) -> Labelling {
+        let mut labelling = BTreeMap::new();
         for (bit, set) in sets.iter().enumerate() {
-            set.iter().for_each(|&name| *view.entry(name).or_insert(0) |= 1 << bit);
+            set.iter().for_each(|&name| *labelling.entry(name).or_insert(0) |= 1 << bit);
         }
-        view.into_iter().collect()
+        labelling.into_iter().collect()
     }
 
-    /// The view in which each item's mark is its position.
-    pub(crate) fn identity(&self) -> View {
+    /// The labelling in which each item's label is its position.
+    pub(crate) fn identity(&self) -> Labelling {
         (0..self.names.items().len()).map(|item| (item, item as u32)).collect()
     }
 
-    pub(crate) fn marks(&self, view: &[(usize, u32)]) -> Marks {
-        let mut marks = vec![0; self.names.all().len()];
-        view.iter().for_each(|&(name, mark)| marks[name] = mark);
-        Marks { drop: self.drop.as_ref().map(|(number, _)| *number), ..self.budget.marks(marks) }
+    pub(crate) fn labels(&self, labelling: &[(usize, u32)]) -> Labels {
+        let mut labels = vec![0; self.names.all().len()];
+        labelling.iter().for_each(|&(name, label)| labels[name] = label);
+        Labels { drop: self.drop.as_ref().map(|(number, _)| *number), ..self.budget.labels(labels) }
     }
 
-    /// Moves the marks to the first of each set of twins, so that like questions share one chain.
-    pub(crate) fn canonical(&self, view: &[(usize, u32)]) -> View {
-        let (mut canonical, mut by_set) = (View::new(), BTreeMap::<usize, Vec<u32>>::new());
-        for &(name, mark) in view.iter().filter(|&&(_, mark)| mark != 0) {
-            match self.twin_set.get(name) {
-                Some(&set) => by_set.entry(set).or_default().push(mark),
-                None => canonical.push((name, mark)),
+    /// Moves the labels to the front of each symmetry class, so that like questions share one chain.
+    pub(crate) fn canonical(&self, labelling: &[(usize, u32)]) -> Labelling {
+        let (mut canonical, mut by_set) = (Labelling::new(), BTreeMap::<usize, Vec<u32>>::new());
+        for &(name, label) in labelling.iter().filter(|&&(_, label)| label != 0) {
+            match self.class_of.get(name) {
+                Some(&set) => by_set.entry(set).or_default().push(label),
+                None => canonical.push((name, label)),
             }
         }
-        for (set, mut marks) in by_set {
-            marks.sort_unstable();
-            canonical.extend(self.twins[set].iter().copied().zip(marks));
+        for (set, mut labels) in by_set {
+            labels.sort_unstable();
+            canonical.extend(self.symmetry[set].iter().copied().zip(labels));
         }
         canonical.sort_unstable();
         canonical
     }
 
-    /// The rule cut down to a view, or to one just like it.
-    pub(crate) fn merged(&self, view: &[(usize, u32)]) -> Option<Arc<Merged>> {
-        let view = self.canonical(view);
-        self.merges.get(view.clone(), || {
+    /// The rule cut down to a labelling, or to one just like it.
+    pub(crate) fn lumped(&self, labelling: &[(usize, u32)]) -> Option<Arc<Lumped>> {
+        let labelling = self.canonical(labelling);
+        self.lumped_rules.get(labelling.clone(), || {
             self.budget.spend(20 * self.names.all().len());
-            self.source.merged(&self.marks(&view)).map(Arc::new)
+            self.source.lumped(&self.labels(&labelling)).map(Arc::new)
         })
     }
 
@@ -224,44 +224,44 @@ impl Model {
             if !self.budget.takes(Shortcut::SmallChain) || self.item_count() > SMALL_CHAIN_ITEMS {
                 return None;
             }
-            let marks = self.marks(&self.identity());
-            let chain = self.source.explore(&marks, SMALL_CHAIN_STATES, &self.budget.part(0.004));
+            let labels = self.labels(&self.identity());
+            let chain = self.source.explore(&labels, SMALL_CHAIN_STATES, &self.budget.part(0.004));
             chain.ok().map(|chain| Arc::new(Chain::new(chain.graph, chain.cut, &self.budget)))
         };
         self.small.get_or_init(explore).as_ref()
     }
 
     /// The chain whose step is one roll.
-    pub(crate) fn roll_chain(&self, view: &[(usize, u32)]) -> Exact<Arc<Chain>> {
-        let view = self.canonical(view);
-        self.chains.get((view.clone(), false), || {
-            let marks = self.marks(&view);
-            let has_no_twins = self.twins.len() == self.item_count();
-            let names_no_table = view.iter().all(|&(name, _)| name < self.item_count());
-            if has_no_twins
+    pub(crate) fn roll_chain(&self, labelling: &[(usize, u32)]) -> Exact<Arc<Chain>> {
+        let labelling = self.canonical(labelling);
+        self.chains.get((labelling.clone(), false), || {
+            let labels = self.labels(&labelling);
+            let has_no_symmetry = self.symmetry.len() == self.item_count();
+            let names_no_table = labelling.iter().all(|&(name, _)| name < self.item_count());
+            if has_no_symmetry
                 && names_no_table
                 && let Some(whole) = self.small_chain()
                 && whole.graph.len() > 1
             {
-                return Ok(whole.remarked(|item| marks.of[item as usize]).into());
+                return Ok(whole.relabelled(|item| labels.of[item as usize]).into());
             }
-            self.source.explore(&marks, self.budget.states(), &self.budget).map(Arc::new)
+            self.source.explore(&labels, self.budget.states(), &self.budget).map(Arc::new)
         })
     }
 
-    /// The chain whose step is one draw or drop. For drops, the marks are sets of bits.
-    pub(crate) fn chain(&self, view: &[(usize, u32)]) -> Exact<Arc<Chain>> {
+    /// The chain whose step is one draw or drop. For drops, the labels are sets of bits.
+    pub(crate) fn chain(&self, labelling: &[(usize, u32)]) -> Exact<Arc<Chain>> {
         match self.rolls() {
-            1 => self.roll_chain(view),
+            1 => self.roll_chain(labelling),
             rolls => {
-                let grouped = || self.roll_chain(view)?.grouped(rolls).map(Arc::new);
-                self.chains.get((self.canonical(view), true), grouped)
+                let grouped = || self.roll_chain(labelling)?.grouped(rolls).map(Arc::new);
+                self.chains.get((self.canonical(labelling), true), grouped)
             }
         }
     }
 
-    pub(crate) fn sampler(&self, view: &[(usize, u32)]) -> Sampler<'_> {
-        Sampler::new(&*self.source, self.marks(view))
+    pub(crate) fn sampler(&self, labelling: &[(usize, u32)]) -> Sampler<'_> {
+        Sampler::new(&*self.source, self.labels(labelling))
     }
 
     /// Starts games whose rolls are positions in the items.

@@ -1,10 +1,10 @@
 //! Any [`Step`], behind one interface with no type parameters.
 
 use super::{Budget, witness};
-use crate::solver::chain::{Chain, Exact, Marked, Walk, explore};
+use crate::solver::chain::{Chain, Exact, Labelled, Walk, explore};
 use fairdraw::dice::Played;
 use fairdraw::rand_core::Rng;
-use fairdraw::reduce::{Hints, Marks, Merged};
+use fairdraw::reduce::{Hints, Labels, Lumped};
 use fairdraw::{Generator, Named, Randomizer, Seed, Step};
 use fairdraw_spec::question::Names;
 use std::sync::Arc;
@@ -20,12 +20,12 @@ pub trait Source: Send + Sync {
     fn names(&self) -> Names;
     fn odds(&self) -> Vec<f64>;
     fn hints(&self) -> Hints;
-    fn merged(&self, marks: &Marks) -> Option<Merged>;
-    fn explore(&self, marks: &Marks, states: usize, budget: &Budget) -> Exact<Chain>;
-    /// Draws that can come from the start, whose marks agree with `wanted` on the bits of `mask`.
+    fn lumped(&self, labels: &Labels) -> Option<Lumped>;
+    fn explore(&self, labels: &Labels, states: usize, budget: &Budget) -> Exact<Chain>;
+    /// Draws that can come from the start, whose labels agree with `wanted` on the bits of `mask`.
     fn realise(
         &self,
-        marks: &Marks,
+        labels: &Labels,
         mask: u32,
         wanted: &[u32],
         budget: &Budget,
@@ -45,8 +45,8 @@ impl<S: Step> Started<S> {
         Arc::new(Self { rule: randomizer.rule().clone(), state: randomizer.state().clone() })
     }
 
-    fn marked<'a>(&'a self, marks: &'a Marks) -> Marked<'a, S> {
-        Marked { rule: &self.rule, state: &self.state, marks: &marks.of }
+    fn labelled<'a>(&'a self, labels: &'a Labels) -> Labelled<'a, S> {
+        Labelled { rule: &self.rule, state: &self.state, labels: &labels.of }
     }
 }
 
@@ -63,27 +63,27 @@ impl<S: Step<Item: Named, State: Send + Sync> + Send + Sync> Source for Started<
         self.rule.hints(&self.state)
     }
 
-    fn merged(&self, marks: &Marks) -> Option<Merged> {
-        self.rule.merged(&self.state, marks)
+    fn lumped(&self, labels: &Labels) -> Option<Lumped> {
+        self.rule.lumped(&self.state, labels)
     }
 
-    fn explore(&self, marks: &Marks, states: usize, budget: &Budget) -> Exact<Chain> {
-        match self.merged(marks) {
-            Some(merged) => explore(&merged, states, budget),
-            None => explore(&self.marked(marks), states, budget),
+    fn explore(&self, labels: &Labels, states: usize, budget: &Budget) -> Exact<Chain> {
+        match self.lumped(labels) {
+            Some(lumped) => explore(&lumped, states, budget),
+            None => explore(&self.labelled(labels), states, budget),
         }
     }
 
     fn realise(
         &self,
-        marks: &Marks,
+        labels: &Labels,
         mask: u32,
         wanted: &[u32],
         budget: &Budget,
     ) -> Option<Vec<u32>> {
-        match self.merged(marks) {
-            Some(merged) => witness::realise(&merged, mask, wanted, budget),
-            None => witness::realise(&self.marked(marks), mask, wanted, budget),
+        match self.lumped(labels) {
+            Some(lumped) => witness::realise(&lumped, mask, wanted, budget),
+            None => witness::realise(&self.labelled(labels), mask, wanted, budget),
         }
     }
 
@@ -112,7 +112,7 @@ impl<S: Step> Game for Playing<'_, Started<S>, S::State> {
     }
 }
 
-impl Game for Playing<'_, Merged, <Merged as Walk>::State> {
+impl Game for Playing<'_, Lumped, <Lumped as Walk>::State> {
     fn restart(&mut self) {
         self.state = Walk::start(self.rule);
     }
@@ -122,25 +122,27 @@ impl Game for Playing<'_, Merged, <Merged as Walk>::State> {
     }
 }
 
-/// Starts games that draw marks, one for each roll.
+/// Starts games that draw labels, one for each roll.
 pub enum Sampler<'a> {
-    /// Each item's mark is its position.
+    /// Each item's label is its position.
     Items(&'a dyn Source),
-    /// A rule that cannot be merged, and the mark of each of its items.
-    Marked(&'a dyn Source, Vec<u32>),
-    Merged(Merged),
+    /// A rule that cannot be lumped, and the label of each of its items.
+    Labelled(&'a dyn Source, Vec<u32>),
+    Lumped(Lumped),
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(source: &'a dyn Source, marks: Marks) -> Self {
-        source.merged(&marks).map_or(Self::Marked(source, marks.of), Self::Merged)
+    pub fn new(source: &'a dyn Source, labels: Labels) -> Self {
+        source.lumped(&labels).map_or(Self::Labelled(source, labels.of), Self::Lumped)
     }
 
     pub fn game(&self, seed: Seed) -> Box<dyn Game + '_> {
         match self {
             Self::Items(source) => source.game(seed),
-            Self::Marked(source, marks) => Box::new(MarkedGame { items: source.game(seed), marks }),
-            Self::Merged(rule) => {
+            Self::Labelled(source, labels) => {
+                Box::new(LabelledGame { items: source.game(seed), labels })
+            }
+            Self::Lumped(rule) => {
                 let dice = Played::new(seed.generator());
                 Box::new(Playing { rule, state: Walk::start(rule), dice })
             }
@@ -148,12 +150,12 @@ impl<'a> Sampler<'a> {
     }
 }
 
-struct MarkedGame<'a> {
+struct LabelledGame<'a> {
     items: Box<dyn Game + 'a>,
-    marks: &'a [u32],
+    labels: &'a [u32],
 }
 
-impl Game for MarkedGame<'_> {
+impl Game for LabelledGame<'_> {
     fn restart(&mut self) {
         self.items.restart();
     }
@@ -161,7 +163,7 @@ impl Game for MarkedGame<'_> {
     fn fill(&mut self, out: &mut [u32]) {
         self.items.fill(out);
         for item in out {
-            *item = self.marks[*item as usize];
+            *item = self.labels[*item as usize];
         }
     }
 }

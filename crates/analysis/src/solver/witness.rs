@@ -4,7 +4,7 @@ use crate::solver::chain::{Walk, successors};
 use crate::solver::sampled::{Meter, Reading};
 use crate::{Budget, Model};
 use fairdraw::dice::Explorer;
-use fairdraw_spec::question::{Claim, Comparison, Quantity, Question, Statistic};
+use fairdraw_spec::question::{Claim, Quantity, Question, Relation, Statistic};
 use indexmap::IndexMap;
 use std::collections::HashSet;
 
@@ -19,8 +19,8 @@ enum Breach {
 
 impl Breach {
     fn of(claim: &Claim, value: f64) -> Option<(Self, Quantity)> {
-        use Comparison::{AtLeast, AtMost, Equal, Less, More};
-        let is_never = claim.target == 0.0 && matches!(claim.comparison, AtMost | Equal);
+        use Relation::{AtLeast, AtMost, Equal, Less, More};
+        let is_never = claim.target == 0.0 && matches!(claim.relation, AtMost | Equal);
         let (statistic, quantity) = match &claim.question {
             Question::Of(statistic, quantity) => (*statistic, quantity.clone()),
             Question::Rate(set, after) if after.is_empty() && is_never => {
@@ -31,12 +31,12 @@ impl Breach {
             }
             _ => return None,
         };
-        let (comparison, bound) = match (statistic, claim.comparison, claim.target) {
+        let (relation, bound) = match (statistic, claim.relation, claim.target) {
             (Statistic::Max, Less | AtMost | Equal, _) if value >= claim.target => {
-                (claim.comparison, claim.target)
+                (claim.relation, claim.target)
             }
             (Statistic::Min, More | AtLeast | Equal, _) if value <= claim.target => {
-                (claim.comparison, claim.target)
+                (claim.relation, claim.target)
             }
             (Statistic::Chance(event, bound), AtLeast | Equal, 1.0) if event != Equal => {
                 (event, bound)
@@ -46,7 +46,7 @@ impl Breach {
             }
             _ => return None,
         };
-        let breach = match comparison {
+        let breach = match relation {
             Less => Self::Above(bound.ceil() - 1.0),
             More => Self::Below(bound.floor() + 1.0),
             AtLeast => Self::Below(bound),
@@ -57,13 +57,13 @@ impl Breach {
     }
 }
 
-/// The comparison that holds just where one other than `=` does not.
-fn opposite(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Less => Comparison::AtLeast,
-        Comparison::AtMost => Comparison::More,
-        Comparison::AtLeast => Comparison::Less,
-        Comparison::More | Comparison::Equal => Comparison::AtMost,
+/// The relation that holds just where one other than `=` does not.
+fn opposite(relation: Relation) -> Relation {
+    match relation {
+        Relation::Less => Relation::AtLeast,
+        Relation::AtMost => Relation::More,
+        Relation::AtLeast => Relation::Less,
+        Relation::More | Relation::Equal => Relation::AtMost,
     }
 }
 
@@ -71,7 +71,7 @@ fn opposite(comparison: Comparison) -> Comparison {
 #[derive(Clone, Copy, Default)]
 struct Way {
     from: usize,
-    mark: u32,
+    label: u32,
     draws: usize,
 }
 
@@ -83,9 +83,9 @@ enum Prospect {
 }
 
 impl Breach {
-    fn after_roll(&self, meter: &Meter, reading: &mut Reading, mark: u32) -> Prospect {
+    fn after_roll(&self, meter: &Meter, reading: &mut Reading, label: u32) -> Prospect {
         let extreme = |(least, most)| if matches!(self, Self::Above(_)) { most } else { least };
-        let value = meter.feed(reading, mark, extreme).map(|value| value as f64);
+        let value = meter.feed(reading, label, extreme).map(|value| value as f64);
         let is_over = value.is_some() && !meter.is_long_run();
         let so_far = meter.at_least(reading).filter(|_| !is_over).map(|value| value as f64);
         match *self {
@@ -107,23 +107,23 @@ impl Model {
         let meter = Meter::new(self, &quantity).ok()?;
         let wanted = self.shortest_breach(&meter, &breach)?;
 
-        // The search only knew marks, so real items that carry them are found afterwards.
-        let mut marks = self.marks(&meter.view);
-        let shift = 32 - marks.of.iter().fold(0, |all, mark| all | mark).leading_zeros();
+        // The search only knew labels, so real items that carry them are found afterwards.
+        let mut labels = self.labels(&meter.labelling);
+        let shift = 32 - labels.of.iter().fold(0, |all, label| all | label).leading_zeros();
         if shift + self.item_count().ilog2() >= 32 {
             return None;
         }
-        for (item, mark) in (0..).zip(&mut marks.of[..self.item_count()]) {
-            *mark |= item << shift;
+        for (item, label) in (0..).zip(&mut labels.of[..self.item_count()]) {
+            *label |= item << shift;
         }
-        let found = self.source.realise(&marks, (1 << shift) - 1, &wanted, &self.budget)?;
-        let name = |mark: &u32| self.names.items()[(mark >> shift) as usize].clone();
+        let found = self.source.realise(&labels, (1 << shift) - 1, &wanted, &self.budget)?;
+        let name = |label: &u32| self.names.items()[(label >> shift) as usize].clone();
         Some(found.iter().map(name).collect())
     }
 
     /// Searches the chain and the meter together, nearest first.
     fn shortest_breach(&self, meter: &Meter, breach: &Breach) -> Option<Vec<u32>> {
-        let chain = self.roll_chain(&meter.view).ok()?;
+        let chain = self.roll_chain(&meter.labelling).ok()?;
         let mut points = IndexMap::from([((0, Reading::default()), Way::default())]);
         for here in 0..self.budget.states() {
             let (point, &Way { draws, .. }) = points.get_index(here)?;
@@ -133,16 +133,16 @@ impl Model {
             }
             for edge in chain.graph.row(state) {
                 let mut reading = reading.clone();
-                let way = Way { from: here, mark: edge.mark, draws: draws + 1 };
-                match breach.after_roll(meter, &mut reading, edge.mark) {
+                let way = Way { from: here, label: edge.label, draws: draws + 1 };
+                match breach.after_roll(meter, &mut reading, edge.label) {
                     Prospect::Hopeless => {}
                     Prospect::Open => _ = points.entry((edge.to, reading)).or_insert(way),
                     Prospect::Breached => {
                         let back = std::iter::successors(Some(way), |way| Some(points[way.from]));
-                        let mut marks: Vec<u32> =
-                            back.take(way.draws).map(|way| way.mark).collect();
-                        marks.reverse();
-                        return Some(marks);
+                        let mut labels: Vec<u32> =
+                            back.take(way.draws).map(|way| way.label).collect();
+                        labels.reverse();
+                        return Some(labels);
                     }
                 }
             }
@@ -151,22 +151,22 @@ impl Model {
     }
 }
 
-/// Full marks that `walk` can draw, and that agree with `wanted` on `mask`. Likelier ones go first.
+/// Full labels that `walk` can draw, and that agree with `wanted` on `mask`. Likelier ones go first.
 pub fn realise<W: Walk>(walk: &W, mask: u32, wanted: &[u32], budget: &Budget) -> Option<Vec<u32>> {
     let mut dice = Explorer::default();
     let mut work = budget.work();
     let mut tried = HashSet::new();
-    // Each is a number of draws, the mark of the last, and the state after it.
+    // Each is a number of draws, the label of the last, and the state after it.
     let mut open = vec![(0, 0, walk.start())];
     let mut path = Vec::new();
-    while let Some((draws, mark, state)) = open.pop() {
+    while let Some((draws, label, state)) = open.pop() {
         path.truncate(draws);
-        path.push(mark);
-        let Some(&next_mark) = wanted.get(draws) else { return Some(path.split_off(1)) };
+        path.push(label);
+        let Some(&next_label) = wanted.get(draws) else { return Some(path.split_off(1)) };
         let mut options = Vec::new();
-        let visit = |next: W::State, mark: u32, chance: f64| {
-            if mark & mask == next_mark && tried.insert((draws, next.clone())) {
-                options.push((chance, (draws + 1, mark, next)));
+        let visit = |next: W::State, label: u32, chance: f64| {
+            if label & mask == next_label && tried.insert((draws, next.clone())) {
+                options.push((chance, (draws + 1, label, next)));
             }
         };
         successors(walk, &state, &mut dice, &mut work, visit).ok()?;

@@ -1,7 +1,7 @@
 use super::erased::{AnyState, AnyStep};
 use super::{Counted, KIND};
 use crate::digest::Digest;
-use crate::reduce::{Merge, Outcome};
+use crate::reduce::{Lump, Target};
 use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Named, Step, Table, TableState};
 use alloc::collections::BTreeMap;
@@ -53,10 +53,10 @@ impl<T> Step for Custom<T> {
     }
 }
 
-impl<T> Merge for Custom<T> {
-    fn merge(&self, state: &AnyState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        let merged = Custom { items: outcomes.to_vec(), step: self.step.clone() };
-        (merged.into(), TableState::Custom(state.clone()))
+impl<T> Lump for Custom<T> {
+    fn lump(&self, state: &AnyState, targets: &[Target]) -> (Table<Target>, TableState) {
+        let lumped = Custom { items: targets.to_vec(), step: self.step.clone() };
+        (lumped.into(), TableState::Custom(state.clone()))
     }
 }
 

@@ -114,7 +114,11 @@ impl Rerolls {
         let (mut low, mut high) = (0, self.weights.exact.len());
         while high - low > 1 {
             let middle = low.midpoint(high);
-            *if self.allowed_before(middle, avoid) <= roll { &mut low } else { &mut high } = middle;
+            if self.allowed_before(middle, avoid) <= roll {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         low
     }

@@ -2,7 +2,7 @@ use super::recent::{MAX_WINDOW, Recent, laps_to_reorder};
 use super::{gap, may_be_first, nothing_comes_first};
 use crate::dice::{NONE, Stock, Urn, Weights};
 use crate::digest::Digest;
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Twins, Worst};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Symmetry, Target, Worst};
 use crate::reduce::{class_totals, classes};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, entries_by_name};
 use crate::{Dice, Error, Named, Step, Table, TableState};
@@ -34,7 +34,7 @@ pub struct Bag<T> {
     stock: Stock,
     gap: usize,
     first: Option<Arc<Weights>>,
-    twins: Option<Twins>,
+    symmetry: Option<Symmetry>,
 }
 
 /// The keys of a [`Bag`] besides its items.
@@ -87,7 +87,7 @@ impl<T: Ord + Debug> Bag<T> {
         let copied = items.into_iter().map(|(item, count)| (item, count.saturating_mul(copies)));
         let (items, mut stock) = Stock::split(copied)?;
         stock.refill_at = refill_at;
-        let mut bag = Self { items, stock, gap, first: None, twins: None };
+        let mut bag = Self { items, stock, gap, first: None, symmetry: None };
         bag.check()?;
         if !first.is_empty() {
             let allowed = may_be_first(&bag.items, &first)?;
@@ -253,14 +253,14 @@ impl<T> Step for Bag<T> {
         }
     }
 
-    /// Twins take their names in the order of what is left of them.
+    /// Symmetric entries take their names in the order of what is left of them.
     fn canonical(&self, state: &mut BagState) {
         state.urn.settle(&self.stock);
         state.urn.refilled = false;
-        let (Some(twins), false) = (&self.twins, state.recent.fresh) else { return };
+        let (Some(symmetry), false) = (&self.symmetry, state.recent.fresh) else { return };
         let (old, cooldowns) = (self.drawn(state), state.recent.cooldowns(self.items.len()));
         let (mut drawn, mut recent) = (old.clone(), vec![NONE; self.gap]);
-        for set in &twins.sets {
+        for set in &symmetry.sets {
             let standing = |&entry: &u32| (old[entry as usize], cooldowns[entry as usize]);
             let mut standings: Vec<_> = set.iter().map(standing).collect();
             standings.sort_unstable();
@@ -275,8 +275,8 @@ impl<T> Step for Bag<T> {
         state.recent.entries = recent.into();
     }
 
-    fn merged(&self, state: &BagState, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &BagState, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, state: &BagState) -> Hints {
@@ -302,7 +302,7 @@ impl<T> Step for Bag<T> {
         Hints {
             shares: Some(shares(counts)),
             rates: (self.gap == 0 || emptied).then(|| shares(counts)),
-            twins: Some(classes(counts.iter().zip((0..).map(head_start))).0),
+            symmetry: Some(classes(counts.iter().zip((0..).map(head_start))).0),
             worst: (self.is_plain(state) && emptied)
                 .then(|| counts.iter().zip(&drawn).map(worst).collect()),
             // Without a gap, one bagful's order over and over never shows where bagfuls begin.
@@ -324,20 +324,20 @@ fn shares(counts: &[u64]) -> Vec<f64> {
     counts.iter().map(|&count| count as f64 / total).collect()
 }
 
-impl<T> Merge for Bag<T> {
-    fn merge(&self, state: &BagState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+impl<T> Lump for Bag<T> {
+    fn lump(&self, state: &BagState, targets: &[Target]) -> (Table<Target>, TableState) {
         let (refill_at, gap, counts) = (self.stock.refill_at, self.gap, self.stock.counts());
         // The gap tells entries apart even where the question does not.
-        let (class_of, classes) = classes((0..).zip(outcomes).map(|(n, &o)| (o, n * gap.min(1))));
+        let (class_of, classes) = classes((0..).zip(targets).map(|(n, &o)| (o, n * gap.min(1))));
         let first = self.first.as_ref().map(|first| {
             Arc::new(Weights::from_whole(class_totals(&class_of, first.exact.iter().cloned())))
         });
         let mut stock = Stock::from_counts(&class_totals(&class_of, counts.iter().copied()));
         stock.refill_at = refill_at;
         let bag = Bag {
-            items: classes.into_iter().map(|(outcome, _)| outcome).collect(),
+            items: classes.into_iter().map(|(target, _)| target).collect(),
             stock,
-            twins: (gap > 0).then(|| Twins::new(outcomes.iter().zip(counts))),
+            symmetry: (gap > 0).then(|| Symmetry::new(targets.iter().zip(counts))),
             gap,
             first,
         };

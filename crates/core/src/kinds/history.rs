@@ -2,7 +2,7 @@ use super::recent::{MAX_WINDOW, Recent, laps_to_reorder, push};
 use super::{may_be_first, nothing_comes_first, positions};
 use crate::dice::{NONE, Rerolls, Weights};
 use crate::digest::Digest;
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Twins, classes};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Symmetry, Target, classes};
 use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::format;
@@ -33,7 +33,7 @@ pub struct History<T> {
     /// Set only where the window can hold every entry that has a weight.
     fallback: Option<usize>,
     start: Recent,
-    twins: Option<Twins>,
+    symmetry: Option<Symmetry>,
 }
 
 /// The keys of a [`History`] besides its items.
@@ -86,7 +86,7 @@ impl<T: Ord + Debug> History<T> {
             first,
             fallback: fallback.map(|e| e as usize),
             start,
-            twins: None,
+            symmetry: None,
         })
     }
 }
@@ -185,22 +185,22 @@ impl<T> Step for History<T> {
         }
     }
 
-    /// Twins take their names in the order in which they stand in the window.
+    /// Symmetric entries take their names in the order in which they stand in the window.
     fn canonical(&self, recent: &mut Recent) {
         if self.rerolls.rolls.is_some() {
             recent.forget_repeats();
         }
-        let (Some(twins), false) = (&self.twins, recent.fresh) else { return };
-        let mut used = vec![0; twins.sets.len()];
+        let (Some(symmetry), false) = (&self.symmetry, recent.fresh) else { return };
+        let mut used = vec![0; symmetry.sets.len()];
         for entry in recent.entries.iter_mut().filter(|entry| **entry != NONE) {
-            let set = twins.set_of[*entry as usize] as usize;
-            *entry = twins.sets[set][used[set]];
+            let set = symmetry.set_of[*entry as usize] as usize;
+            *entry = symmetry.sets[set][used[set]];
             used[set] += 1;
         }
     }
 
-    fn merged(&self, state: &Recent, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &Recent, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, recent: &Recent) -> Hints {
@@ -210,10 +210,11 @@ impl<T> Step for History<T> {
             let first = self.first.as_ref().is_some_and(|first| first.exact[entry].is_zero());
             (cooldowns[entry], first, self.fallback == Some(entry))
         };
-        let twins = classes(weights.exact.iter().zip((0..).map(head_start))).0;
+        let symmetry = classes(weights.exact.iter().zip((0..).map(head_start))).0;
         let possible = weights.possible().count();
-        let sets = self.twins.as_ref().map_or(possible, |twins| twins.sets.len().min(possible));
-        let singles = self.twins.as_ref().map_or(possible, |_| sets.saturating_sub(1));
+        let sets =
+            self.symmetry.as_ref().map_or(possible, |symmetry| symmetry.sets.len().min(possible));
+        let singles = self.symmetry.as_ref().map_or(possible, |_| sets.saturating_sub(1));
         let shares = weights.shares();
         let comes = |(entry, &share): (usize, &f64)| share > 0.0 || self.fallback == Some(entry);
         // A roll that stands whatever it is breaks the order, as often as all the rolls are avoided.
@@ -228,7 +229,7 @@ impl<T> Step for History<T> {
             settling: Some(10.0 * laps * (window + 1) as f64),
             shares: Some(weights.shares()),
             never_within: (rolls.is_none() && self.fallback.is_none()).then_some(window),
-            twins: Some(twins),
+            symmetry: Some(symmetry),
             memory: Some(Memory::Draws(if *rolls == Some(1) {
                 recent.fresh.into()
             } else {
@@ -241,20 +242,20 @@ impl<T> Step for History<T> {
     }
 }
 
-impl<T> Merge for History<T> {
-    fn merge(&self, recent: &Recent, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        let merged = History {
-            items: outcomes.to_vec(),
+impl<T> Lump for History<T> {
+    fn lump(&self, recent: &Recent, targets: &[Target]) -> (Table<Target>, TableState) {
+        let lumped = History {
+            items: targets.to_vec(),
             rerolls: self.rerolls.clone(),
             first: self.first.clone(),
             fallback: self.fallback,
             start: self.start.clone(),
-            twins: Some(Twins::new(
-                (outcomes.iter().zip(&self.rerolls.weights.exact))
+            symmetry: Some(Symmetry::new(
+                (targets.iter().zip(&self.rerolls.weights.exact))
                     .zip((0..).map(|entry| self.fallback == Some(entry))),
             )),
         };
-        (merged.into(), TableState::History(recent.clone()))
+        (lumped.into(), TableState::History(recent.clone()))
     }
 }
 

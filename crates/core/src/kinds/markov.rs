@@ -2,7 +2,7 @@ use super::automaton::Automaton;
 use crate::dice::Weights;
 use crate::digest::Digest;
 use crate::ratio::exact_amounts;
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, classes};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target, classes};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, entries_by_name};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
@@ -123,8 +123,8 @@ impl<T> Step for Markov<T> {
         self.automaton.step(row, dice)
     }
 
-    fn merged(&self, state: &u32, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &u32, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, _: &u32) -> Hints {
@@ -132,10 +132,10 @@ impl<T> Step for Markov<T> {
     }
 }
 
-impl<T> Merge for Markov<T> {
-    fn merge(&self, row: &u32, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        let merged = Markov { items: outcomes.to_vec(), automaton: self.automaton.clone() };
-        (merged.into(), TableState::Markov(*row))
+impl<T> Lump for Markov<T> {
+    fn lump(&self, row: &u32, targets: &[Target]) -> (Table<Target>, TableState) {
+        let lumped = Markov { items: targets.to_vec(), automaton: self.automaton.clone() };
+        (lumped.into(), TableState::Markov(*row))
     }
 }
 

@@ -1,6 +1,6 @@
 use super::positions;
 use crate::digest::Digest;
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::boxed::Box;
@@ -192,8 +192,8 @@ impl<T> Step for Pity<T> {
         }
     }
 
-    fn merged(&self, state: &Box<[u64]>, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &Box<[u64]>, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, _: &Box<[u64]>) -> Hints {
@@ -219,21 +219,21 @@ impl<T> Step for Pity<T> {
     }
 }
 
-impl<T> Merge for Pity<T> {
+impl<T> Lump for Pity<T> {
     /// Drops the lowest tiers where neither the question nor a higher tier can tell them from a miss.
-    fn merge(&self, misses: &Box<[u64]>, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+    fn lump(&self, misses: &Box<[u64]>, targets: &[Target]) -> (Table<Target>, TableState) {
         let otherwise = self.curves.len();
         let matters = |tier: usize, kept: usize| {
             let tells = |curve: &Curve| {
                 curve.resets.contains(&(tier as u32)) != curve.resets.contains(&(otherwise as u32))
             };
-            outcomes[tier] != outcomes[otherwise] || self.curves[..kept].iter().any(tells)
+            targets[tier] != targets[otherwise] || self.curves[..kept].iter().any(tells)
         };
         let enough = |&kept: &usize| (kept..otherwise).all(|tier| !matters(tier, kept));
         let kept = (0..otherwise).find(enough).unwrap_or(otherwise);
         let mut curves = self.curves[..kept].to_vec();
         curves.iter_mut().flat_map(|c| &mut c.resets).for_each(|e| *e = (kept as u32).min(*e));
-        let items = outcomes[..kept].iter().copied().chain([outcomes[otherwise]]).collect();
+        let items = targets[..kept].iter().copied().chain([targets[otherwise]]).collect();
         (Pity { items, curves, whole: self.whole }.into(), TableState::Pity(misses[..kept].into()))
     }
 }

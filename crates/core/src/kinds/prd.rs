@@ -1,5 +1,5 @@
 use crate::digest::Digest;
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, Worst};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target, Worst};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
@@ -75,7 +75,11 @@ fn solve(rate: f64) -> f64 {
     let (mut low, mut high) = (wait, wait * wait);
     for _ in 0..56 {
         let middle = (low + high) / 2.0;
-        *if mean_wait(middle) < wait { &mut low } else { &mut high } = middle;
+        if mean_wait(middle) < wait {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     high
 }
@@ -139,8 +143,8 @@ impl<T> Step for Prd<T> {
         *misses = (self.longest_wait().unwrap_or(1) - 1).min(*misses);
     }
 
-    fn merged(&self, state: &u64, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &u64, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, misses: &u64) -> Hints {
@@ -161,11 +165,11 @@ impl<T> Step for Prd<T> {
     }
 }
 
-impl<T> Merge for Prd<T> {
-    fn merge(&self, &misses: &u64, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+impl<T> Lump for Prd<T> {
+    fn lump(&self, &misses: &u64, targets: &[Target]) -> (Table<Target>, TableState) {
         let Self { rate, step, whole, cut, .. } = *self;
-        let merged = Prd { items: [outcomes[0], outcomes[1]], rate, step, whole, cut };
-        (merged.into(), TableState::Prd(misses))
+        let lumped = Prd { items: [targets[0], targets[1]], rate, step, whole, cut };
+        (lumped.into(), TableState::Prd(misses))
     }
 }
 

@@ -1,6 +1,6 @@
 use super::automaton::Automaton;
 use crate::digest::Digest;
-use crate::reduce::{Marks, Merge, Merged, Outcome, classes};
+use crate::reduce::{Labels, Lump, Lumped, Target, classes};
 use crate::save::{Change, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
@@ -163,15 +163,15 @@ impl<T> Step for Rules<T> {
         self.automaton.step(state, dice)
     }
 
-    fn merged(&self, state: &u32, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &u32, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 }
 
-impl<T> Merge for Rules<T> {
-    fn merge(&self, state: &u32, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+impl<T> Lump for Rules<T> {
+    fn lump(&self, state: &u32, targets: &[Target]) -> (Table<Target>, TableState) {
         let (names, automaton) = (self.names.clone(), self.automaton.clone());
-        (Rules { items: outcomes.to_vec(), names, automaton }.into(), TableState::Rules(*state))
+        (Rules { items: targets.to_vec(), names, automaton }.into(), TableState::Rules(*state))
     }
 }
 

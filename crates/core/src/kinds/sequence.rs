@@ -1,5 +1,5 @@
 use crate::digest::Digest;
-use crate::reduce::{Hints, Marks, Merge, Merged, Outcome, classes};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Target, classes};
 use crate::save::{Change, Persist, SavedTable, Sort, entries_by_name};
 use crate::{Dice, Error, Named, Step, Table, TableState};
 use alloc::collections::BTreeMap;
@@ -155,8 +155,8 @@ impl<T> Step for Sequence<T> {
         }
     }
 
-    fn merged(&self, state: &SequenceState, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &SequenceState, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, _: &SequenceState) -> Hints {
@@ -165,11 +165,11 @@ impl<T> Step for Sequence<T> {
     }
 }
 
-impl<T> Merge for Sequence<T> {
-    fn merge(&self, state: &SequenceState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
+impl<T> Lump for Sequence<T> {
+    fn lump(&self, state: &SequenceState, targets: &[Target]) -> (Table<Target>, TableState) {
         let (order, next) = (self.order.clone(), self.next.clone());
-        let merged = Sequence { items: outcomes.to_vec(), order, next, then: self.then };
-        (merged.into(), TableState::Sequence(*state))
+        let lumped = Sequence { items: targets.to_vec(), order, next, then: self.then };
+        (lumped.into(), TableState::Sequence(*state))
     }
 }
 

@@ -1,6 +1,6 @@
 use crate::dice::Weights;
 use crate::digest::Digest;
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, class_totals, classes};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target, class_totals, classes};
 use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::vec::Vec;
@@ -52,8 +52,8 @@ impl<T> Step for Weighted<T> {
         dice.choose(&self.weights)
     }
 
-    fn merged(&self, state: &(), marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &(), labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, _: &()) -> Hints {
@@ -62,16 +62,16 @@ impl<T> Step for Weighted<T> {
             rates: Some(self.weights.shares()),
             comes: Some(self.weights.exact.iter().map(|weight| !weight.is_zero()).collect()),
             settling: Some(0.0),
-            twins: Some(classes(&self.weights.exact).0),
+            symmetry: Some(classes(&self.weights.exact).0),
             memory: Some(Memory::Draws(0)),
             ..Hints::default()
         }
     }
 }
 
-impl<T> Merge for Weighted<T> {
-    fn merge(&self, _: &(), outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        let (class_of, items) = classes(outcomes.iter().copied());
+impl<T> Lump for Weighted<T> {
+    fn lump(&self, _: &(), targets: &[Target]) -> (Table<Target>, TableState) {
+        let (class_of, items) = classes(targets.iter().copied());
         let totals = class_totals(&class_of, self.weights.exact.iter().cloned());
         (Weighted { items, weights: Weights::from_whole(totals) }.into(), TableState::Weighted(()))
     }

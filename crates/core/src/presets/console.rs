@@ -1,7 +1,7 @@
 use super::tgm3::Pool;
 use super::{Piece, gameboy, nes, tgm3};
 use crate::digest::Digest;
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target};
 use crate::save::{Change, Persist, SavedTable, entries_by_name};
 use crate::{Dice, Error, Named, Step, Table, TableState};
 use alloc::vec;
@@ -9,12 +9,12 @@ use alloc::vec::Vec;
 
 /// The games whose rule fits no general mechanism.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Game {
+pub enum Title {
     /// The usual first-order model of NES Tetris.
     Nes,
     /// NES Tetris as the cartridge has it.
     NesCartridge,
-    /// Game Boy Tetris.
+    /// Title Boy Tetris.
     GameBoy,
     /// Tetris: The Grand Master 3.
     Tgm3,
@@ -23,7 +23,7 @@ pub enum Game {
 /// One game's own rule for its seven pieces.
 #[derive(Clone, Debug)]
 pub struct Console<T> {
-    game: Game,
+    game: Title,
     items: [T; 7],
 }
 
@@ -39,16 +39,16 @@ pub struct ConsoleState {
 
 impl<T> Console<T> {
     /// `items` stand for I, J, L, O, S, T and Z.
-    pub fn new(game: Game, items: [T; 7]) -> Self {
+    pub fn new(game: Title, items: [T; 7]) -> Self {
         Self { game, items }
     }
 
     /// How many of the latest pieces the game uses.
     fn window(&self) -> usize {
         match self.game {
-            Game::Nes | Game::NesCartridge => 1,
-            Game::GameBoy => 2,
-            Game::Tgm3 => 4,
+            Title::Nes | Title::NesCartridge => 1,
+            Title::GameBoy => 2,
+            Title::Tgm3 => 4,
         }
     }
 }
@@ -72,43 +72,43 @@ impl<T> Step for Console<T> {
     #[inline]
     fn step(&self, state: &mut ConsoleState, dice: &mut impl Dice) -> usize {
         let piece = match self.game {
-            Game::Nes => nes::model(state, dice),
-            Game::NesCartridge => nes::cartridge(state, dice),
-            Game::GameBoy => gameboy::step(state, dice),
-            Game::Tgm3 => tgm3::step(state, dice),
+            Title::Nes => nes::model(state, dice),
+            Title::NesCartridge => nes::cartridge(state, dice),
+            Title::GameBoy => gameboy::step(state, dice),
+            Title::Tgm3 => tgm3::step(state, dice),
         };
         state.fresh = false;
         piece as usize
     }
 
-    fn merged(&self, state: &ConsoleState, marks: &Marks) -> Option<Merged> {
-        Merged::single(self, state, marks)
+    fn lumped(&self, state: &ConsoleState, labels: &Labels) -> Option<Lumped> {
+        Lumped::single(self, state, labels)
     }
 
     fn hints(&self, _: &ConsoleState) -> Hints {
         let hints =
             Hints { comes: Some(vec![true; 7]), settling: Some(1000.0), ..Hints::default() };
         match self.game {
-            Game::Tgm3 => Hints { memory: Some(Memory::Long), states: 14e6, ..hints },
+            Title::Tgm3 => Hints { memory: Some(Memory::Long), states: 14e6, ..hints },
             _ => hints,
         }
     }
 }
 
-impl<T> Merge for Console<T> {
-    fn merge(&self, state: &ConsoleState, outcomes: &[Outcome]) -> (Table<Outcome>, TableState) {
-        let merged = Console::new(self.game, core::array::from_fn(|piece| outcomes[piece]));
-        (merged.into(), TableState::Console(*state))
+impl<T> Lump for Console<T> {
+    fn lump(&self, state: &ConsoleState, targets: &[Target]) -> (Table<Target>, TableState) {
+        let lumped = Console::new(self.game, core::array::from_fn(|piece| targets[piece]));
+        (lumped.into(), TableState::Console(*state))
     }
 }
 
 impl<T: Named> Persist for Console<T> {
     fn kind(&self) -> &'static str {
         match self.game {
-            Game::Nes => "nes",
-            Game::NesCartridge => "nes-cartridge",
-            Game::GameBoy => "gameboy",
-            Game::Tgm3 => "tgm3",
+            Title::Nes => "nes",
+            Title::NesCartridge => "nes-cartridge",
+            Title::GameBoy => "gameboy",
+            Title::Tgm3 => "tgm3",
         }
     }
 
@@ -121,9 +121,9 @@ impl<T: Named> Persist for Console<T> {
             saved.recent = state.recent[4 - self.window()..].iter().map(name).collect();
         }
         saved.layout = match self.game {
-            Game::Nes | Game::GameBoy => Vec::new(),
-            Game::NesCartridge => vec![state.counter.into()],
-            Game::Tgm3 => state.pool.numbers(),
+            Title::Nes | Title::GameBoy => Vec::new(),
+            Title::NesCartridge => vec![state.counter.into()],
+            Title::Tgm3 => state.pool.numbers(),
         };
     }
 
@@ -139,8 +139,8 @@ impl<T: Named> Persist for Console<T> {
         let wrong = || Error::at("layout", "this is not a state of this game");
         match (self.game, saved.layout.as_slice()) {
             (_, []) => {}
-            (Game::NesCartridge, &[counter @ 0..8]) => state.counter = counter as u8,
-            (Game::Tgm3, numbers) => state.pool = Pool::from_numbers(numbers).ok_or_else(wrong)?,
+            (Title::NesCartridge, &[counter @ 0..8]) => state.counter = counter as u8,
+            (Title::Tgm3, numbers) => state.pool = Pool::from_numbers(numbers).ok_or_else(wrong)?,
             _ => return Err(wrong()),
         }
         Ok(state)

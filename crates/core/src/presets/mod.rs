@@ -15,7 +15,7 @@ mod nes;
 mod tgm3;
 
 #[doc(hidden)]
-pub use console::{Console, ConsoleState, Game};
+pub use console::{Console, ConsoleState, Title};
 
 use crate::{Bag, BagOptions, History, HistoryOptions, Table, Weighted};
 use Piece::{I, J, L, O, S, T, Z};
@@ -78,7 +78,7 @@ pub enum Recipe {
     /// A history whose window is as long as its start.
     History { rolls: u32, start: [Piece; 4], first: [Piece; 4] },
     /// A rule of its own.
-    Console(Game),
+    Console(Title),
 }
 
 macro_rules! presets {
@@ -97,12 +97,12 @@ presets! {
     BAG_14 "14-bag" Recipe::Bag(2), "Two of each piece, shuffled.";
     BAG_63 "63-bag" Recipe::Bag(9), "The New Tetris: nine of each piece, shuffled.";
     BAG_105 "105-bag" Recipe::Bag(15), "Fifteen of each piece, shuffled.";
-    NES "nes" Recipe::Console(Game::Nes), "The NES, as usually modelled: one reroll against a repeat.";
-    NES_CARTRIDGE "nes-cartridge" Recipe::Console(Game::NesCartridge), "The NES as it really is: the reroll reuses bits, and a counter is added.";
-    GAME_BOY "gameboy" Recipe::Console(Game::GameBoy), "The Game Boy: a faulty test against the last two pieces.";
+    NES "nes" Recipe::Console(Title::Nes), "The NES, as usually modelled: one reroll against a repeat.";
+    NES_CARTRIDGE "nes-cartridge" Recipe::Console(Title::NesCartridge), "The NES as it really is: the reroll reuses bits, and a counter is added.";
+    GAME_BOY "gameboy" Recipe::Console(Title::GameBoy), "The Title Boy: a faulty test against the last two pieces.";
     TGM1 "tgm1" Recipe::History { rolls: 4, start: [Z, Z, Z, Z], first: Piece::TGM_OPENERS }, "The Grand Master: four rolls to avoid the last four pieces.";
     TGM2 "tgm2" Recipe::History { rolls: 6, start: [Z, S, S, Z], first: Piece::TGM_OPENERS }, "The Grand Master 2: six rolls to avoid the last four pieces.";
-    TGM3 "tgm3" Recipe::Console(Game::Tgm3), "The Grand Master 3: a pool that fills with the longest-awaited piece.";
+    TGM3 "tgm3" Recipe::Console(Title::Tgm3), "The Grand Master 3: a pool that fills with the longest-awaited piece.";
 }
 
 impl Preset {

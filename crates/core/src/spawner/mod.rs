@@ -209,7 +209,9 @@ impl<S: Step> Spawner<S> {
 
     /// Hits a slot. Returns the points scored, or `None` if there was nothing to hit.
     pub fn hit(&mut self, slot: usize, mut on_event: impl FnMut(Event)) -> Option<i64> {
-        (self.status() == Status::Playing).then_some(())?;
+        if self.status() != Status::Playing {
+            return None;
+        }
         let Object { item, .. } = self.board.remove(slot)?;
         let points = self.level.scores[item];
         self.progress.score = self.progress.score.saturating_add(points);

@@ -2,7 +2,7 @@
 
 mod build;
 mod drops;
-mod merge;
+mod lump;
 mod order;
 mod saves;
 mod settings;
@@ -12,7 +12,7 @@ pub use drops::{DropRule, LinkedDrop};
 pub use settings::Variants;
 
 use crate::chance::both;
-use crate::reduce::{Hints, Marks, Merged};
+use crate::reduce::{Hints, Labels, Lumped};
 use crate::{Dice, Error, Renames, Setting, Step, Table, TableState};
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -222,8 +222,8 @@ impl<T> Step for Tree<T> {
         self.nodes.iter().zip(states).for_each(|(node, state)| node.table.canonical(state));
     }
 
-    fn merged(&self, states: &Self::State, marks: &Marks) -> Option<Merged> {
-        Some(self.merge(states, marks))
+    fn lumped(&self, states: &Self::State, labels: &Labels) -> Option<Lumped> {
+        Some(self.lump(states, labels))
     }
 
     fn hints(&self, states: &Self::State) -> Hints {

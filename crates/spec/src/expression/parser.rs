@@ -88,8 +88,10 @@ impl Parser {
     }
 
     fn check(&self, depth: usize) -> Result<(), Fault> {
-        let too_deep = || self.fault(format!("this nests over {MAX_DEPTH} deep; simplify it"));
-        (depth <= MAX_DEPTH).then_some(()).ok_or_else(too_deep)
+        if depth > MAX_DEPTH {
+            return Err(self.fault(format!("this nests over {MAX_DEPTH} deep; simplify it")));
+        }
+        Ok(())
     }
 
     fn operand(&mut self, depth: usize) -> Result<Expr, Fault> {

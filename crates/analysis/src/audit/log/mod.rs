@@ -258,11 +258,11 @@ impl Log {
         self.runs[run].draws
     }
 
-    /// A run's draws in the order they were made, as the `marks` of their values' numbers.
-    pub(crate) fn marks(&self, run: usize, marks: &[u32], out: &mut Vec<u32>) {
+    /// A run's draws in the order they were made, as the `labels` of their values' numbers.
+    pub(crate) fn labels(&self, run: usize, labels: &[u32], out: &mut Vec<u32>) {
         out.clear();
         out.reserve_exact(self.runs[run].draws);
-        out.extend(self.runs[run].entries().map(|(value, _)| marks[value]));
+        out.extend(self.runs[run].entries().map(|(value, _)| labels[value]));
         if self.reversed {
             out.reverse();
         }

@@ -2,7 +2,7 @@
 
 mod play;
 
-use crate::solver::exact::{Distribution, Tally};
+use crate::solver::exact::{Distribution, Total};
 use crate::solver::sampled::{Histogram, Samples, ratio, share};
 use crate::{Answer, Budget, Error, Model};
 use fairdraw::spawner::Level;
@@ -167,12 +167,12 @@ fn exact_total(level: &SharedLevel, amounts: &[i64], budget: &Budget) -> Option<
         return Some(Range::exact((total, 0.0), Some((total, total))));
     }
     let mut distinct = IndexSet::from([0]);
-    let marks = amounts.iter().map(|&amount| distinct.insert_full(amount).0 as u32);
-    let view: Vec<_> = marks.enumerate().collect();
+    let labels = amounts.iter().map(|&amount| distinct.insert_full(amount).0 as u32);
+    let labelling: Vec<_> = labels.enumerate().collect();
     let player = Randomizer::shared(level.table().clone(), 0);
-    let chain = Model::of_player("", &player, None, budget).ok()?.roll_chain(&view).ok()?;
+    let chain = Model::of_player("", &player, None, budget).ok()?.roll_chain(&labelling).ok()?;
     let amounts = distinct.iter().map(|&amount| (amount, amount)).collect();
-    let total = Tally::new(chain, amounts, level.draws());
+    let total = Total::new(chain, amounts, level.draws());
     Some(Range::exact(total.moments(true).ok()?, total.extremes().ok().flatten()))
 }
 

@@ -65,7 +65,7 @@ fn play(level: &SharedLevel, skill: Option<Skill>, seed: Seed) -> Record {
             if let Some(whacker) = &mut whacker
                 && level.scores()[item] > 0
             {
-                whacker.wanted.push_back(Target { slot, leaves: tick + level.lifetime(item) });
+                whacker.wanted.push_back(Quarry { slot, leaves: tick + level.lifetime(item) });
             }
         });
         now = until;
@@ -80,12 +80,12 @@ fn play(level: &SharedLevel, skill: Option<Skill>, seed: Seed) -> Record {
 
 /// An object, known by its slot and its last tick.
 #[derive(Clone, Copy)]
-struct Target {
+struct Quarry {
     slot: usize,
     leaves: u64,
 }
 
-impl Target {
+impl Quarry {
     fn is_up(self, game: &Spawner<Tree<String>>) -> bool {
         game.slots()[self.slot].is_some_and(|object| object.leaves == self.leaves)
     }
@@ -94,7 +94,7 @@ impl Target {
 /// A try that is under way.
 #[derive(Clone, Copy)]
 struct Swing {
-    target: Target,
+    quarry: Quarry,
     /// In milliseconds.
     lands: u64,
 }
@@ -104,7 +104,7 @@ struct Whacker {
     skill: Skill,
     dice: Played<Generator>,
     /// The objects worth going for, oldest first.
-    wanted: VecDeque<Target>,
+    wanted: VecDeque<Quarry>,
     swing: Option<Swing>,
 }
 
@@ -116,18 +116,18 @@ impl Whacker {
 
     /// Ends a try that lands now, and begins the next.
     fn act(&mut self, game: &mut Spawner<Tree<String>>, now: u64) {
-        if let Some(Swing { target, .. }) = self.swing.take_if(|swing| swing.lands == now)
-            && target.is_up(game)
+        if let Some(Swing { quarry, .. }) = self.swing.take_if(|swing| swing.lands == now)
+            && quarry.is_up(game)
             && self.dice.chance((self.skill.accuracy * 1e9) as u64, 1_000_000_000)
         {
-            game.hit(target.slot, |_| ());
+            game.hit(quarry.slot, |_| ());
         }
         let lands = now.saturating_add(self.skill.reaction_ms);
         let tick_ms = game.level().tick_ms();
-        let is_lost = |target: &mut Target| !target.is_up(game) || target.leaves * tick_ms <= lands;
+        let is_lost = |quarry: &mut Quarry| !quarry.is_up(game) || quarry.leaves * tick_ms <= lands;
         while self.wanted.pop_front_if(is_lost).is_some() {}
         if self.swing.is_none() {
-            self.swing = self.wanted.front().map(|&target| Swing { target, lands });
+            self.swing = self.wanted.front().map(|&quarry| Swing { quarry, lands });
         }
     }
 }

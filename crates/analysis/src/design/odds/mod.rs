@@ -8,7 +8,7 @@ use super::picture::analyze;
 use crate::solver::Allowance;
 use crate::solver::exact::Passage;
 use crate::{Answer, Budget, Error, Model, Per, PictureOptions};
-use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
+use fairdraw_spec::question::{Quantity, Question, Relation, Statistic, TIE};
 use fairdraw_spec::{Player, describe};
 use routes::Routes;
 use serde::Serialize;
@@ -178,7 +178,7 @@ impl Discloser<'_> {
         let steady =
             || Passage::wait(&*self.model.chain(&[(name, 1)]).ok()?, 1).ok()?.steady_chance();
         Some(AtFirst {
-            chance: self.solve(&Question::Of(Statistic::Chance(Comparison::Equal, 1.0), wait)),
+            chance: self.solve(&Question::Of(Statistic::Chance(Relation::Equal, 1.0), wait)),
             is_steady: soonest.is_exact() && steady().is_some(),
         })
     }

@@ -5,7 +5,7 @@ use crate::solver::chain::explore;
 use crate::solver::exact::{Presence, table_presence, table_rates};
 use crate::{Budget, Model};
 use fairdraw::chance::{NEARLY_SURE, both};
-use fairdraw::reduce::{Marks, Memory, Merged};
+use fairdraw::reduce::{Labels, Lumped, Memory};
 use fairdraw::{Step, Table, TableState, Tree};
 use fairdraw_spec::Player;
 use serde::Serialize;
@@ -237,8 +237,8 @@ fn keeps_rhythm(table: &Table<String>, state: &TableState, budget: &Budget) -> b
         Table::Bag(bag) if !bag.has_gap() => return false,
         _ => {}
     }
-    let marks = Marks::new((0..table.items().len() as u32).collect());
-    let merged = Merged::of_table(table, state, &marks);
-    let Ok(chain) = explore(&merged, budget.states(), budget) else { return true };
+    let labels = Labels::new((0..table.items().len() as u32).collect());
+    let lumped = Lumped::of_table(table, state, &labels);
+    let Ok(chain) = explore(&lumped, budget.states(), budget) else { return true };
     chain.graph.closed_classes().iter().any(|class| chain.graph.is_periodic(class))
 }

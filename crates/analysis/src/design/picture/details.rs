@@ -5,7 +5,7 @@ use crate::solver::chain::{Exact, TooBig};
 use crate::solver::exact::Split;
 use crate::solver::sampled::Probe;
 use crate::{Answer, Model};
-use fairdraw_spec::question::{Comparison, Quantity, Question, Set, Statistic, TIE};
+use fairdraw_spec::question::{Quantity, Question, Relation, Set, Statistic, TIE};
 use serde::Serialize;
 
 /// The drought tail is shown at these multiples of the mean.
@@ -158,7 +158,7 @@ impl Painter<'_> {
         let mut over = 0.0;
         for multiple in TAIL_MULTIPLES {
             over = (mean * multiple).round().max(over + 1.0);
-            let longer = Statistic::Chance(Comparison::More, over);
+            let longer = Statistic::Chance(Relation::More, over);
             let chance = self.figure(&Probe::Drought(place, longer));
             tail.push(Tail { over, chance, independent: (log_miss * (over + 1.0)).exp() });
         }
@@ -168,7 +168,7 @@ impl Painter<'_> {
     fn streak(&self, place: usize) -> Streak {
         let figure = |statistic| self.figure(&Probe::Streak(place, statistic));
         let at_least =
-            [2.0, 3.0, 4.0].map(|length| figure(Statistic::Chance(Comparison::AtLeast, length)));
+            [2.0, 3.0, 4.0].map(|length| figure(Statistic::Chance(Relation::AtLeast, length)));
         Streak { mean: figure(Statistic::Mean), at_least, max: figure(Statistic::Max) }
     }
 
@@ -190,8 +190,8 @@ impl Painter<'_> {
         let tries = charted(1, wait.p99.value, wait.max.value, 1.2);
         let waits = self.splits(Quantity::Wait(set(), 1), &tries).unwrap_or_default();
         let lengths = charted(0, drought.p99.value(), drought.max.answer.value, 1.8);
-        let longer = |k| Probe::Drought(place, Statistic::Chance(Comparison::More, k));
-        let as_long = |k| Probe::Streak(place, Statistic::Chance(Comparison::AtLeast, k));
+        let longer = |k| Probe::Drought(place, Statistic::Chance(Relation::More, k));
+        let as_long = |k| Probe::Streak(place, Statistic::Chance(Relation::AtLeast, k));
         let hazards = waits.iter().map(|(n, split)| [*n, split.at / (split.at + split.above)]);
         Curves {
             drought_tail: match self.splits(Quantity::Drought(set()), &lengths) {
@@ -206,7 +206,7 @@ impl Painter<'_> {
 
     /// Each of `values` with its exact chances, in one pass.
     fn splits(&self, quantity: Quantity, values: &[i64]) -> Exact<Vec<(f64, Split)>> {
-        self.solve(&Question::Of(Statistic::Chance(Comparison::More, 0.0), quantity.clone()))?;
+        self.solve(&Question::Of(Statistic::Chance(Relation::More, 0.0), quantity.clone()))?;
         let splits = self.model.distribution(&quantity)?.splits(values)?;
         Ok(values.iter().map(|&value| value as f64).zip(splits).collect())
     }
@@ -236,7 +236,7 @@ impl Model {
     fn stops(&self, set: &Set) -> Exact<f64> {
         let chain = self.chain(&self.bits(&[set]))?;
         let is_barren = |states: &[u32]| {
-            states.iter().flat_map(|&state| chain.graph.row(state)).all(|edge| edge.mark == 0)
+            states.iter().flat_map(|&state| chain.graph.row(state)).all(|edge| edge.label == 0)
         };
         let barren = chain.long_run()?.classes.iter().filter(|(states, _)| is_barren(states));
         Ok(barren.map(|(_, chance)| chance).sum())

@@ -50,9 +50,9 @@ impl Model {
     }
 
     fn explored_dependence(&self) -> Option<Dependence> {
-        // A chain over twins has forgotten their names, and would show a shorter history.
-        let has_twins = self.twins.len() < self.item_count();
-        if has_twins && matches!(self.hints.memory, Some(Memory::Draws(0) | Memory::Long)) {
+        // A chain that uses symmetry has forgotten the items' names, and would show a shorter history.
+        let has_symmetry = self.symmetry.len() < self.item_count();
+        if has_symmetry && matches!(self.hints.memory, Some(Memory::Draws(0) | Memory::Long)) {
             return None;
         }
         if let Some(chain) = self.small_chain() {
@@ -61,20 +61,20 @@ impl Model {
         if self.hints.memory.is_some() {
             return None;
         }
-        let marks = self.marks(&self.identity());
+        let labels = self.labels(&self.identity());
         let states = self.budget.states() / SHARE_OF_STATES;
-        let chain = self.source.explore(&marks, states, &self.budget.part(SHARE_OF_STEPS)).ok()?;
+        let chain = self.source.explore(&labels, states, &self.budget.part(SHARE_OF_STEPS)).ok()?;
         shortest_history(&chain, &self.budget)
     }
 }
 
-/// The chance of each mark in a state, rounded to 40 bits so that sums taken in another order agree.
+/// The chance of each label in a state, rounded to 40 bits so that sums taken in another order agree.
 fn rounded_odds(chain: &Chain, state: u32) -> Vec<(u32, u64)> {
     let rounded = |edges: &[Edge]| {
         let chance: f64 = edges.iter().map(|edge| edge.chance).sum();
-        (edges[0].mark, (chance.to_bits() + 0x800) >> 12)
+        (edges[0].label, (chance.to_bits() + 0x800) >> 12)
     };
-    chain.graph.row(state).chunk_by(|a, b| a.mark == b.mark).map(rounded).collect()
+    chain.graph.row(state).chunk_by(|a, b| a.label == b.label).map(rounded).collect()
 }
 
 /// A history is enough if all the states in which it can end have the same odds.
@@ -93,7 +93,7 @@ fn shortest_history(chain: &Chain, budget: &Budget) -> Option<Dependence> {
         for states in std::mem::take(&mut endings) {
             let mut after = BTreeMap::<u32, BTreeSet<u32>>::new();
             for edge in states.iter().flat_map(|&state| chain.graph.row(state)) {
-                after.entry(edge.mark).or_default().insert(edge.to);
+                after.entry(edge.label).or_default().insert(edge.to);
                 edges += 1;
             }
             budget.afford(EDGE_COST * edges).ok()?;

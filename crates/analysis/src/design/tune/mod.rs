@@ -9,7 +9,7 @@ use crate::solver::ClaimModels;
 use crate::{Answer, Budget, Error, Progress, Promise, Situation, Standing};
 use fairdraw::Setting;
 use fairdraw_spec::Spec;
-use fairdraw_spec::question::{Claim, Comparison};
+use fairdraw_spec::question::{Claim, Relation};
 use serde::Serialize;
 use solve::Moving;
 
@@ -96,7 +96,7 @@ pub fn tune(
         Ok(Aim { claim, situation: situation.clone(), tolerance: TOLERANCE })
     };
     let aims: Vec<Aim> = goals.iter().map(AsRef::as_ref).map(aim).collect::<Result<_, Error>>()?;
-    let only_bounds = aims.iter().all(|aim| aim.claim.comparison != Comparison::Equal);
+    let only_bounds = aims.iter().all(|aim| aim.claim.relation != Relation::Equal);
     let mut problem =
         Problem { knobs: Knobs::new(spec, paths)?, aims, only_bounds, budget, progress };
     problem.answers(&problem.knobs.spec)?;
@@ -142,16 +142,16 @@ impl Aim {
             || (claim.question.is_chance() && claim.target == 1.0);
         let is_close = (value - claim.target).abs() <= self.tolerance * claim.target.abs();
         claim.holds(value) == Some(true)
-            || (claim.comparison == Comparison::Equal && !is_sharp && is_close)
+            || (claim.relation == Relation::Equal && !is_sharp && is_close)
     }
 
     /// How far it is missed, as the logarithm of a ratio.
     fn miss(&self, value: Option<f64>) -> f64 {
-        let target = match self.claim.comparison {
-            Comparison::Equal => self.claim.target,
+        let target = match self.claim.relation {
+            Relation::Equal => self.claim.target,
             _ if self.is_met(value) => return 0.0,
-            Comparison::Less | Comparison::AtMost => self.claim.target * (1.0 - 1e-7),
-            Comparison::More | Comparison::AtLeast => self.claim.target * (1.0 + 1e-7),
+            Relation::Less | Relation::AtMost => self.claim.target * (1.0 - 1e-7),
+            Relation::More | Relation::AtLeast => self.claim.target * (1.0 + 1e-7),
         };
         let level = |value: f64| {
             if target == 0.0 { value.ln_1p() } else { value.ln() }.clamp(-800.0, 800.0)

@@ -9,7 +9,7 @@ impl Worded for Audit {
             test.finding = finding(&test.strongest);
         }
         for counts in [&mut self.rates, &mut self.repeats, &mut self.waits, &mut self.pairs] {
-            counts.iter_mut().for_each(|count| count.label = label(&count.event));
+            counts.iter_mut().for_each(|count| count.label = in_words(&count.event));
         }
         let mut failed: Vec<&Test> =
             self.tests.iter().filter(|test| test.p_value <= FALSE_ALARMS).collect();
@@ -64,14 +64,14 @@ fn verdict(audit: &Audit) -> Vec<String> {
 
 fn not_proof(Power { typical, rarest }: &Power) -> String {
     let rarer = match rarest.bias > 1.2 * typical.bias {
-        true => format!(", or {} for {}", percent(rarest.bias), label(&rarest.event)),
+        true => format!(", or {} for {}", percent(rarest.bias), in_words(&rarest.event)),
         false => String::new(),
     };
     format!(
         "That is not proof: this much data could miss a rate that is off by up to {} of itself \
          for {}{rarer}.",
         percent(typical.bias),
-        label(&typical.event),
+        in_words(&typical.event),
     )
 }
 
@@ -119,7 +119,7 @@ fn finding(finding: &Finding) -> String {
         Finding::SimulatedCount(count) => format!(
             "The log has {} cases of {}, where the spec expects {}.",
             number(count.observed),
-            label(&count.event),
+            in_words(&count.event),
             number(count.expected)
         ),
         Finding::Leaning { span, deviations } => {
@@ -139,7 +139,7 @@ fn opening(event: &Event) -> String {
     match event {
         Event::Draw { item, after } if after.is_empty() => format!("{} came", name(item)),
         Event::Draw { item, after } => format!("After {}, {} came", in_turn(after), name(item)),
-        _ => format!("The log has {}", label(event)),
+        _ => format!("The log has {}", in_words(event)),
     }
 }
 
@@ -154,7 +154,7 @@ fn times(count: &Observed) -> String {
     )
 }
 
-fn label(event: &Event) -> String {
+fn in_words(event: &Event) -> String {
     match event {
         Event::Draw { item, after } if after.is_empty() => name(item).into(),
         Event::Draw { item, after } => format!("{} after {}", name(item), in_turn(after)),

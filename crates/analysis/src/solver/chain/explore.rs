@@ -1,7 +1,7 @@
 use super::{Chain, Exact, Graph, TooBig};
 use crate::solver::{Budget, Work};
 use fairdraw::dice::Explorer;
-use fairdraw::reduce::Merged;
+use fairdraw::reduce::Lumped;
 use fairdraw::{Dice, Step, TableState};
 use std::hash::{Hash, Hasher};
 
@@ -11,7 +11,7 @@ const BRANCH_COST: usize = 100;
 /// The bytes of state that can be copied in the time of four steps.
 const BYTES_IN_FOUR_STEPS: usize = 7;
 
-/// A rule that draws marks.
+/// A rule that draws labels.
 pub trait Walk: Send + Sync {
     type State: Clone + Eq + Hash;
 
@@ -27,7 +27,7 @@ pub trait Walk: Send + Sync {
 }
 
 /// One step is one roll.
-impl Walk for Merged {
+impl Walk for Lumped {
     /// Which roll of the drop is next and how often it has been made, and each table's state.
     type State = ((usize, u64), Vec<TableState>);
 
@@ -57,18 +57,18 @@ impl Walk for Merged {
     }
 
     fn is_cut(&self) -> bool {
-        Merged::is_cut(self)
+        Lumped::is_cut(self)
     }
 }
 
-/// A rule with no reduction, from a given state, with a mark for each item.
-pub struct Marked<'a, S: Step> {
+/// A rule with no reduction, from a given state, with a label for each item.
+pub struct Labelled<'a, S: Step> {
     pub rule: &'a S,
     pub state: &'a S::State,
-    pub marks: &'a [u32],
+    pub labels: &'a [u32],
 }
 
-impl<S: Step<State: Sync> + Sync> Walk for Marked<'_, S> {
+impl<S: Step<State: Sync> + Sync> Walk for Labelled<'_, S> {
     type State = S::State;
 
     fn start(&self) -> S::State {
@@ -77,7 +77,7 @@ impl<S: Step<State: Sync> + Sync> Walk for Marked<'_, S> {
 
     #[inline]
     fn step(&self, state: &mut S::State, dice: &mut impl Dice) -> u32 {
-        self.marks[self.rule.step(state, dice)]
+        self.labels[self.rule.step(state, dice)]
     }
 
     fn canonical(&self, state: &mut S::State) {
@@ -99,14 +99,14 @@ pub fn explore(walk: &impl Walk, states: usize, budget: &Budget) -> Exact<Chain>
     let mut dice = Explorer::default();
     let mut work = budget.work();
     let (graph, _) = Graph::explore([start], states, budget, |state, edges| {
-        successors(walk, state, &mut dice, &mut work, |next, mark, chance| {
-            edges.push((Some(next), mark, chance));
+        successors(walk, state, &mut dice, &mut work, |next, label, chance| {
+            edges.push((Some(next), label, chance));
         })
     })?;
     Ok(Chain::new(graph, walk.is_cut(), budget))
 }
 
-/// Every way that one step can go: the next state, the mark and the chance.
+/// Every way that one step can go: the next state, the label and the chance.
 pub fn successors<W: Walk>(
     walk: &W,
     state: &W::State,
@@ -118,9 +118,9 @@ pub fn successors<W: Walk>(
     state.hash(&mut size);
     while dice.next_branch() {
         let mut next = state.clone();
-        let mark = walk.step(&mut next, dice);
+        let label = walk.step(&mut next, dice);
         walk.canonical(&mut next);
-        visit(next, mark, dice.branch_chance());
+        visit(next, label, dice.branch_chance());
         work.add(4 * size.0 / BYTES_IN_FOUR_STEPS)?;
     }
     if dice.gave_up() { Err(TooBig) } else { Ok(()) }

@@ -18,17 +18,17 @@ pub const EDGE_COST: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub to: u32,
-    pub mark: u32,
+    pub label: u32,
     pub chance: f64,
 }
 
 impl Edge {
-    pub fn unmarked(to: u32, chance: f64) -> Self {
-        Self { to, mark: 0, chance }
+    pub fn unlabelled(to: u32, chance: f64) -> Self {
+        Self { to, label: 0, chance }
     }
 }
 
-/// Each state's edges, sorted by mark and then by target.
+/// Each state's edges, sorted by label and then by target.
 #[derive(Clone, Debug)]
 pub struct Graph {
     starts: Vec<u32>,
@@ -45,7 +45,7 @@ pub type Keys<K> = IndexSet<K, foldhash::fast::FixedState>;
 
 impl Graph {
     /// Numbers whatever can be reached from `roots`, nearest first. `list` gives a state's edges as
-    /// a target (`None` leaves the graph), a mark and a chance.
+    /// a target (`None` leaves the graph), a label and a chance.
     pub fn explore<K: Hash + Eq>(
         roots: impl IntoIterator<Item = K>,
         max_states: usize,
@@ -59,9 +59,9 @@ impl Graph {
         let mut work = budget.work();
         while let Some(key) = keys.get_index(graph.len()) {
             list(key, &mut edges)?;
-            graph.push_row(edges.drain(..).map(|(to, mark, chance)| Edge {
+            graph.push_row(edges.drain(..).map(|(to, label, chance)| Edge {
                 to: to.map_or(EXIT, |key| keys.insert_full(key).0 as u32),
-                mark,
+                label,
                 chance,
             }));
             work.add(EDGE_COST * graph.row(graph.len() as u32 - 1).len())?;
@@ -72,16 +72,16 @@ impl Graph {
         Ok((graph, keys))
     }
 
-    /// Adds a state. Edges with the same mark and target become one.
+    /// Adds a state. Edges with the same label and target become one.
     pub fn push_row(&mut self, edges: impl IntoIterator<Item = Edge>) {
         let start = self.edges.len();
         self.edges.extend(edges);
-        self.edges[start..].sort_unstable_by_key(|edge| (edge.mark, edge.to));
+        self.edges[start..].sort_unstable_by_key(|edge| (edge.label, edge.to));
         let mut end = start;
         for place in start..self.edges.len() {
             let edge = self.edges[place];
             match self.edges[start..end].last_mut() {
-                Some(last) if (last.mark, last.to) == (edge.mark, edge.to) => {
+                Some(last) if (last.label, last.to) == (edge.label, edge.to) => {
                     last.chance += edge.chance
                 }
                 _ => {

@@ -5,7 +5,7 @@ mod explore;
 mod graph;
 mod stationary;
 
-pub use explore::{Marked, Walk, explore, successors};
+pub use explore::{Labelled, Walk, explore, successors};
 pub use graph::{EXIT, Edge, Graph};
 pub use stationary::visits;
 
@@ -56,11 +56,13 @@ impl Chain {
             .map_err(|&big| big)
     }
 
-    /// The same states, with other marks on the draws.
-    pub fn remarked(&self, mark: impl Fn(u32) -> u32) -> Self {
+    /// The same states, with other labels on the draws.
+    pub fn relabelled(&self, label: impl Fn(u32) -> u32) -> Self {
         let mut graph = Graph::default();
         for state in self.graph.states() {
-            graph.push_row(self.graph.row(state).iter().map(|&e| Edge { mark: mark(e.mark), ..e }));
+            graph.push_row(
+                self.graph.row(state).iter().map(|&e| Edge { label: label(e.label), ..e }),
+            );
         }
         self.budget.spend(EDGE_COST * graph.size());
         Self {
@@ -69,7 +71,7 @@ impl Chain {
         }
     }
 
-    /// The chain whose one step is `rolls` of this one's, with their marks joined as sets of bits.
+    /// The chain whose one step is `rolls` of this one's, with their labels joined as sets of bits.
     pub fn grouped(&self, rolls: u64) -> Exact<Self> {
         const MAP_ENTRY_COST: usize = 80;
         let mut work = self.budget.work();
@@ -77,32 +79,32 @@ impl Chain {
             Graph::explore([0], self.budget.states(), &self.budget, |&from, edges| {
                 let mut reached = BTreeMap::from([((from, 0), 1.0)]);
                 for _ in 0..rolls {
-                    for ((state, mark), chance) in std::mem::take(&mut reached) {
+                    for ((state, label), chance) in std::mem::take(&mut reached) {
                         for edge in self.graph.row(state) {
-                            *reached.entry((edge.to, mark | edge.mark)).or_insert(0.0) +=
+                            *reached.entry((edge.to, label | edge.label)).or_insert(0.0) +=
                                 both(chance, edge.chance);
                         }
                     }
                     work.add(MAP_ENTRY_COST * reached.len())?;
                 }
                 edges.extend(
-                    reached.into_iter().map(|((to, mark), chance)| (Some(to), mark, chance)),
+                    reached.into_iter().map(|((to, label), chance)| (Some(to), label, chance)),
                 );
                 Ok(())
             })?;
         Ok(Self::new(graph, self.cut, &self.budget))
     }
 
-    /// Moves `mass` on by one draw, keeping only the draws whose mark passes.
+    /// Moves `mass` on by one draw, keeping only the draws whose label passes.
     pub fn push(&self, mass: &[f64], keep: impl Fn(u32) -> bool) -> Vec<f64> {
-        self.graph.push(mass, |edge| keep(edge.mark))
+        self.graph.push(mass, |edge| keep(edge.label))
     }
 
-    /// The long-run share of each mark below `marks`.
-    pub fn rates(&self, marks: usize) -> Exact<Vec<f64>> {
-        let (shares, mut rates) = (&self.long_run()?.shares, vec![0.0; marks]);
+    /// The long-run share of each label below `labels`.
+    pub fn rates(&self, labels: usize) -> Exact<Vec<f64>> {
+        let (shares, mut rates) = (&self.long_run()?.shares, vec![0.0; labels]);
         for (from, edge) in self.graph.edges() {
-            rates[edge.mark as usize] += both(shares[from as usize], edge.chance);
+            rates[edge.label as usize] += both(shares[from as usize], edge.chance);
         }
         Ok(rates)
     }
@@ -120,7 +122,7 @@ fn long_run(graph: &Graph, budget: &Budget) -> Exact<LongRun> {
         }
         let mut class = Graph::default();
         for &state in states {
-            let renumbered = |edge: &Edge| Edge::unmarked(place[edge.to as usize], edge.chance);
+            let renumbered = |edge: &Edge| Edge::unlabelled(place[edge.to as usize], edge.chance);
             class.push_row(graph.row(state).iter().map(renumbered));
         }
         for (&state, share) in states.iter().zip(stationary::stationary(&class, budget)?) {

@@ -35,18 +35,18 @@ pub fn visits(
     let (mut looped, mut place) = (Graph::default(), vec![0; graph.len()]);
     states.iter().zip(1..).for_each(|(&state, number)| place[state as usize] = number);
     looped.push_row(
-        states.iter().map(|&s| Edge::unmarked(place[s as usize], start[s as usize] / total)),
+        states.iter().map(|&s| Edge::unlabelled(place[s as usize], start[s as usize] / total)),
     );
     while let Some(&state) = states.get(looped.len() - 1) {
         looped.push_row(graph.row(state).iter().map(|&Edge { to, chance, .. }| {
             if to == EXIT || !inside(to) {
-                return Edge::unmarked(0, chance);
+                return Edge::unlabelled(0, chance);
             }
             if place[to as usize] == 0 {
                 states.push(to);
                 place[to as usize] = states.len() as u32;
             }
-            Edge::unmarked(place[to as usize], chance)
+            Edge::unlabelled(place[to as usize], chance)
         }));
     }
     let shares = stationary(&looped, budget)?;
@@ -205,9 +205,11 @@ impl<'a> CutOrder<'a> {
                 match self.cut_of[edge.to as usize] {
                     EXIT => {
                         let further = onward.row(row_of[edge.to as usize]).iter();
-                        hops.extend(further.map(|hop| Edge::unmarked(hop.to, chance * hop.chance)));
+                        hops.extend(
+                            further.map(|hop| Edge::unlabelled(hop.to, chance * hop.chance)),
+                        );
                     }
-                    cut => hops.push(Edge::unmarked(cut, chance)),
+                    cut => hops.push(Edge::unlabelled(cut, chance)),
                 }
             }
             work = work.checked_sub(hops.len())?;

@@ -2,38 +2,38 @@
 
 use super::{Distribution, Passage, Shared, Split};
 use crate::solver::chain::{Exact, Graph, TooBig};
-use crate::solver::model::View;
+use crate::solver::model::Labelling;
 use crate::{Budget, Model, Shortcut};
 use fairdraw::reduce::Memory;
 use fairdraw::{Step, Table};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Up to this many members, a mark has a bit for each.
+/// Up to this many members, a label has a bit for each.
 const BIT_MEMBERS: usize = 31;
 /// The most members whose every subset is followed.
 const SUBSET_MEMBERS: usize = 18;
-/// Beyond the bits, a mark holds an item's number up to here, and a bit for each table above.
+/// Beyond the bits, a label holds an item's number up to here, and a bit for each table above.
 const ITEM_BITS: u32 = 23;
 
-/// What a collection is made of, and how marks show it.
+/// What a collection is made of, and how labels show it.
 #[derive(Clone, Debug)]
 pub struct Members {
-    pub view: View,
+    pub labelling: Labelling,
     items: usize,
 }
 
 impl Members {
     pub fn len(&self) -> usize {
-        self.view.len()
+        self.labelling.len()
     }
 
-    /// The members that a roll with this mark brings.
-    pub fn brought(&self, mark: u32) -> impl Iterator<Item = usize> + use<> {
+    /// The members that a roll with this label brings.
+    pub fn brought(&self, label: u32) -> impl Iterator<Item = usize> + use<> {
         let (item, bits, first) = match self.len() <= BIT_MEMBERS {
-            true => (None, mark, 0),
+            true => (None, label, 0),
             false => {
-                ((mark as usize % (1 << ITEM_BITS)).checked_sub(1), mark >> ITEM_BITS, self.items)
+                ((label as usize % (1 << ITEM_BITS)).checked_sub(1), label >> ITEM_BITS, self.items)
             }
         };
         item.into_iter().chain(crate::solver::sampled::set_bits(bits).map(move |bit| first + bit))
@@ -51,13 +51,14 @@ impl Model {
             }
         }
         let items = names.partition_point(|&name| name < count);
-        let mark = |member: usize| match member.checked_sub(items) {
+        let label = |member: usize| match member.checked_sub(items) {
             _ if names.len() <= BIT_MEMBERS => Some(1 << member),
             None => Some(member as u32 + 1),
             Some(table) => 1u32.checked_shl(ITEM_BITS + table as u32),
         };
-        let view = names.iter().enumerate().map(|(member, &name)| Some((name, mark(member)?)));
-        Ok(Members { view: view.collect::<Option<_>>().ok_or(TooBig)?, items })
+        let labelling =
+            names.iter().enumerate().map(|(member, &name)| Some((name, label(member)?)));
+        Ok(Members { labelling: labelling.collect::<Option<_>>().ok_or(TooBig)?, items })
     }
 
     pub(super) fn collect(&self, set: Option<&[usize]>) -> Shared {
@@ -75,8 +76,8 @@ impl Model {
             return Err(TooBig);
         }
         let all = (1 << members.len()) - 1;
-        let watcher = |seen: u32, mark: u32| Some(seen | mark).filter(|&seen| seen != all);
-        Ok(Arc::new(Passage::watch(&*self.chain(&members.view)?, &[(0, 1.0)], 0, watcher)?))
+        let watcher = |seen: u32, label: u32| Some(seen | label).filter(|&seen| seen != all);
+        Ok(Arc::new(Passage::watch(&*self.chain(&members.labelling)?, &[(0, 1.0)], 0, watcher)?))
     }
 
     /// For independent draws and full shuffled bags, where an item not yet seen keeps its weight.
@@ -90,9 +91,9 @@ impl Model {
         let bagful = match self.hints.memory? {
             Memory::Draws(0) => None,
             _ => {
-                let merged = self.source.merged(&self.marks(&self.identity()))?;
-                let [table @ Table::Bag(bag)] = &merged.tables[..] else { return None };
-                if !bag.is_shuffle() || merged.start[0] != table.start() {
+                let lumped = self.source.lumped(&self.labels(&self.identity()))?;
+                let [table @ Table::Bag(bag)] = &lumped.tables[..] else { return None };
+                if !bag.is_shuffle() || lumped.start[0] != table.start() {
                     return None;
                 }
                 Some(bag.bagful())
@@ -101,7 +102,7 @@ impl Model {
         let mut sizes = BTreeMap::new();
         let mut rest = 0.0;
         for (item, chance) in self.source.odds().into_iter().enumerate() {
-            if members.view.binary_search_by_key(&item, |&(name, _)| name).is_ok() {
+            if members.labelling.binary_search_by_key(&item, |&(name, _)| name).is_ok() {
                 *sizes.entry(chance.to_bits()).or_insert(0) += 1;
             } else {
                 rest += chance;

@@ -10,9 +10,9 @@ const BUILD_COST: usize = 20;
 
 #[derive(Clone, Copy)]
 pub enum Run {
-    /// Of draws with this mark.
+    /// Of draws with this label.
     Of(u32),
-    /// Of any one mark.
+    /// Of any one label.
     Same,
 }
 
@@ -27,24 +27,24 @@ impl Longest {
         Self { chain, run, draws }
     }
 
-    /// The latest mark and the run so far, after one more draw.
-    fn extended(&self, (last, run): (u32, u64), mark: u32) -> (u32, u64) {
+    /// The latest label and the run so far, after one more draw.
+    fn extended(&self, (last, run): (u32, u64), label: u32) -> (u32, u64) {
         match self.run {
-            Run::Of(wanted) => (0, if mark == wanted { run + 1 } else { 0 }),
-            Run::Same => (mark, if mark == last { run + 1 } else { 1 }),
+            Run::Of(wanted) => (0, if label == wanted { run + 1 } else { 0 }),
+            Run::Same => (label, if label == last { run + 1 } else { 1 }),
         }
     }
 
     fn wait_for(&self, length: u64) -> Exact<Passage> {
-        Passage::watch(&self.chain, &[(0, 1.0)], (0, 0), |latest, mark| {
-            Some(self.extended(latest, mark)).filter(|&(_, run)| run < length)
+        Passage::watch(&self.chain, &[(0, 1.0)], (0, 0), |latest, label| {
+            Some(self.extended(latest, label)).filter(|&(_, run)| run < length)
         })
     }
 
     /// The wait for a run longer than `length`, and in which of its states one of `length` has come.
     fn wait_past(&self, length: u64) -> Exact<(Passage, Vec<bool>)> {
-        let watcher = |(latest, reached): ((u32, u64), bool), mark| {
-            let latest = self.extended(latest, mark);
+        let watcher = |(latest, reached): ((u32, u64), bool), label| {
+            let latest = self.extended(latest, label);
             (latest.1 <= length).then_some((latest, reached || latest.1 == length))
         };
         let start = ((0, 0), length == 0);

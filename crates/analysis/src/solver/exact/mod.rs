@@ -1,6 +1,7 @@
 //! Exact answers. `None` is a figure that is undefined.
 
 mod collect;
+mod listed;
 mod longest;
 mod no_repeats;
 mod order;
@@ -10,23 +11,22 @@ mod presence;
 mod rates;
 mod renewal;
 mod shuffle;
-mod spread;
 mod squaring;
-mod tally;
+mod total;
 
 pub use collect::Members;
 pub use passage::Passage;
 pub use presence::{Presence, table_presence};
 pub use rates::{Rates, rates_by_formula, table_rates};
-pub use tally::{Amounts, Tally};
+pub use total::{Amounts, Total};
 
 use crate::solver::Cache;
 use crate::solver::chain::{Exact, FAINT, TooBig};
-use crate::solver::model::View;
+use crate::solver::model::Labelling;
 use crate::{Model, Shortcut};
 use fairdraw::Step;
 use fairdraw::chance::share_of;
-use fairdraw_spec::question::{Comparison, Quantity, Question, Statistic, TIE};
+use fairdraw_spec::question::{Quantity, Question, Relation, Statistic, TIE};
 use longest::{Longest, Run};
 use renewal::Renewal;
 use std::sync::{Arc, OnceLock};
@@ -68,8 +68,8 @@ fn least_where(most: u64, mut holds: impl FnMut(u64) -> Exact<bool>) -> Exact<f6
 
 /// The distribution of a whole number.
 pub trait Distribution: Send + Sync {
-    /// The mean and the standard deviation. `spread` says whether the second is needed.
-    fn moments(&self, spread: bool) -> Exact<(f64, f64)>;
+    /// The mean and the standard deviation. `with_sd` says whether the second is needed.
+    fn moments(&self, with_sd: bool) -> Exact<(f64, f64)>;
     /// The least and the most that are possible, or `None` if it never occurs.
     fn extremes(&self) -> Exact<Option<(f64, f64)>>;
     fn split(&self, value: i64) -> Exact<Split>;
@@ -100,7 +100,7 @@ type Shared = Exact<Arc<dyn Distribution>>;
 
 #[derive(Default)]
 pub struct Caches {
-    distributions: Cache<(View, Quantity), Shared>,
+    distributions: Cache<(Labelling, Quantity), Shared>,
     rates: OnceLock<Exact<Rates>>,
     presence: OnceLock<Vec<Presence>>,
 }
@@ -129,13 +129,13 @@ impl Model {
         else {
             return None;
         };
-        let merged = self
-            .merged(&self.bits(&[set]))
+        let lumped = self
+            .lumped(&self.bits(&[set]))
             .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Formulas))?;
-        let ([table], [(root, _)]) = (&merged.tables[..], &merged.rolls[..]) else { return None };
+        let ([table], [(root, _)]) = (&lumped.tables[..], &lumped.rolls[..]) else { return None };
         let (hints, is_wait) =
-            (table.hints(&merged.start[0]), matches!(quantity, Quantity::Wait(..)));
-        let is_x = |&entry: &usize| table.items()[entry].mark | root.mark == 1;
+            (table.hints(&lumped.start[0]), matches!(quantity, Quantity::Wait(..)));
+        let is_x = |&entry: &usize| table.items()[entry].label | root.label == 1;
         let (hits, misses): (Vec<usize>, Vec<usize>) = (0..table.items().len()).partition(is_x);
         match (statistic, &hits[..]) {
             (Statistic::Max, &[entry]) => hints.worst?[entry]
@@ -153,19 +153,20 @@ impl Model {
     pub(crate) fn distribution(&self, quantity: &Quantity) -> Shared {
         use Quantity::{Collect, Count, Drought, LongestDrought, LongestStreak, Streak, Wait};
         let none = Vec::new;
-        let (view, shape) = match quantity {
+        let (labelling, shape) = match quantity {
             Drought(set) => (self.bits(&[set]), Drought(none())),
             Streak(set) => (self.bits(&[set]), Streak(none())),
             Wait(set, times) => (self.bits(&[set]), Wait(none(), *times)),
             LongestDrought(set, n) => (self.bits(&[set]), LongestDrought(none(), *n)),
             LongestStreak(Some(set), n) => (self.bits(&[set]), LongestStreak(Some(none()), *n)),
             LongestStreak(None, _) => (self.identity(), quantity.clone()),
-            Count(..) | Collect(_) => (View::new(), quantity.clone()),
+            Count(..) | Collect(_) => (Labelling::new(), quantity.clone()),
         };
-        let chain = || self.chain(&view);
-        self.exact.distributions.get((self.canonical(&view), shape), || {
+        let chain = || self.chain(&labelling);
+        self.exact.distributions.get((self.canonical(&labelling), shape), || {
             if let Drought(_) | Streak(_) | Wait(_, 1) = quantity
-                && let Some(closed) = self.shuffle(&view).and_then(|bag| bag.distribution(quantity))
+                && let Some(closed) =
+                    self.shuffle(&labelling).and_then(|bag| bag.distribution(quantity))
             {
                 return Ok(closed);
             }
@@ -180,9 +181,9 @@ impl Model {
                 LongestStreak(Some(_), n) => Arc::new(Longest::new(chain()?, Run::Of(1), *n)),
                 LongestStreak(None, n) => Arc::new(Longest::new(chain()?, Run::Same, *n)),
                 Count(set, n) => {
-                    let (view, amounts) = self.amounts(set);
+                    let (labelling, amounts) = self.amounts(set);
                     let rolls = n.checked_mul(self.rolls()).ok_or(TooBig)?;
-                    Arc::new(Tally::new(self.roll_chain(&view)?, amounts, rolls))
+                    Arc::new(Total::new(self.roll_chain(&labelling)?, amounts, rolls))
                 }
                 Collect(set) => self.collect(set.as_deref())?,
             })
@@ -207,26 +208,26 @@ fn figure(distribution: &dyn Distribution, statistic: Statistic) -> Exact<Option
                 false => above <= rest * (1.0 + TIE),
             })?
         }
-        Statistic::Chance(comparison, bound) => {
-            chance(distribution.split(bound.floor() as i64)?, comparison, bound)
+        Statistic::Chance(relation, bound) => {
+            chance(distribution.split(bound.floor() as i64)?, relation, bound)
         }
     }))
 }
 
 /// `split` is at `bound` rounded down.
-fn chance(split: Split, comparison: Comparison, bound: f64) -> f64 {
+fn chance(split: Split, relation: Relation, bound: f64) -> f64 {
     let side = |sides: [bool; 3]| -> f64 {
         let parts = [split.below, split.at, split.above].into_iter().zip(sides);
         parts.filter(|&(_, is_in)| is_in).map(|(part, _)| part).sum::<f64>() + 0.0
     };
-    let wanted = sides(comparison, bound);
+    let wanted = sides(relation, bound);
     share_of(side(wanted), side(wanted.map(|is_in| !is_in)))
 }
 
 /// Whether the values below, at and above `bound` rounded down stand so to `bound`.
-fn sides(comparison: Comparison, bound: f64) -> [bool; 3] {
+fn sides(relation: Relation, bound: f64) -> [bool; 3] {
     let at = if bound.fract() == 0.0 { 0.0 } else { -1.0 };
-    [-1.0, at, 1.0].map(|side| comparison.holds(side, 0.0))
+    [-1.0, at, 1.0].map(|side| relation.holds(side, 0.0))
 }
 
 /// The mean and the standard deviation of whole numbers, given with their chances. The squares are

@@ -1,6 +1,6 @@
 //! What follows what: rates after some draws, and repeats.
 
-use super::rates::MAX_TWIN_SETS;
+use super::rates::MAX_SYMMETRY_CLASSES;
 use crate::solver::chain::{Chain, Edge, Exact, FAINT, TooBig};
 use crate::{Model, Shortcut};
 use fairdraw::chance::{both, share_of};
@@ -17,26 +17,29 @@ impl Model {
         let chain = self.chain(&self.bits(&sets))?;
         let mut mass = chain.long_run()?.shares.clone();
         for mask in masks {
-            mass = chain.push(&mass, |mark| mark & mask == mask);
+            mass = chain.push(&mass, |label| label & mask == mask);
         }
-        let is_hit = |mark: u32| if alike.is_some() { mark == 0 } else { mark & 1 == 1 };
+        let is_hit = |label: u32| if alike.is_some() { label == 0 } else { label & 1 == 1 };
         let [misses, hits] = [false, true]
-            .map(|hit| chain.push(&mass, |mark| is_hit(mark) == hit).iter().sum::<f64>());
+            .map(|hit| chain.push(&mass, |label| is_hit(label) == hit).iter().sum::<f64>());
         Ok(conditional(hits, misses)?.map(|rate| both(rate, 1.0 / alike.unwrap_or(1) as f64)))
     }
 
     /// The chances of the past and a hit, and of the past and a miss, where the sets are apart.
     fn after_in_a_shuffle(&self, set: &Set, after: &[Option<Set>]) -> Option<[f64; 2]> {
         let (sets, masks) = Self::after_bits(set, after);
-        let view = self.bits(&sets);
-        if !view.iter().all(|&(name, mark)| mark.is_power_of_two() && name < self.item_count()) {
+        let labelling = self.bits(&sets);
+        if !labelling
+            .iter()
+            .all(|&(name, label)| label.is_power_of_two() && name < self.item_count())
+        {
             return None;
         }
         let past: Vec<Option<u32>> = masks.iter().map(|&mask| (mask > 0).then_some(mask)).collect();
-        self.shuffle(&view)?.after(&past)
+        self.shuffle(&labelling)?.after(&past)
     }
 
-    /// As `after_bits`. Where all items are twins, those not named in `after` share what is left
+    /// As `after_bits`. Where all items are symmetric, those not named in `after` share what is left
     /// equally, so `set` needs no bit of its own; their number is then given too.
     fn after_plan<'a>(
         &self,
@@ -46,7 +49,7 @@ impl Model {
         let named: BTreeSet<usize> = after.iter().flatten().flatten().copied().collect();
         let (items, (mut sets, masks)) = (self.names.items().len(), Self::after_bits(set, after));
         let are_items = named.last() < Some(&items) && matches!(set[..], [item] if item < items);
-        if self.twins.len() > 1 || self.drop.is_some() || !are_items || named.contains(&set[0]) {
+        if self.symmetry.len() > 1 || self.drop.is_some() || !are_items || named.contains(&set[0]) {
             return (sets, masks, None);
         }
         sets.remove(0);
@@ -80,17 +83,17 @@ impl Model {
         if let Some(bag) = self.shuffle(&self.identity()) {
             return Ok(bag.repeat());
         }
-        if self.small_chain().is_some() || self.twins.len() > MAX_TWIN_SETS {
+        if self.small_chain().is_some() || self.symmetry.len() > MAX_SYMMETRY_CLASSES {
             let [same, different] = pairs(&*self.chain(&self.identity())?, |_| true)?;
             return Ok(share_of(same, different));
         }
         let allowance = self.budget.allowance();
         let (mut same, mut different) = (0.0, 0.0);
-        for set in &self.twins {
+        for set in &self.symmetry {
             if !allowance.is_left() {
                 return Err(TooBig);
             }
-            let [again, other] = pairs(&*self.chain(&[(set[0], 1)])?, |mark| mark == 1)?;
+            let [again, other] = pairs(&*self.chain(&[(set[0], 1)])?, |label| label == 1)?;
             same += again * set.len() as f64;
             different += other * set.len() as f64;
         }
@@ -110,14 +113,14 @@ fn conditional(hits: f64, misses: f64) -> Exact<Option<f64>> {
     Ok((past > 0.0).then(|| share_of(hits, misses)))
 }
 
-/// The long-run chances that a draw's mark is `wanted`, and that the next has the same, or another.
+/// The long-run chances that a draw's label is `wanted`, and that the next has the same, or another.
 fn pairs(chain: &Chain, wanted: impl Fn(u32) -> bool) -> Exact<[f64; 2]> {
     let shares = &chain.long_run()?.shares;
     let mut chances = [0.0; 2];
-    for (from, edge) in chain.graph.edges().filter(|(_, edge)| wanted(edge.mark)) {
+    for (from, edge) in chain.graph.edges().filter(|(_, edge)| wanted(edge.label)) {
         let row = chain.graph.row(edge.to);
-        let start = row.partition_point(|next| next.mark < edge.mark);
-        let end = row.partition_point(|next| next.mark <= edge.mark);
+        let start = row.partition_point(|next| next.label < edge.label);
+        let end = row.partition_point(|next| next.label <= edge.label);
         let here = both(shares[from as usize], edge.chance);
         let total = |edges: &[Edge]| edges.iter().map(|next| next.chance).sum::<f64>();
         let same = total(&row[start..end]);

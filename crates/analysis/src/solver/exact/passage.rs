@@ -65,9 +65,9 @@ impl Passage {
         let states = 2 * chain.budget.states();
         let (graph, keys) =
             Graph::explore(roots, states, &chain.budget, |&(state, memory), edges| {
-                let next = |to: u32, mark: u32| watcher(memory, mark).map(|memory| (to, memory));
+                let next = |to: u32, label: u32| watcher(memory, label).map(|memory| (to, memory));
                 edges.extend(
-                    chain.graph.row(state).iter().map(|e| (next(e.to, e.mark), 0, e.chance)),
+                    chain.graph.row(state).iter().map(|e| (next(e.to, e.label), 0, e.chance)),
                 );
                 Ok(())
             })?;
@@ -132,11 +132,11 @@ impl Passage {
             .then_some(first)
     }
 
-    /// Begins after each X, which has mark 1.
+    /// Begins after each X, which has label 1.
     pub fn drought(chain: &Chain) -> Exact<Self> {
-        let shares = chain.push(&chain.long_run()?.shares, |mark| mark == 1);
-        let starts = entered(chain, &shares, |_, mark| mark == 1);
-        let passage = Self::watch(chain, &starts, (), |(), mark| (mark == 0).then_some(()))?;
+        let shares = chain.push(&chain.long_run()?.shares, |label| label == 1);
+        let starts = entered(chain, &shares, |_, label| label == 1);
+        let passage = Self::watch(chain, &starts, (), |(), label| (label == 0).then_some(()))?;
         Ok(Self { least: 0, ..passage })
     }
 
@@ -147,17 +147,17 @@ impl Passage {
         chain
             .graph
             .edges()
-            .filter(|(_, edge)| edge.mark == 0)
+            .filter(|(_, edge)| edge.label == 0)
             .for_each(|(_, e)| calm[e.to as usize] = true);
-        let before = chain.push(&chain.long_run()?.shares, |mark| mark == 0);
-        let shares = chain.push(&before, |mark| mark == 1);
-        let starts = entered(chain, &shares, |from, mark| mark == 1 && calm[from as usize]);
-        Self::watch(chain, &starts, (), |(), mark| (mark == 1).then_some(()))
+        let before = chain.push(&chain.long_run()?.shares, |label| label == 0);
+        let shares = chain.push(&before, |label| label == 1);
+        let starts = entered(chain, &shares, |from, label| label == 1 && calm[from as usize]);
+        Self::watch(chain, &starts, (), |(), label| (label == 1).then_some(()))
     }
 
     pub fn wait(chain: &Chain, times: u64) -> Exact<Self> {
-        Self::watch(chain, &[(0, 1.0)], 0, |seen, mark| {
-            Some(seen + u64::from(mark)).filter(|&n| n < times)
+        Self::watch(chain, &[(0, 1.0)], 0, |seen, label| {
+            Some(seen + u64::from(label)).filter(|&n| n < times)
         })
     }
 
@@ -212,14 +212,14 @@ impl Passage {
     }
 
     /// With D = T - 1, the visits x = αQ(I - Q)⁻¹ sum to E[D], and x(I - Q)⁻¹ to E[D(D + 1)/2].
-    fn find_moments(&self, spread: bool) -> Exact<(f64, f64)> {
+    fn find_moments(&self, with_sd: bool) -> Exact<(f64, f64)> {
         if self.never()?.is_some() {
             return Ok((f64::INFINITY, f64::INFINITY));
         }
         let visits = |start: &[f64]| visits(&self.graph, start, |_| true, &self.budget);
         let once = visits(&self.graph.push(&self.start, |_| true))?;
         let mean: f64 = once.iter().sum();
-        if !spread || mean == 0.0 {
+        if !with_sd || mean == 0.0 {
             return Ok((mean + self.least as f64, 0.0));
         }
         // The variance is kept divided by the mean, since it can be past the range of a float.
@@ -255,7 +255,7 @@ fn entered(chain: &Chain, shares: &[f64], passes: impl Fn(u32, u32) -> bool) -> 
     chain
         .graph
         .edges()
-        .filter(|(from, e)| passes(*from, e.mark))
+        .filter(|(from, e)| passes(*from, e.label))
         .for_each(|(_, e)| entered[e.to as usize] = true);
     chain
         .graph
@@ -266,8 +266,8 @@ fn entered(chain: &Chain, shares: &[f64], passes: impl Fn(u32, u32) -> bool) -> 
 }
 
 impl Distribution for Passage {
-    fn moments(&self, spread: bool) -> Exact<(f64, f64)> {
-        *self.moments[usize::from(spread)].get_or_init(|| self.find_moments(spread))
+    fn moments(&self, with_sd: bool) -> Exact<(f64, f64)> {
+        *self.moments[usize::from(with_sd)].get_or_init(|| self.find_moments(with_sd))
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {

@@ -4,7 +4,7 @@ use super::sides;
 use crate::Model;
 use crate::solver::chain::{Exact, TooBig};
 use fairdraw::chance::{FAINTEST, NEARLY_SURE};
-use fairdraw_spec::question::{Comparison, Quantity, SMALLEST, Statistic};
+use fairdraw_spec::question::{Quantity, Relation, SMALLEST, Statistic};
 
 impl Model {
     /// A figure as it was worked out, unless rounding may have made more of it than is known.
@@ -17,9 +17,9 @@ impl Model {
         let range = || self.distribution(quantity)?.range();
         Ok(match statistic {
             _ if value.is_nan() => return Err(TooBig),
-            Statistic::Chance(comparison, bound) if value == 0.0 || value == 1.0 => {
+            Statistic::Chance(relation, bound) if value == 0.0 || value == 1.0 => {
                 let is_ruled_out =
-                    self.can_be(quantity, comparison, bound, value == 0.0) == Ok(false);
+                    self.can_be(quantity, relation, bound, value == 0.0) == Ok(false);
                 if is_ruled_out { value } else { value.clamp(FAINTEST, NEARLY_SURE) }
             }
             Statistic::Mean if value == 0.0 && range() != Ok((0.0, 0.0)) => FAINTEST,
@@ -34,15 +34,15 @@ impl Model {
         })
     }
 
-    /// Whether it is possible for a comparison of `quantity` with `bound` to come out as `outcome`.
+    /// Whether it is possible for a relation of `quantity` with `bound` to come out as `outcome`.
     pub(crate) fn can_be(
         &self,
         quantity: &Quantity,
-        comparison: Comparison,
+        relation: Relation,
         bound: f64,
         outcome: bool,
     ) -> Exact<bool> {
-        let [below, at, above] = sides(comparison, bound).map(|holds| holds == outcome);
+        let [below, at, above] = sides(relation, bound).map(|holds| holds == outcome);
         let value = bound.floor();
         let formula = self.closed_form(Statistic::Max, quantity);
         if formula.is_some_and(|most| (above && most > value) || (at && most == value)) {

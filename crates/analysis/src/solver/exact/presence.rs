@@ -3,7 +3,7 @@
 use super::table_rates;
 use crate::solver::chain::Exact;
 use crate::{Budget, Model, Shortcut};
-use fairdraw::reduce::{Merged, Outcome};
+use fairdraw::reduce::{Lumped, Target};
 use fairdraw::{Step, Table, TableState};
 
 /// What one table, or a way through several, says of an entry.
@@ -33,23 +33,23 @@ pub fn table_presence<T>(table: &Table<T>, state: &TableState, budget: &Budget) 
     }
 }
 
-/// For each mark below `marks`. A way is as sure as its least sure step, and a mark as its best way.
-fn flow(merged: &Merged, marks: usize, budget: &Budget) -> Vec<Presence> {
-    let mut found = vec![Presence::Never; marks + merged.tables.len()];
-    let send = |found: &mut [Presence], to: Outcome, presence: Presence| {
-        let place = to.table.map_or(to.mark as usize, |table| marks + table);
+/// For each label below `labels`. A way is as sure as its least sure step, and a label as its best way.
+fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Vec<Presence> {
+    let mut found = vec![Presence::Never; labels + lumped.tables.len()];
+    let send = |found: &mut [Presence], to: Target, presence: Presence| {
+        let place = to.table.map_or(to.label as usize, |table| labels + table);
         found[place] = found[place].max(presence);
     };
-    merged.rolls.iter().for_each(|&(root, _)| send(&mut found, root, Presence::KeepsComing));
-    for (number, (table, state)) in merged.tables.iter().zip(&merged.start).enumerate().rev() {
-        let visits = found[marks + number];
+    lumped.rolls.iter().for_each(|&(root, _)| send(&mut found, root, Presence::KeepsComing));
+    for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
+        let visits = found[labels + number];
         if visits > Presence::Never {
             for (&to, own) in table.items().iter().zip(table_presence(table, state, budget)) {
                 send(&mut found, to, visits.min(own));
             }
         }
     }
-    found.truncate(marks);
+    found.truncate(labels);
     found
 }
 
@@ -62,9 +62,9 @@ impl Model {
             return Ok(true);
         }
         let items = self.names.items().len();
-        let by_tables = || match self.source.merged(&self.marks(&self.identity())) {
-            Some(merged) if self.budget.takes(Shortcut::TableByTable) => {
-                flow(&merged, items, &self.budget)
+        let by_tables = || match self.source.lumped(&self.labels(&self.identity())) {
+            Some(lumped) if self.budget.takes(Shortcut::TableByTable) => {
+                flow(&lumped, items, &self.budget)
             }
             _ => vec![Presence::Perhaps; items],
         };
@@ -72,7 +72,7 @@ impl Model {
             Presence::Never => Ok(false),
             Presence::KeepsComing => Ok(true),
             Presence::Perhaps => match self.roll_chain(&[(item, 1)]) {
-                Ok(chain) => Ok(chain.graph.edges().any(|(_, edge)| edge.mark == 1)),
+                Ok(chain) => Ok(chain.graph.edges().any(|(_, edge)| edge.label == 1)),
                 Err(_) if self.has_been_seen(item) => Ok(true),
                 Err(too_big) => Err(too_big),
             },

@@ -5,12 +5,12 @@ use super::no_repeats::rates_without_repeats;
 use crate::solver::chain::{Chain, Exact, TooBig, explore};
 use crate::{Budget, Model, Shortcut};
 use fairdraw::chance::{NEARLY_SURE, both, share_of};
-use fairdraw::reduce::{Hints, Merged, Outcome};
+use fairdraw::reduce::{Hints, Lumped, Target};
 use fairdraw::{Step, Table, TableState};
 use std::collections::BTreeMap;
 
-/// The most sets of twins that get a chain each.
-pub const MAX_TWIN_SETS: usize = 300;
+/// The most symmetry classes that get a chain each.
+pub const MAX_SYMMETRY_CLASSES: usize = 300;
 
 /// One value for each item, or for each entry of a table.
 #[derive(Clone, Debug)]
@@ -21,10 +21,10 @@ pub struct Rates {
 }
 
 impl Rates {
-    fn of_chain(chain: &Chain, marks: usize) -> Exact<Self> {
-        let mut possible = vec![false; marks];
-        chain.graph.edges().for_each(|(_, edge)| possible[edge.mark as usize] = true);
-        Ok(Self { rates: chain.rates(marks)?, possible }.summing_to_one())
+    fn of_chain(chain: &Chain, labels: usize) -> Exact<Self> {
+        let mut possible = vec![false; labels];
+        chain.graph.edges().for_each(|(_, edge)| possible[edge.label as usize] = true);
+        Ok(Self { rates: chain.rates(labels)?, possible }.summing_to_one())
     }
 
     /// Where one of them always comes, its rate is 1. Otherwise none is.
@@ -37,9 +37,12 @@ impl Rates {
         self
     }
 
-    /// From one chain for each set of twins, in which the set's first member has mark 1.
-    fn by_twins(sets: &[Vec<usize>], mut chain: impl FnMut(usize) -> Exact<Self>) -> Exact<Self> {
-        if sets.len() > MAX_TWIN_SETS {
+    /// From one chain for each symmetry class, in which its first member has label 1.
+    fn by_symmetry(
+        sets: &[Vec<usize>],
+        mut chain: impl FnMut(usize) -> Exact<Self>,
+    ) -> Exact<Self> {
+        if sets.len() > MAX_SYMMETRY_CLASSES {
             return Err(TooBig);
         }
         let mut all = Self::none(sets.iter().map(Vec::len).sum());
@@ -76,56 +79,56 @@ pub fn table_rates<T>(table: &Table<T>, state: &TableState, budget: &Budget) -> 
         return Ok(Rates { rates, possible }.summing_to_one());
     }
     let entries = table.items().len();
-    let twins = hints.twins.filter(|_| budget.takes(Shortcut::Symmetry));
+    let symmetry = hints.symmetry.filter(|_| budget.takes(Shortcut::Symmetry));
     let mut sets = BTreeMap::<u32, Vec<usize>>::new();
     for entry in 0..entries {
-        let set = twins.as_ref().map_or(entry as u32, |twins| twins[entry]);
+        let set = symmetry.as_ref().map_or(entry as u32, |symmetry| symmetry[entry]);
         sets.entry(set).or_default().push(entry);
     }
-    let solve = |marks: Vec<u32>, count: usize| {
-        let merged = Merged::of_table(table, state, &budget.marks(marks));
-        Rates::of_chain(&explore(&merged, budget.states(), budget)?, count)
+    let solve = |labels: Vec<u32>, count: usize| {
+        let lumped = Lumped::of_table(table, state, &budget.labels(labels));
+        Rates::of_chain(&explore(&lumped, budget.states(), budget)?, count)
     };
     if sets.len() == 1 {
         Ok(Rates { rates: vec![1.0 / entries as f64; entries], possible: vec![true; entries] })
     } else if sets.len() == entries {
         solve((0..entries as u32).collect(), entries)
     } else {
-        Rates::by_twins(&Vec::from_iter(sets.into_values()), |first| {
+        Rates::by_symmetry(&Vec::from_iter(sets.into_values()), |first| {
             solve((0..entries).map(|entry| u32::from(entry == first)).collect(), 2)
         })
     }
 }
 
-/// The rate of each mark below `marks`, by following the flow down the tables.
-fn flow(merged: &Merged, marks: usize, budget: &Budget) -> Exact<Rates> {
+/// The rate of each label below `labels`, by following the flow down the tables.
+fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Exact<Rates> {
     if !budget.takes(Shortcut::TableByTable) {
-        return Rates::of_chain(&explore(merged, budget.states(), budget)?, marks);
+        return Rates::of_chain(&explore(lumped, budget.states(), budget)?, labels);
     }
-    let mut all = Rates::none(marks);
-    // What arrives at each table, by the mark gathered on the way.
-    let mut arriving = vec![BTreeMap::<u32, f64>::new(); merged.tables.len()];
-    let mut send = |arriving: &mut [BTreeMap<u32, f64>], to: Outcome, mark: u32, rate: f64| {
-        let mark = (merged.combine)(mark, to.mark);
+    let mut all = Rates::none(labels);
+    // What arrives at each table, by the label gathered on the way.
+    let mut arriving = vec![BTreeMap::<u32, f64>::new(); lumped.tables.len()];
+    let mut send = |arriving: &mut [BTreeMap<u32, f64>], to: Target, label: u32, rate: f64| {
+        let label = (lumped.combine)(label, to.label);
         match to.table {
-            Some(table) => *arriving[table].entry(mark).or_default() += rate,
+            Some(table) => *arriving[table].entry(label).or_default() += rate,
             None => {
-                all.rates[mark as usize] += rate;
-                all.possible[mark as usize] = true;
+                all.rates[label as usize] += rate;
+                all.possible[label as usize] = true;
             }
         }
     };
-    send(&mut arriving, merged.rolls[0].0, 0, 1.0);
-    for (number, (table, state)) in merged.tables.iter().zip(&merged.start).enumerate().rev() {
+    send(&mut arriving, lumped.rolls[0].0, 0, 1.0);
+    for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
         let mut arrivals = std::mem::take(&mut arriving[number]).into_iter();
-        let Some((mark, visits)) = arrivals.next() else { continue };
+        let Some((label, visits)) = arrivals.next() else { continue };
         if arrivals.next().is_some() {
             // The way into a table and its draw can be in step, so they may not be multiplied.
             return Err(TooBig);
         }
         let Rates { rates, possible } = table_rates(table, state, budget)?;
         for entry in (0..rates.len()).filter(|&entry| possible[entry]) {
-            send(&mut arriving, table.items()[entry], mark, both(visits, rates[entry]));
+            send(&mut arriving, table.items()[entry], label, both(visits, rates[entry]));
         }
     }
     Ok(all.summing_to_one())
@@ -135,12 +138,15 @@ impl Model {
     /// The rate of every item.
     pub(crate) fn rates(&self) -> Exact<&Rates> {
         let items = self.names.items().len();
-        let by_twins =
-            || Rates::by_twins(&self.twins, |item| Rates::of_chain(&*self.chain(&[(item, 1)])?, 2));
+        let by_symmetry = || {
+            Rates::by_symmetry(&self.symmetry, |item| {
+                Rates::of_chain(&*self.chain(&[(item, 1)])?, 2)
+            })
+        };
         let rates = self.exact.rates.get_or_init(|| {
-            match self.source.merged(&self.marks(&self.identity())) {
-                _ if self.drop.is_some() => by_twins(),
-                Some(merged) => flow(&merged, items, &self.budget),
+            match self.source.lumped(&self.labels(&self.identity())) {
+                _ if self.drop.is_some() => by_symmetry(),
+                Some(lumped) => flow(&lumped, items, &self.budget),
                 None => Rates::of_chain(&*self.chain(&self.identity())?, items),
             }
         });
@@ -148,14 +154,14 @@ impl Model {
     }
 
     pub(super) fn rate(&self, set: &[usize]) -> Exact<f64> {
-        let view = self.bits(&[set]);
+        let labelling = self.bits(&[set]);
         let rates = if self.drop.is_none()
-            && let Some(merged) = self.merged(&view)
-            && let Ok(flow) = flow(&merged, 2, &self.budget)
+            && let Some(lumped) = self.lumped(&labelling)
+            && let Ok(flow) = flow(&lumped, 2, &self.budget)
         {
             flow.rates
         } else {
-            self.chain(&view)?.rates(2)?
+            self.chain(&labelling)?.rates(2)?
         };
         Ok(share_of(rates[1], rates[0]))
     }

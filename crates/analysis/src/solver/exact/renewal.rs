@@ -24,7 +24,7 @@ impl Renewal {
     /// `None` unless X keeps coming, always into one state.
     pub fn new(chain: &Arc<Chain>, times: u64) -> Option<Self> {
         let mut targets =
-            chain.graph.edges().filter(|(_, edge)| edge.mark == 1).map(|(_, edge)| edge.to);
+            chain.graph.edges().filter(|(_, edge)| edge.label == 1).map(|(_, edge)| edge.to);
         let target = targets.next()?;
         if times == 1 || !chain.budget.takes(Shortcut::Renewal) || targets.any(|to| to != target) {
             return None;
@@ -79,9 +79,9 @@ impl Renewal {
 }
 
 impl Distribution for Renewal {
-    fn moments(&self, spread: bool) -> Exact<(f64, f64)> {
-        let (first_mean, first_sd) = self.first.moments(spread)?;
-        let (drought_mean, drought_sd) = self.drought.moments(spread)?;
+    fn moments(&self, with_sd: bool) -> Exact<(f64, f64)> {
+        let (first_mean, first_sd) = self.first.moments(with_sd)?;
+        let (drought_mean, drought_sd) = self.drought.moments(with_sd)?;
         let more = (self.times - 1) as f64;
         Ok((first_mean + more * (drought_mean + 1.0), first_sd.hypot(more.sqrt() * drought_sd)))
     }

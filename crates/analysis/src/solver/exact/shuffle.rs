@@ -3,7 +3,7 @@
 //! With c of X among N, the others before the first X, between two, and after the last all have one
 //! distribution G. A drought is one G, or, once in each bagful, the sum of two.
 
-use super::spread::Spread;
+use super::listed::Listed;
 use super::{Distribution, Split, least_where};
 use crate::solver::chain::Exact;
 use crate::{Budget, Model, Shortcut};
@@ -16,7 +16,7 @@ use std::sync::Arc;
 /// The most other things in a bag whose G is written out.
 const MAX_OTHERS: u64 = 3_000_000;
 
-/// A bag's contents by mark: in all, and still left.
+/// A bag's contents by label: in all, and still left.
 pub struct Shuffle {
     full: Vec<(u32, u64)>,
     left: Vec<(u32, u64)>,
@@ -24,24 +24,24 @@ pub struct Shuffle {
 }
 
 fn count(contents: &[(u32, u64)], wanted: impl Fn(u32) -> bool) -> u64 {
-    contents.iter().filter(|&&(mark, _)| wanted(mark)).map(|(_, count)| count).sum()
+    contents.iter().filter(|&&(label, _)| wanted(label)).map(|(_, count)| count).sum()
 }
 
 impl Model {
-    /// If nothing but one plain bag bears on `view`.
-    pub(super) fn shuffle(&self, view: &[(usize, u32)]) -> Option<Shuffle> {
-        let merged = self
-            .merged(view)
+    /// If nothing but one plain bag bears on `labelling`.
+    pub(super) fn shuffle(&self, labelling: &[(usize, u32)]) -> Option<Shuffle> {
+        let lumped = self
+            .lumped(labelling)
             .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Shuffle))?;
-        let ([table @ Table::Bag(bag)], [(root, _)]) = (&merged.tables[..], &merged.rolls[..])
+        let ([table @ Table::Bag(bag)], [(root, _)]) = (&lumped.tables[..], &lumped.rolls[..])
         else {
             return None;
         };
-        let marks = || table.items().iter().map(|outcome| outcome.mark | root.mark);
-        let fairdraw::TableState::Bag(state) = &merged.start[0] else { return None };
+        let labels = || table.items().iter().map(|outcome| outcome.label | root.label);
+        let fairdraw::TableState::Bag(state) = &lumped.start[0] else { return None };
         bag.is_shuffle().then(|| Shuffle {
-            full: marks().zip(bag.counts().to_vec()).collect(),
-            left: marks().zip(bag.left(state)).collect(),
+            full: labels().zip(bag.counts().to_vec()).collect(),
+            left: labels().zip(bag.left(state)).collect(),
             budget: self.budget.clone(),
         })
     }
@@ -52,36 +52,37 @@ impl Shuffle {
         count(&self.full, |_| true)
     }
 
-    /// The long-run chance that the next draws have these marks; `None` is any draw. The window must
+    /// The long-run chance that the next draws have these labels; `None` is any draw. The window must
     /// be no longer than the bag, so that it holds one refill at most.
-    fn window(&self, marks: &[Option<u32>]) -> Option<f64> {
-        let (size, length) = (self.size(), marks.len());
-        let within = |marks: &[Option<u32>]| -> f64 {
-            let named: Vec<u32> = marks.iter().flatten().copied().collect();
-            let chance = |(drawn, &mark): (usize, &u32)| {
-                let gone = named[..drawn].iter().filter(|&&earlier| earlier == mark).count() as u64;
-                count(&self.full, |own| own == mark).saturating_sub(gone) as f64
+    fn window(&self, labels: &[Option<u32>]) -> Option<f64> {
+        let (size, length) = (self.size(), labels.len());
+        let within = |labels: &[Option<u32>]| -> f64 {
+            let named: Vec<u32> = labels.iter().flatten().copied().collect();
+            let chance = |(drawn, &label): (usize, &u32)| {
+                let gone =
+                    named[..drawn].iter().filter(|&&earlier| earlier == label).count() as u64;
+                count(&self.full, |own| own == label).saturating_sub(gone) as f64
                     / (size - drawn as u64) as f64
             };
             named.iter().enumerate().map(chance).fold(1.0, both)
         };
         let whole = size.checked_sub(length as u64)? + 1;
         let across: f64 = (1..length)
-            .map(|refill| both(within(&marks[..refill]), within(&marks[refill..])))
+            .map(|refill| both(within(&labels[..refill]), within(&labels[refill..])))
             .sum();
-        Some(both(whole as f64 * within(marks) + across, 1.0 / size as f64))
+        Some(both(whole as f64 * within(labels) + across, 1.0 / size as f64))
     }
 
-    /// The long-run chances of `past` followed by mark 1, and of `past` followed by any other.
+    /// The long-run chances of `past` followed by label 1, and of `past` followed by any other.
     pub fn after(&self, past: &[Option<u32>]) -> Option<[f64; 2]> {
         let mut chances = [0.0; 2];
-        for mark in BTreeSet::from_iter(self.full.iter().map(|&(mark, _)| mark)) {
-            chances[usize::from(mark != 1)] += self.window(&[past, &[Some(mark)]].concat())?;
+        for label in BTreeSet::from_iter(self.full.iter().map(|&(label, _)| label)) {
+            chances[usize::from(label != 1)] += self.window(&[past, &[Some(label)]].concat())?;
         }
         Some(chances)
     }
 
-    /// The chance that two draws in a row have the same mark.
+    /// The chance that two draws in a row have the same label.
     pub fn repeat(&self) -> f64 {
         let size = self.size();
         let (mut same, mut different) = (0.0, 0.0);
@@ -93,9 +94,9 @@ impl Shuffle {
         share_of(same, different)
     }
 
-    /// X has mark 1.
+    /// X has label 1.
     pub fn distribution(&self, quantity: &Quantity) -> Option<Arc<dyn Distribution>> {
-        let others_and_hits = |contents| [0, 1].map(|mark| count(contents, |own| own == mark));
+        let others_and_hits = |contents| [0, 1].map(|label| count(contents, |own| own == label));
         let [others, hits] = others_and_hits(&self.full);
         if hits == 0 || !(1..=MAX_OTHERS).contains(&others) {
             return None;
@@ -112,7 +113,7 @@ impl Shuffle {
 }
 
 /// A streak of k or more is another draw and then k of X, which may span one refill.
-fn streaks(hits: u64, others: u64) -> Spread {
+fn streaks(hits: u64, others: u64) -> Listed {
     let (size, longest) = ((hits + others) as f64, (2 * hits).min(1100) as usize);
     let run = |from: f64| -> Vec<f64> {
         let steps = (0..longest)
@@ -129,7 +130,7 @@ fn streaks(hits: u64, others: u64) -> Spread {
             + (0..k).map(|j| after_other[j] * fresh[k - j]).sum::<f64>()
     };
     let tails: Vec<f64> = (1..=longest).map(|k| at_least(k) / at_least(1)).chain([0.0]).collect();
-    Spread {
+    Listed {
         least: 1,
         chances: tails.windows(2).map(|pair| pair[0] - pair[1]).collect(),
         most: Some(2.0 * hits as f64),

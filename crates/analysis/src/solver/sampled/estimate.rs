@@ -24,9 +24,9 @@ fn batch_seeds() -> impl ParallelIterator<Item = Seed> {
     (0..BATCHES).into_par_iter().map(|batch| seed().numbered(batch))
 }
 
-/// The mark of each whole draw or drop, from those of its rolls.
-fn units(marks: &[u32], rolls: usize) -> impl Iterator<Item = u32> {
-    marks.chunks(rolls).map(|unit| unit.iter().fold(0, |all, mark| all | mark))
+/// The label of each whole draw or drop, from those of its rolls.
+fn units(labels: &[u32], rolls: usize) -> impl Iterator<Item = u32> {
+    labels.chunks(rolls).map(|unit| unit.iter().fold(0, |all, label| all | label))
 }
 
 /// Of the windows of draws that `judge` gives a verdict on, counts those that pass.
@@ -40,8 +40,8 @@ struct Windows<'a> {
 }
 
 impl Observer for Windows<'_> {
-    fn count(&mut self, marks: &[u32]) {
-        self.recent.extend(units(marks, self.rolls));
+    fn count(&mut self, labels: &[u32]) {
+        self.recent.extend(units(labels, self.rolls));
         for passes in self.recent.windows(self.width).filter_map(self.judge) {
             self.passed += f64::from(passes);
             self.judged += 1.0;
@@ -50,22 +50,22 @@ impl Observer for Windows<'_> {
     }
 }
 
-/// The droughts and streaks of mark 1.
+/// The droughts and streaks of label 1.
 struct RunsOfOne {
     runs: Runs,
     rolls: usize,
 }
 
 impl Observer for RunsOfOne {
-    fn count(&mut self, marks: &[u32]) {
-        for mark in units(marks, self.rolls) {
-            self.runs.add(mark);
+    fn count(&mut self, labels: &[u32]) {
+        for label in units(labels, self.rolls) {
+            self.runs.add(label);
         }
     }
 
     fn finish(&mut self, game: &mut dyn Game, overtime: u64) {
-        let mut marks = rolls(game, CHUNK / 16);
-        let unit = |_| marks.by_ref().take(self.rolls).fold(0, |all, mark| all | mark);
+        let mut labels = rolls(game, CHUNK / 16);
+        let unit = |_| labels.by_ref().take(self.rolls).fold(0, |all, label| all | label);
         self.runs.finish((0..overtime).map(unit));
     }
 }
@@ -75,8 +75,9 @@ impl Model {
         match question {
             Question::Rate(set, after) => {
                 let (sets, masks) = Self::after_bits(set, after);
-                let follows =
-                    |past: &[u32]| past.iter().zip(&masks).all(|(mark, mask)| mark & mask == *mask);
+                let follows = |past: &[u32]| {
+                    past.iter().zip(&masks).all(|(label, mask)| label & mask == *mask)
+                };
                 let judge = |last: &[u32]| follows(last).then(|| last[masks.len()] & 1 == 1);
                 self.share_of_windows(&self.bits(&sets), masks.len() + 1, &judge)
             }
@@ -99,7 +100,7 @@ impl Model {
         let sampler = self.sampler(&[(item, 1)]);
         let length = self.budget.rolls() / 10;
         batch_seeds()
-            .any(|seed| rolls(&mut *sampler.game(seed), CHUNK).take(length).any(|mark| mark == 1))
+            .any(|seed| rolls(&mut *sampler.game(seed), CHUNK).take(length).any(|label| label == 1))
     }
 
     fn sampled_figure(&self, statistic: Statistic, quantity: &Quantity, rolls: usize) -> Answer {
@@ -117,12 +118,12 @@ impl Model {
     }
 
     /// `None` if a game would take too long to reach its long run.
-    fn long_games(&self, view: &[(usize, u32)]) -> Option<LongGames<'_>> {
-        let warm_up = self.warm_up(view)?;
+    fn long_games(&self, labelling: &[(usize, u32)]) -> Option<LongGames<'_>> {
+        let warm_up = self.warm_up(labelling)?;
         let rolls = self.rolls() as usize;
         let units_a_game = self.budget.rolls().max(warm_up).div_ceil(rolls).max(100);
         Some(LongGames {
-            sampler: self.sampler(view),
+            sampler: self.sampler(labelling),
             seed: seed(),
             games: BATCHES,
             units: BATCHES * units_a_game as u64,
@@ -134,7 +135,7 @@ impl Model {
 
     fn share_of_windows(
         &self,
-        view: &[(usize, u32)],
+        labelling: &[(usize, u32)],
         width: usize,
         judge: &(dyn Fn(&[u32]) -> Option<bool> + Sync),
     ) -> Answer {
@@ -148,7 +149,7 @@ impl Model {
             judged: 0.0,
         };
         let Some(Ok(games)) =
-            self.long_games(view).map(|games| games.play(&Progress::default(), begin))
+            self.long_games(labelling).map(|games| games.play(&Progress::default(), begin))
         else {
             return Answer::UNKNOWN;
         };
@@ -158,7 +159,7 @@ impl Model {
     fn runs_of(&self, set: &Set) -> Option<Vec<Runs>> {
         let per_unit = self.rolls() as usize;
         let begin = |game: &mut dyn Game| {
-            let before = rolls(game, per_unit).take(per_unit).fold(0, |all, mark| all | mark);
+            let before = rolls(game, per_unit).take(per_unit).fold(0, |all, label| all | label);
             RunsOfOne { runs: Runs::new(1, before), rolls: per_unit }
         };
         let games = self.long_games(&self.bits(&[set]))?.play(&Progress::default(), begin).ok()?;
@@ -168,7 +169,7 @@ impl Model {
     fn sample_from_start(&self, quantity: &Quantity, batch_rolls: usize) -> Option<Samples> {
         let meter = Meter::new(self, quantity).ok()?;
         let short_games = ShortGames {
-            sampler: self.sampler(&meter.view),
+            sampler: self.sampler(&meter.labelling),
             meter: &meter,
             longest: self.budget.stretched(MAX_GAME_ROLLS),
         };
@@ -203,9 +204,9 @@ impl ShortGames<'_> {
         for _ in 0..games {
             game.restart();
             let mut reading = Reading::default();
-            values.add(rolls(&mut *game, chunk).take(self.longest).find_map(|mark| {
+            values.add(rolls(&mut *game, chunk).take(self.longest).find_map(|label| {
                 rolled += 1;
-                self.meter.feed(&mut reading, mark, &mut amount)
+                self.meter.feed(&mut reading, label, &mut amount)
             })?);
         }
         Some((values, rolled))

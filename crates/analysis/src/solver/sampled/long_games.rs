@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 /// Counts something along one game.
 pub trait Observer: Send {
-    /// Takes the marks of some whole draws or drops.
-    fn count(&mut self, marks: &[u32]);
+    /// Takes the labels of some whole draws or drops.
+    fn count(&mut self, labels: &[u32]);
 
     /// May play on, for up to `overtime` draws or drops, to see the end of what is under way.
     fn finish(&mut self, _game: &mut dyn Game, _overtime: u64) {}
@@ -43,13 +43,13 @@ impl LongGames<'_> {
             let mut observer = begin(&mut *game);
 
             let units_a_chunk = CHUNK.div_ceil(self.rolls);
-            let mut marks = vec![0; units_a_chunk * self.rolls];
+            let mut labels = vec![0; units_a_chunk * self.rolls];
             let mut left = self.units / self.games + u64::from(number < self.units % self.games);
             while left > 0 {
                 let units = left.min(units_a_chunk as u64);
-                let marks = &mut marks[..units as usize * self.rolls];
-                game.fill(marks);
-                observer.count(marks);
+                let labels = &mut labels[..units as usize * self.rolls];
+                game.fill(labels);
+                observer.count(labels);
                 progress.advance(units)?;
                 left -= units;
             }

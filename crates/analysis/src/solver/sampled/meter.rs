@@ -1,13 +1,13 @@
 use crate::Model;
 use crate::solver::chain::Exact;
 use crate::solver::exact::{Amounts, Members};
-use crate::solver::model::View;
+use crate::solver::model::Labelling;
 use fairdraw_spec::question::Quantity;
 
 /// Measures a quantity along a sequence of rolls.
 pub struct Meter {
     pub quantity: Quantity,
-    pub view: View,
+    pub labelling: Labelling,
     rolls: u64,
     amounts: Amounts,
     members: Option<Members>,
@@ -16,9 +16,9 @@ pub struct Meter {
 /// What a [`Meter`] has seen so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reading {
-    /// The rolls of the current drop, and their marks.
+    /// The rolls of the current drop, and their labels.
     rolled: u64,
-    marks: u32,
+    labels: u32,
     /// The draws or drops so far. Droughts and streaks do not need them.
     clock: i64,
     run: i64,
@@ -32,7 +32,7 @@ impl Meter {
     pub fn new(model: &Model, quantity: &Quantity) -> Exact<Self> {
         use Quantity::{Collect, Count, Drought, LongestDrought, LongestStreak, Streak, Wait};
         let (mut amounts, mut members) = (Amounts::new(), None);
-        let view = match quantity {
+        let labelling = match quantity {
             Drought(set)
             | Streak(set)
             | Wait(set, _)
@@ -40,13 +40,13 @@ impl Meter {
             | LongestStreak(Some(set), _) => model.bits(&[set]),
             LongestStreak(None, _) => model.identity(),
             Count(set, _) => {
-                let view;
-                (view, amounts) = model.amounts(set);
-                view
+                let labelling;
+                (labelling, amounts) = model.amounts(set);
+                labelling
             }
-            Collect(set) => members.insert(model.members(set.as_deref())?).view.clone(),
+            Collect(set) => members.insert(model.members(set.as_deref())?).labelling.clone(),
         };
-        Ok(Self { quantity: quantity.clone(), view, rolls: model.rolls(), amounts, members })
+        Ok(Self { quantity: quantity.clone(), labelling, rolls: model.rolls(), amounts, members })
     }
 
     pub fn is_long_run(&self) -> bool {
@@ -72,31 +72,31 @@ impl Meter {
     pub fn feed(
         &self,
         reading: &mut Reading,
-        mark: u32,
+        label: u32,
         amount: impl FnOnce((i64, i64)) -> i64,
     ) -> Option<i64> {
-        if let Some(&range) = self.amounts.get(mark as usize) {
+        if let Some(&range) = self.amounts.get(label as usize) {
             reading.score += amount(range);
         }
         if let Some(members) = &self.members {
             reading.found.resize(members.len(), false);
             let is_new = |&member: &usize| !std::mem::replace(&mut reading.found[member], true);
-            reading.score += members.brought(mark).filter(is_new).count() as i64;
+            reading.score += members.brought(label).filter(is_new).count() as i64;
         }
         reading.rolled += 1;
-        reading.marks |= mark;
+        reading.labels |= label;
         if reading.rolled < self.rolls {
             return None;
         }
         reading.rolled = 0;
-        let mark = std::mem::take(&mut reading.marks);
-        self.feed_unit(reading, mark)
+        let label = std::mem::take(&mut reading.labels);
+        self.feed_unit(reading, label)
     }
 
     #[inline]
-    fn feed_unit(&self, reading: &mut Reading, mark: u32) -> Option<i64> {
+    fn feed_unit(&self, reading: &mut Reading, label: u32) -> Option<i64> {
         let Reading { clock, run, score, last, .. } = reading;
-        let (is_x, before) = (mark == 1, *run);
+        let (is_x, before) = (label == 1, *run);
         *clock += i64::from(!self.is_long_run());
         let draws = match self.quantity {
             Quantity::Drought(_) => {
@@ -119,7 +119,7 @@ impl Meter {
                 *run = match self.quantity {
                     Quantity::LongestDrought(..) => (before + 1) * i64::from(!is_x),
                     Quantity::LongestStreak(Some(_), _) => (before + 1) * i64::from(is_x),
-                    _ => before * i64::from(last.replace(mark) == Some(mark)) + 1,
+                    _ => before * i64::from(last.replace(label) == Some(label)) + 1,
                 };
                 *score = (*run).max(*score);
                 draws

@@ -20,7 +20,7 @@ pub use meter::{Meter, Reading};
 pub use warm_up::play_warm_up;
 
 use super::Cache;
-use super::model::View;
+use super::model::Labelling;
 use super::source::Game;
 use fairdraw_spec::question::Quantity;
 use std::sync::Arc;
@@ -32,7 +32,7 @@ const CHUNK: usize = 4096;
 pub struct Caches {
     /// By the rolls in each batch, too.
     samples: Cache<(Quantity, usize), Option<Arc<Samples>>>,
-    warm_ups: Cache<View, Option<usize>>,
+    warm_ups: Cache<Labelling, Option<usize>>,
 }
 
 /// The positions of the bits that are set.
@@ -44,7 +44,7 @@ pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The marks of one game, roll by roll, made `chunk` at a time.
+/// The labels of one game, roll by roll, made `chunk` at a time.
 fn rolls<'a>(game: &'a mut dyn Game, chunk: usize) -> impl Iterator<Item = u32> + 'a {
     let mut buffer = vec![0; chunk];
     let mut next = chunk;

@@ -8,7 +8,7 @@ use crate::solver::exact::{Distribution, Passage, rates_by_formula};
 use crate::solver::source::Game;
 use crate::{Budget, Model};
 use fairdraw::dice::Played;
-use fairdraw::reduce::{Marks, Merged, Outcome};
+use fairdraw::reduce::{Labels, Lumped, Target};
 use fairdraw::{Dice, Seed, Step, Table, TableState};
 
 /// The least and the most rolls in a warm-up.
@@ -36,7 +36,8 @@ fn chain_settling(chain: &Chain) -> Exact<f64> {
     let mut until_home = Graph::default();
     for state in chain.graph.states() {
         let to = |edge: &Edge| if is_home[edge.to as usize] { EXIT } else { edge.to };
-        until_home.push_row(chain.graph.row(state).iter().map(|e| Edge::unmarked(to(e), e.chance)));
+        until_home
+            .push_row(chain.graph.row(state).iter().map(|e| Edge::unlabelled(to(e), e.chance)));
     }
     let surely = |start: &[f64]| {
         let (mean, sd) = Passage::new(until_home.clone(), start, &chain.budget).moments(true)?;
@@ -45,22 +46,22 @@ fn chain_settling(chain: &Chain) -> Exact<f64> {
     Ok(surely(&[1.0])? + surely(&long_run.shares)?)
 }
 
-fn table_settling(table: &Table<Outcome>, state: &TableState, budget: &Budget) -> f64 {
+fn table_settling(table: &Table<Target>, state: &TableState, budget: &Budget) -> f64 {
     let by_kind = table.hints(state).settling.unwrap_or(f64::INFINITY);
     if by_kind <= ASSUMED {
         return by_kind;
     }
-    // Entries that lead the same way share a mark, which keeps the chain as small as the question's.
+    // Entries that lead the same way share a label, which keeps the chain as small as the question's.
     let mut ways = indexmap::IndexSet::new();
-    let marks = table.items().iter().map(|&outcome| ways.insert_full(outcome).0 as u32).collect();
-    let own = Merged::of_table(table, state, &Marks::new(marks));
+    let labels = table.items().iter().map(|&target| ways.insert_full(target).0 as u32).collect();
+    let own = Lumped::of_table(table, state, &Labels::new(labels));
     let chain = explore(&own, budget.states() / 3, budget);
     chain.and_then(|chain| chain_settling(&chain)).map_or(by_kind, |draws| draws.min(by_kind))
 }
 
 /// Roughly how often each entry comes, once the table has had `settling` draws.
 fn rough_rates(
-    table: &Table<Outcome>,
+    table: &Table<Target>,
     state: &TableState,
     settling: f64,
     budget: &Budget,
@@ -85,16 +86,16 @@ fn rough_rates(
         .collect()
 }
 
-fn tree_settling(merged: &Merged, budget: &Budget) -> f64 {
-    let rolls: u64 = merged.rolls.iter().map(|(_, times)| times).sum();
+fn tree_settling(lumped: &Lumped, budget: &Budget) -> f64 {
+    let rolls: u64 = lumped.rolls.iter().map(|(_, times)| times).sum();
     // For each table, its share of the rolls, and the rolls before those above it have settled.
-    let mut shares = vec![0.0; merged.tables.len()];
-    let mut waits = vec![0f64; merged.tables.len()];
-    for &(root, times) in &merged.rolls {
+    let mut shares = vec![0.0; lumped.tables.len()];
+    let mut waits = vec![0f64; lumped.tables.len()];
+    for &(root, times) in &lumped.rolls {
         root.table.into_iter().for_each(|table| shares[table] += times as f64 / rolls as f64);
     }
     let mut longest = 0f64;
-    for (number, (table, state)) in merged.tables.iter().zip(&merged.start).enumerate().rev() {
+    for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
         if shares[number] < UNSEEN {
             continue;
         }
@@ -104,10 +105,9 @@ fn tree_settling(merged: &Merged, budget: &Budget) -> f64 {
         if longest > budget.stretched(LONGEST) as f64 {
             break;
         }
-        if table.items().iter().any(|outcome| outcome.table.is_some()) {
-            for (outcome, rate) in table.items().iter().zip(rough_rates(table, state, own, budget))
-            {
-                let Some(below) = outcome.table else { continue };
+        if table.items().iter().any(|target| target.table.is_some()) {
+            for (target, rate) in table.items().iter().zip(rough_rates(table, state, own, budget)) {
+                let Some(below) = target.table else { continue };
                 shares[below] += shares[number] * rate;
                 waits[below] = waits[below].max(settled);
             }
@@ -117,13 +117,13 @@ fn tree_settling(merged: &Merged, budget: &Budget) -> f64 {
 }
 
 impl Model {
-    /// The rolls after which what `view` shows has reached its long run, unless that is too long.
-    pub(crate) fn warm_up(&self, view: &[(usize, u32)]) -> Option<usize> {
-        self.sampled.warm_ups.get(self.canonical(view), || {
-            let needed = match (self.merged(view), self.hints.settling) {
-                (Some(merged), _) => tree_settling(&merged, &self.budget.at_least_usual()),
+    /// The rolls after which what `labelling` shows has reached its long run, unless that is too long.
+    pub(crate) fn warm_up(&self, labelling: &[(usize, u32)]) -> Option<usize> {
+        self.sampled.warm_ups.get(self.canonical(labelling), || {
+            let needed = match (self.lumped(labelling), self.hints.settling) {
+                (Some(lumped), _) => tree_settling(&lumped, &self.budget.at_least_usual()),
                 (None, Some(draws)) => draws,
-                (None, None) => match self.roll_chain(view) {
+                (None, None) => match self.roll_chain(labelling) {
                     Ok(chain) => chain_settling(&chain).ok()?,
                     Err(TooBig) => ASSUMED,
                 },
@@ -142,10 +142,10 @@ pub fn play_warm_up(game: &mut dyn Game, rolls: usize, unit: usize, seed: Seed) 
     let mut dice = Played::new(seed.stream("warm-up").generator());
     let units = rolls.div_ceil(unit).max(64);
     let mut left = (units + dice.index(units)) * unit;
-    let mut marks = vec![0; super::CHUNK];
+    let mut labels = vec![0; super::CHUNK];
     while left > 0 {
-        let part = left.min(marks.len());
-        game.fill(&mut marks[..part]);
+        let part = left.min(labels.len());
+        game.fill(&mut labels[..part]);
         left -= part;
     }
 }

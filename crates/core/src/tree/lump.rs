@@ -1,39 +1,40 @@
 //! A tree's hooks: only the tables that bear on a question are explored.
 
 use super::{Link, Node, Tree};
-use crate::reduce::{Hints, Marks, Memory, Merge, Merged, Outcome, classes};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target, classes};
 use crate::{Step, TableState};
 use alloc::vec;
 use alloc::vec::Vec;
 
 impl<T> Tree<T> {
-    /// A table whose entries all come to the same mark is replaced by that mark.
-    pub(super) fn merge(&self, states: &[TableState], marks: &Marks) -> Merged {
+    /// A table whose entries all come to the same label is replaced by that label.
+    pub(super) fn lump(&self, states: &[TableState], labels: &Labels) -> Lumped {
         let single = [(self.root, 1)];
-        let rolls = marks.drop.map_or(&single[..], |drop| &self.drops()[drop].rolls);
+        let rolls = labels.drop.map_or(&single[..], |drop| &self.drops()[drop].rolls);
         let is_reached = self.reached_from(rolls);
         let (mut tables, mut start) = (Vec::new(), Vec::new());
-        let mut known = vec![Outcome::new(0, None); self.nodes.len()];
-        let outcome = |link: Link, known: &[Outcome]| match link {
-            Link::Item(item) => Outcome::new(marks.of[item as usize], None),
+        let mut known = vec![Target::new(0, None); self.nodes.len()];
+        let target = |link: Link, known: &[Target]| match link {
+            Link::Item(item) => Target::new(labels.of[item as usize], None),
             Link::Table(node) => known[node as usize],
         };
         let first_group = usize::from(self.has_top());
         let reached = self.nodes.iter().enumerate().filter(|&(number, _)| is_reached[number]);
         for (number, Node { table, links, .. }) in reached.rev() {
-            let own = number.checked_sub(first_group).map_or(0, |g| marks.of[self.items.len() + g]);
-            let outcomes = marks.entries(links.iter().map(|&link| outcome(link, &known)));
-            known[number] = if outcomes.iter().all(|&other| other == outcomes[0]) {
-                Outcome { mark: (marks.combine)(own, outcomes[0].mark), ..outcomes[0] }
+            let own =
+                number.checked_sub(first_group).map_or(0, |g| labels.of[self.items.len() + g]);
+            let targets = labels.entries(links.iter().map(|&link| target(link, &known)));
+            known[number] = if targets.iter().all(|&other| other == targets[0]) {
+                Target { label: (labels.combine)(own, targets[0].label), ..targets[0] }
             } else {
-                let (table, state) = table.merge(&states[number], &outcomes);
+                let (table, state) = table.lump(&states[number], &targets);
                 tables.push(table);
                 start.push(state);
-                Outcome::new(own, Some(tables.len() - 1))
+                Target::new(own, Some(tables.len() - 1))
             };
         }
-        let rolls = rolls.iter().map(|&(link, times)| (outcome(link, &known), times)).collect();
-        Merged::new(tables, start, rolls, marks)
+        let rolls = rolls.iter().map(|&(link, times)| (target(link, &known), times)).collect();
+        Lumped::new(tables, start, rolls, labels)
     }
 
     /// For each table, whether some way leads to it from `rolls`. Others belong to other drops.
@@ -59,13 +60,14 @@ impl<T> Tree<T> {
             hints[number].shares.clone().unwrap_or_else(|| vec![1.0 / entries as f64; entries])
         };
 
-        // Items are twins if they are so in the one table that holds them.
+        // Items are symmetric if they are so in the one table that holds them.
         let mut homes = vec![Vec::new(); self.items.len()];
         for (number, (node, hints)) in self.nodes.iter().zip(&hints).enumerate() {
             for (entry, &link) in node.links.iter().enumerate() {
                 if let Link::Item(item) = link {
-                    let twin = hints.twins.as_ref().map_or(entry as u32, |twins| twins[entry]);
-                    homes[item as usize].push((number, twin));
+                    let class =
+                        hints.symmetry.as_ref().map_or(entry as u32, |symmetry| symmetry[entry]);
+                    homes[item as usize].push((number, class));
                 }
             }
         }
@@ -82,7 +84,7 @@ impl<T> Tree<T> {
         let memory = forgets.then_some(Memory::Draws(0));
         Hints {
             shares: (!alone || hints[0].shares.is_some()).then(|| self.item_flow(typed)),
-            twins: Some(classes(homes.iter().enumerate().map(key)).0),
+            symmetry: Some(classes(homes.iter().enumerate().map(key)).0),
             memory: if alone { hints[0].memory } else { memory },
             ..Hints::default()
         }

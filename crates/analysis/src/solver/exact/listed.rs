@@ -2,14 +2,14 @@ use super::{Distribution, Split, least_where, moments_of};
 use crate::solver::chain::{Exact, TooBig};
 
 /// A distribution written out: the chance of each value from `least` up.
-pub struct Spread {
+pub struct Listed {
     pub least: i64,
     pub chances: Vec<f64>,
     /// The most that is possible, where that is known and `least` is the least.
     pub most: Option<f64>,
 }
 
-impl Distribution for Spread {
+impl Distribution for Listed {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
         let values = (self.least..).map(|value| value as f64);
         Ok(moments_of(values.zip(self.chances.iter().copied())))

@@ -3,11 +3,11 @@
 //! Each state carries a summary of the totals with which it is reached, and one step mixes those
 //! along the edges. The summary is the moments, the extremes or the whole distribution.
 
+use super::listed::Listed;
 use super::passage::NEGLIGIBLE;
-use super::spread::Spread;
 use super::{Distribution, Split};
 use crate::solver::chain::{Chain, Exact, FAINT, TooBig};
-use crate::solver::model::View;
+use crate::solver::model::Labelling;
 use crate::{Model, Shortcut};
 use std::sync::{Arc, OnceLock};
 
@@ -18,31 +18,31 @@ const EDGE_COST: u64 = 12;
 /// The most totals that one state can be reached with.
 const MAX_WIDTH: i64 = 4_000_000;
 
-/// For each mark, the least and the most that a draw adds. All between are equally likely.
+/// For each label, the least and the most that a draw adds. All between are equally likely.
 pub type Amounts = Vec<(i64, i64)>;
 
-pub struct Tally {
+pub struct Total {
     chain: Arc<Chain>,
     amounts: Amounts,
     draws: u64,
-    spread: OnceLock<Exact<Spread>>,
+    listed: OnceLock<Exact<Listed>>,
 }
 
 impl Model {
-    /// What counting a set takes: bit 0 marks the set, and the rest says which quantity an item has.
-    pub(crate) fn amounts(&self, set: &[usize]) -> (View, Amounts) {
-        let (mut view, mut amounts) = (self.bits(&[set]), vec![(0, 0), (1, 1)]);
+    /// What counting a set takes: bit 0 stands for the set, and the rest says which quantity an item has.
+    pub(crate) fn amounts(&self, set: &[usize]) -> (Labelling, Amounts) {
+        let (mut labelling, mut amounts) = (self.bits(&[set]), vec![(0, 0), (1, 1)]);
         let has_table = set.iter().any(|&name| name >= self.names.items().len());
         for (&item, range) in self.drop.iter().flat_map(|(_, drop)| &drop.quantities) {
-            let mark = amounts.len() as u32;
-            match view.binary_search_by_key(&item, |&(name, _)| name) {
-                Ok(place) => view[place].1 |= mark,
-                Err(place) if has_table => view.insert(place, (item, mark)),
+            let label = amounts.len() as u32;
+            match labelling.binary_search_by_key(&item, |&(name, _)| name) {
+                Ok(place) => labelling[place].1 |= label,
+                Err(place) if has_table => labelling.insert(place, (item, label)),
                 Err(_) => continue,
             }
             amounts.extend([(0, 0), (*range.start() as i64, *range.end() as i64)]);
         }
-        (view, amounts)
+        (labelling, amounts)
     }
 }
 
@@ -57,9 +57,9 @@ trait Summary: Sized {
     }
 }
 
-impl Tally {
+impl Total {
     pub fn new(chain: Arc<Chain>, amounts: Amounts, draws: u64) -> Self {
-        Self { chain, amounts, draws, spread: OnceLock::new() }
+        Self { chain, amounts, draws, listed: OnceLock::new() }
     }
 
     fn run<S: Summary>(&self, draws: u64) -> Exact<S> {
@@ -73,13 +73,13 @@ impl Tally {
             for (state, summary) in live.drain(..) {
                 let mut additions = 0;
                 for edge in graph.row(state) {
-                    additions += EDGE_COST + summary.cost(self.amounts[edge.mark as usize]);
+                    additions += EDGE_COST + summary.cost(self.amounts[edge.label as usize]);
                 }
                 work.add(additions.div_ceil(ADDITIONS_A_STEP).try_into().map_err(|_| TooBig)?)?;
                 for edge in graph.row(state) {
                     let into = &mut next[edge.to as usize];
                     let was_empty = into.is_none();
-                    S::mix(into, &summary, edge.chance, self.amounts[edge.mark as usize])?;
+                    S::mix(into, &summary, edge.chance, self.amounts[edge.label as usize])?;
                     if was_empty && into.is_some() {
                         reached.push(edge.to);
                     }
@@ -107,18 +107,18 @@ impl Tally {
         self.is_independent() && self.amounts == [(0, 0), (1, 1)]
     }
 
-    fn spread(&self) -> Exact<&Spread> {
-        let spread = self.spread.get_or_init(|| match self.chain.graph.row(0) {
+    fn listed(&self) -> Exact<&Listed> {
+        let listed = self.listed.get_or_init(|| match self.chain.graph.row(0) {
             [miss, hit] if self.is_binomial() && miss.chance > FAINT => {
                 binomial(self.draws, hit.chance / miss.chance)
             }
             _ => self.run(self.draws),
         });
-        spread.as_ref().map_err(|&big| big)
+        listed.as_ref().map_err(|&big| big)
     }
 }
 
-impl Distribution for Tally {
+impl Distribution for Total {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
         let (draws, times) = self.repeats();
         let Moments { mean, variance, .. } = self.run(draws)?;
@@ -139,11 +139,11 @@ impl Distribution for Tally {
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
-        self.spread()?.split(value)
+        self.listed()?.split(value)
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
-        self.spread()?.quantile(reached)
+        self.listed()?.quantile(reached)
     }
 }
 
@@ -194,7 +194,7 @@ impl Summary for (f64, f64) {
     }
 }
 
-impl Summary for Spread {
+impl Summary for Listed {
     fn nothing_yet() -> Self {
         Self { least: 0, chances: vec![1.0], most: None }
     }
@@ -239,16 +239,16 @@ impl Summary for Spread {
 }
 
 /// A 1 for each total that is possible, however unlikely.
-struct Possible(Spread);
+struct Possible(Listed);
 
 impl Summary for Possible {
     fn nothing_yet() -> Self {
-        Self(Spread::nothing_yet())
+        Self(Listed::nothing_yet())
     }
 
     fn mix(into: &mut Option<Self>, from: &Self, _: f64, amount: (i64, i64)) -> Exact<()> {
         let mut totals = into.take().map(|possible| possible.0);
-        Spread::mix(&mut totals, &from.0, 1.0, amount)?;
+        Listed::mix(&mut totals, &from.0, 1.0, amount)?;
         for chance in totals.iter_mut().flat_map(|totals| &mut totals.chances) {
             *chance = f64::from(*chance > 0.0);
         }
@@ -262,7 +262,7 @@ impl Summary for Possible {
 }
 
 /// Outward from the mode, by the ratio of each term to the next, and then scaled to total 1.
-fn binomial(draws: u64, odds: f64) -> Exact<Spread> {
+fn binomial(draws: u64, odds: f64) -> Exact<Listed> {
     let n = draws as f64;
     let mode = ((n + 1.0) * odds / (1.0 + odds)).floor().min(n);
     let side = |ratio: &dyn Fn(f64) -> f64| -> Exact<Vec<f64>> {
@@ -277,5 +277,5 @@ fn binomial(draws: u64, odds: f64) -> Exact<Spread> {
     let upper = side(&|step| (n - mode - step) / (mode + step + 1.0) * odds)?;
     let total = 1.0 + lower.iter().chain(&upper).sum::<f64>();
     let chances = lower.iter().rev().chain(&[1.0]).chain(&upper).map(|term| term / total).collect();
-    Ok(Spread { least: mode as i64 - lower.len() as i64, chances, most: None })
+    Ok(Listed { least: mode as i64 - lower.len() as i64, chances, most: None })
 }
