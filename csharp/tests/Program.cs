@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
@@ -97,6 +98,29 @@ static class Program
         Throws<ObjectDisposedException>(() => player.Save());
     }
 
+    static void PinnedSetup()
+    {
+        string[] pinned = File.ReadAllLines("corpus/setup.txt");
+        var spec = new Spec(File.ReadAllText("corpus/setup.toml"));
+        Setup setup = new Setup(7).Stream("players").Numbered(42).Input("luck", 5).Exclude("junk");
+
+        var player = new Randomizer(spec, setup);
+        Expect(string.Join(",", Enumerable.Range(0, 25).Select(_ => player.DrawName())) == pinned[0], "a setup");
+        var counters = from table in player.Counters() from one in table.Value select $"{table.Key}.{one.Key}={one.Value}";
+        Expect(string.Join(",", counters) == pinned[1], "counters");
+
+        var game = new Spawner(spec, setup);
+        var spawned = new List<string>();
+        game.Start();
+        game.Advance(1);
+        while (game.NextEvent(out LevelEvent next)) spawned.Add(spec.Items[next.Item]);
+        Expect(string.Join(",", spawned) == pinned[2], "a level's setup");
+
+        Expect(Throws<FairdrawException>(() => new Spawner(spec, setup.Input("luck", 99))).Kind == "input", "an input");
+        Expect(Throws<FairdrawException>(() => player.Load("{")).Kind == "save", "a save");
+        Expect(Throws<FairdrawException>(() => new Spec("kind = 'bga'")).Kind == "spec", "a spec");
+    }
+
     static void Changes()
     {
         Func<string, Spec> pity = more => new Spec(
@@ -167,6 +191,7 @@ static class Program
         }
         foreach (string line in File.ReadLines("corpus/pinned-long.tsv").Skip(1)) PinnedLong(line.Split('\t'));
         Loot();
+        PinnedSetup();
         Changes();
         Level();
         NoGarbage();

@@ -237,3 +237,28 @@ def test_the_examples_in_the_manual():
     assert blocks
     Path("manual.py").write_text("\n".join(blocks), encoding="utf-8")
     runpy.run_path("manual.py")
+
+
+def test_streams_inputs_and_exclusions_are_as_pinned():
+    spec = fairdraw.load("root/corpus/setup.toml").given({"luck": 5}, exclude=["junk"])
+    player = spec.randomizer(7, ["players", 42])
+    draws = player.draw(25)
+    counters = [
+        f"{table}.{name}={value}"
+        for table, values in player.counters().items()
+        for name, value in values.items()
+    ]
+    game = spec.spawner(7, ["players", 42])
+    game.start()
+    spawned = [event["item"] for event in game.advance(1)]
+    pinned = Path("root/corpus/setup.txt").read_text(encoding="utf-8").split()
+    assert [",".join(line) for line in (draws, counters, spawned)] == pinned
+    assert (player.counter("coin"), game.remaining) == (player.counters()["main"]["coin"], 0)
+
+
+def test_the_effort_decides_what_is_solved():
+    spec = fairdraw.load("tgm2")
+    methods = [spec.ask("rate(I after J)", effort=effort).method for effort in (1e-6, 1)]
+    assert methods == ["simulated", "exact"]
+    with pytest.raises(fairdraw.InputError, match="effort"):
+        spec.analyze(effort=-1)

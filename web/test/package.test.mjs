@@ -105,6 +105,29 @@ test("drops, counters, levels and audits work", () => {
   assert.equal(full.identify(pieces.join("")).data.candidates[0].name, "gameboy");
 });
 
+test("streams, inputs and exclusions are as pinned", () => {
+  const spec = full.load(read("corpus/setup.toml"));
+  const setup = [7, ["players", 42], { inputs: { luck: 5 }, exclude: ["junk"] }];
+  const player = spec.randomizer(...setup);
+  const draws = player.draw(25);
+  const counters = Object.entries(player.counters()).flatMap(([table, values]) => Object.entries(values).map(([name, value]) => `${table}.${name}=${value}`));
+  const game = spec.spawner(...setup);
+  game.start();
+  const spawned = game.advance(1000).map((event) => event.item);
+  assert.equal(`${draws}\n${counters}\n${spawned}\n`, read("corpus/setup.txt"));
+  assert.deepEqual(small.load({ kind: "weighted", items: ["a"] }).randomizer(1).counters(), {});
+});
+
+test("the effort decides what is solved, and a report is written when it is read", () => {
+  const spec = full.load("tgm2");
+  assert.deepEqual([1e-6, 1].map((effort) => spec.ask("rate(I after J)", { effort }).method), ["simulated", "exact"]);
+  const report = spec.analyze();
+  const { text } = report;
+  report.free();
+  assert.equal(report.text, text);
+  assert.throws(() => report.html, /is null/);
+});
+
 test("an option that would be ignored is refused", () => {
   const boss = full.load(read("specs/boss.toml"));
   const state = boss.randomizer(1).save();
@@ -124,7 +147,8 @@ test("an edit's changes to a save are data, and can be checked beforehand", () =
 });
 
 test("bad input throws, with its place", () => {
-  assert.throws(() => full.load("kind = 'bag'\nitmes = 1"), { name: "FairdrawError", line: 2, column: 1 });
+  assert.throws(() => full.load("kind = 'bag'\nitmes = 1"), { name: "FairdrawError", kind: "spec", line: 2, column: 1 });
+  assert.throws(() => full.load("nes").audit("not pieces at all"), { kind: "log" });
   assert.throws(() => small.load("nes").randomizer(-1), /a seed is a whole number/);
   const player = small.load("nes").randomizer(1);
   player.free();

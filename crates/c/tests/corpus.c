@@ -95,6 +95,67 @@ static void changes_as_data(void) {
   fd_spec_free(after);
 }
 
+static char *read_file(const char *path) {
+  char *text = NULL;
+  size_t capacity = 0;
+  FILE *file = fopen(path, "r");
+  assert(file && getdelim(&text, &capacity, 0, file) > 0);
+  fclose(file);
+  return text;
+}
+
+static void expect_next(const FdSpec *spec, uint32_t item, char **pinned) {
+  const char *name;
+  OK(fd_spec_item(spec, item, &name));
+  assert(strcmp(name, strsep(pinned, ",\n")) == 0);
+}
+
+static void pinned_setup(void) {
+  char *source = read_file("corpus/setup.toml"), *text = read_file("corpus/setup.txt"), *pinned = text;
+  FdSpec *spec;
+  FdSetup *setup;
+  FdRandomizer *player;
+  FdSpawner *game;
+  OK(fd_spec_parse(source, &spec));
+  OK(fd_setup_new(7, &setup));
+  OK(fd_setup_stream(setup, "players"));
+  OK(fd_setup_numbered(setup, 42));
+  OK(fd_setup_input(setup, "luck", 5));
+  OK(fd_setup_exclude(setup, "junk"));
+
+  OK(fd_randomizer_from(spec, setup, &player));
+  for (uint32_t item, draws = 0; draws < 25; draws++) {
+    OK(fd_draw(player, &item));
+    expect_next(spec, item, &pinned);
+  }
+  const FdCounter *counters;
+  size_t count;
+  OK(fd_counters(player, &counters, &count));
+  for (size_t i = 0; i < count; i++) {
+    char line[64];
+    snprintf(line, sizeof line, "%s.%s=%d", counters[i].table, counters[i].name, (int)counters[i].value);
+    assert(strcmp(line, strsep(&pinned, ",\n")) == 0);
+  }
+  FdEvent event;
+  OK(fd_spawner_from(spec, setup, &game));
+  OK(fd_spawner_start(game));
+  OK(fd_spawner_advance(game, 1000000000));
+  while (fd_spawner_next_event(game, &event) == FD_STATUS_OK && event.kind == FD_EVENT_KIND_SPAWN) {
+    expect_next(spec, event.item, &pinned);
+  }
+  assert(*pinned == 0);
+
+  assert(fd_load(player, "{", NULL) == FD_STATUS_BAD_INPUT && strcmp(fd_error_kind(), "save") == 0);
+  OK(fd_setup_input(setup, "luck", 99));
+  assert(fd_randomizer_from(spec, setup, &player) == FD_STATUS_BAD_INPUT && strcmp(fd_error_kind(), "input") == 0);
+  fd_spawner_free(game);
+  fd_randomizer_free(player);
+  fd_setup_free(setup);
+  fd_spec_free(spec);
+  free(source);
+  free(text);
+}
+
 int main(void) {
   char *line = NULL;
   size_t capacity = 0;
@@ -105,6 +166,7 @@ int main(void) {
   free(line);
   bad_arguments();
   changes_as_data();
+  pinned_setup();
   assert(rows > 20);
   printf("C: %d passed, 0 failed\n", rows);
   return 0;

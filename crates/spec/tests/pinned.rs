@@ -14,8 +14,8 @@ fn rows(corpus: &str) -> impl Iterator<Item = Vec<&str>> {
 fn draws_and_saves_are_as_pinned() {
     for row in rows(include_str!("../../../corpus/pinned.tsv")) {
         let [spec, seed, stream, draws, save, more] = row[..] else { panic!("{row:?}") };
-        let (spec, seed) =
-            (Spec::parse(spec).unwrap(), fairdraw::Seed::from(seed.parse::<u64>().unwrap()));
+        let spec = Spec::parse(spec).unwrap();
+        let seed = fairdraw::Seed::from(seed.parse::<u64>().unwrap());
         let mut player =
             spec.randomizer(if stream.is_empty() { seed } else { seed.stream(stream) });
         assert_eq!(player.by_ref().take(40).collect::<Vec<_>>().join(","), draws);
@@ -49,7 +49,8 @@ fn drop_and_level(pinned: &[&str]) -> [String; 6] {
         });
         events
     };
-    let (first_rolls, first_events) = (rolls(&mut player), events(&mut game));
+    let first_rolls = rolls(&mut player);
+    let first_events = events(&mut game);
     let player_save = serde_json::to_string(&player.save()).unwrap();
     let game_save = serde_json::to_string(&game.save()).unwrap();
 
@@ -73,4 +74,29 @@ fn drops_and_levels_go_on_from_saves_of_format_1() {
 fn drops_and_levels_are_saved_as_pinned() {
     let pinned: Vec<&str> = include_str!("../../../corpus/format-2.txt").lines().collect();
     assert_eq!(drop_and_level(&pinned)[..], pinned[..]);
+}
+
+#[test]
+fn streams_inputs_and_exclusions_are_as_pinned() {
+    let spec = Spec::parse(include_str!("../../../corpus/setup.toml")).unwrap();
+    let seed = fairdraw::Seed::from(7).stream("players").numbered(42);
+    let setting =
+        fairdraw::Setting { inputs: [("luck".into(), 5)].into(), excluded: ["junk".into()].into() };
+
+    let mut player = spec.player(&setting, seed).unwrap();
+    let draws = Vec::from_iter(player.by_ref().take(25));
+    let mut counters = Vec::new();
+    for (table, values) in player.counters() {
+        counters.extend(values.iter().map(|(name, value)| format!("{table}.{name}={value}")));
+    }
+    let mut game = Spawner::new(spec.level(player.rule()).unwrap(), seed);
+    let mut spawned = Vec::new();
+    game.start();
+    game.advance(Duration::from_secs(1), |event| {
+        if let fairdraw::spawner::Event::Spawn { item, .. } = event {
+            spawned.push(player.items()[item].clone());
+        }
+    });
+    let found = [draws, counters, spawned].map(|line| line.join(",") + "\n").concat();
+    assert_eq!(found, include_str!("../../../corpus/setup.txt"));
 }

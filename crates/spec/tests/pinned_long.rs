@@ -23,7 +23,9 @@ fn replay(spec: &Spec, seed: u64, steps: &str, in_bulk: bool) -> u32 {
                 } else {
                     items.fill_with(|| player.draw_index() as u32);
                 }
-                items.into_iter().for_each(|item| hash.add(item));
+                for item in items {
+                    hash.add(item);
+                }
             }
             ["roll", drop, count] => {
                 for _ in 0..count.parse().unwrap() {
