@@ -114,7 +114,9 @@ fn check_width(denominator: &UBig) -> Result<(), Error> {
 pub(crate) fn without_common_factor(mut numbers: Vec<UBig>) -> Vec<UBig> {
     let factor = numbers.iter().filter(|n| !n.is_zero()).fold(UBig::ZERO, |all, n| all.gcd(n));
     if factor > UBig::ONE {
-        numbers.iter_mut().for_each(|number| *number /= &factor);
+        for number in &mut numbers {
+            *number /= &factor;
+        }
     }
     numbers
 }

@@ -160,7 +160,8 @@ pub(crate) trait Lump: Step {
 
 /// Numbers the distinct keys in order of appearance. Returns each key's number, and the keys.
 pub(crate) fn classes<K: Ord + Clone>(keys: impl IntoIterator<Item = K>) -> (Vec<u32>, Vec<K>) {
-    let (mut numbers, mut distinct) = (BTreeMap::new(), Vec::new());
+    let mut numbers = BTreeMap::new();
+    let mut distinct = Vec::new();
     let number = |key: K| {
         *numbers.entry(key).or_insert_with_key(|key| {
             distinct.push(key.clone());
@@ -177,7 +178,9 @@ pub(crate) fn class_totals<A: Default + Clone + AddAssign>(
 ) -> Vec<A> {
     let count = class_of.iter().max().map_or(0, |&highest| highest as usize + 1);
     let mut totals = vec![A::default(); count];
-    class_of.iter().zip(amounts).for_each(|(&class, amount)| totals[class as usize] += amount);
+    for (&class, amount) in class_of.iter().zip(amounts) {
+        totals[class as usize] += amount;
+    }
     totals
 }
 
@@ -190,7 +193,8 @@ pub(crate) fn add_repeats<T: Ord, A: Default + Clone + AddAssign>(
         return (items, amounts);
     }
     let class_of = classes(&items).0;
-    let (mut classes, mut next) = (class_of.iter(), 0);
+    let mut classes = class_of.iter();
+    let mut next = 0;
     items.retain(|_| {
         let is_first = classes.next() == Some(&next);
         next += u32::from(is_first);
@@ -211,7 +215,9 @@ impl Symmetry {
     pub fn new<K: Ord + Clone>(keys: impl IntoIterator<Item = K>) -> Self {
         let (set_of, distinct) = classes(keys);
         let mut sets = vec![Vec::new(); distinct.len()];
-        set_of.iter().zip(0..).for_each(|(&set, entry)| sets[set as usize].push(entry));
+        for (&set, entry) in set_of.iter().zip(0..) {
+            sets[set as usize].push(entry);
+        }
         Self { set_of, sets }
     }
 }

@@ -121,8 +121,8 @@ fn from_json(text: &str, key: &str, value: &ast::Value) -> Result<Node, Error> {
         ast::Value::Object(object) => {
             let mut seen = HashSet::new();
             let entries = object.properties.iter().map(|property| {
-                let (key, key_span) =
-                    (property.name.as_str(), property.name.start()..property.name.end());
+                let key = property.name.as_str();
+                let key_span = property.name.start()..property.name.end();
                 if !seen.insert(key) {
                     return Err(Error::at(text, key_span, format!("{key:?} is given twice")));
                 }

@@ -82,7 +82,8 @@ impl Spec {
     /// A copy in which these numbers can vary, and those that are left to vary. Chances must total
     /// 100%, so in each table with no "rest", the largest that is not among them becomes the rest.
     pub fn freed(&self, paths: &[impl AsRef<str>]) -> Result<(Self, Vec<Knob>), Error> {
-        let (all, mut varied) = (self.knobs(), self.knobs_at(paths)?);
+        let all = self.knobs();
+        let mut varied = self.knobs_at(paths)?;
         let mut rests: Vec<&Knob> = Vec::new();
         for knob in varied.iter().filter(|knob| knob.needs_rest.is_some()) {
             let siblings = all.iter().filter(|other| other.needs_rest == knob.needs_rest);

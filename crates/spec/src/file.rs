@@ -147,7 +147,9 @@ impl File {
         let mut outline = json!(self.extras);
         outline["tables"] = self.tables.iter().map(|(name, table)| (name, json!(table))).collect();
         if let Value::Object(top) = json!(self.top) {
-            top.into_iter().for_each(|(key, value)| outline[key] = value);
+            for (key, value) in top {
+                outline[key] = value;
+            }
         }
         outline
     }

@@ -42,7 +42,8 @@ pub struct TextRows<'a> {
 impl<'a> TextRows<'a> {
     /// Finds the separator. `text` is UTF-8.
     pub fn new(text: impl Read + 'a) -> Result<Self, Error> {
-        let (mut text, mut sample) = (BufReader::new(text), Vec::new());
+        let mut text = BufReader::new(text);
+        let mut sample = Vec::new();
         text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(Error::new)?;
         let ends_with_return = !sample.contains(&b'\n');
         let end = if ends_with_return { b'\r' } else { b'\n' };
@@ -108,7 +109,8 @@ pub fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
     let broken =
         |error: calamine::XlsxError| Error::new(format!("this xlsx file cannot be read: {error}"));
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(broken)?;
-    let (mut sheets, mut cells) = (Vec::new(), 0);
+    let mut sheets = Vec::new();
+    let mut cells = 0;
     for name in book.sheet_names() {
         let mut reader = match book.worksheet_cells_reader(&name) {
             Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
@@ -125,8 +127,8 @@ pub fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
                 Data::Float(number) if in_percent => percent(number),
                 other => other.to_string(),
             };
-            let (row, column) =
-                (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+            let row = u64::from(cell.get_position().0) + 1;
+            let column = cell.get_position().1 as usize;
             if rows.last().is_none_or(|(last, _)| *last != row) {
                 rows.push((row, Record::new()));
             }

@@ -238,7 +238,8 @@ impl Names {
         read(text, |expr| {
             let example = "expected a question, a relation and a number, as in rate(X) >= 5%";
             let (left, relation, right) = relation(expr).ok_or_else(|| expr.fault(example))?;
-            let (asked, question) = (text[left.span.clone()].into(), self.read_question(left)?);
+            let asked = text[left.span.clone()].into();
+            let question = self.read_question(left)?;
             let target = match &right.form {
                 Form::Word(word) if word == "inf" => f64::INFINITY,
                 _ => rounded_inward(&number(right)?),

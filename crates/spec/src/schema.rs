@@ -5,7 +5,8 @@ use serde_json::Value;
 pub fn json_schema() -> Value {
     let mut generator = schemars::generate::SchemaSettings::draft07().into_generator();
     let mut schema = generator.root_schema_for::<Extras>().to_value();
-    let (extras, tables) = (schema["properties"].clone(), &schema["definitions"]["TableSpec"]);
+    let extras = schema["properties"].clone();
+    let tables = &schema["definitions"]["TableSpec"];
     // The top level is any table with the extras beside it, or the extras alone if there are drops.
     let resolve =
         |variant: &Value| match variant["$ref"].as_str().or(variant["allOf"][0]["$ref"].as_str()) {
@@ -16,7 +17,9 @@ pub fn json_schema() -> Value {
         tables["anyOf"].as_array().into_iter().flatten().map(resolve).collect();
     tops.push(serde_json::json!({ "properties": {}, "required": ["drops"], "additionalProperties": false }));
     for top in &mut tops {
-        EXTRAS.iter().for_each(|&key| top["properties"][key] = true.into());
+        for &key in &EXTRAS {
+            top["properties"][key] = true.into();
+        }
     }
     schema["title"] = "fairdraw spec".into();
     schema["description"] = "A randomizer for fairdraw.".into();

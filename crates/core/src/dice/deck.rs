@@ -17,7 +17,8 @@ pub const UNSETTLED: u32 = MAX_SLOTS as u32;
 
 /// By the slots left: the product of a batch's sizes, and the low halves to reject.
 static BATCHES: [(u64, u64); MAX_SLOTS + 1] = {
-    let (mut batches, mut left) = ([(1, 0); MAX_SLOTS + 1], 1);
+    let mut batches = [(1, 0); MAX_SLOTS + 1];
+    let mut left = 1;
     while left <= MAX_SLOTS {
         let leaves = if left > BATCH { (left - BATCH) as u64 } else { 1 };
         let product = batches[left - 1].0 / leaves * left as u64;
@@ -49,7 +50,9 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
 
     #[inline(always)]
     pub fn refill(&mut self, stock: &Stock) {
-        self.slots.iter_mut().zip(&stock.full).for_each(|(slot, &entry)| *slot = entry.into());
+        for (slot, &entry) in self.slots.iter_mut().zip(&stock.full) {
+            *slot = entry.into();
+        }
     }
 
     /// Takes one `entry` out of a full deck.
@@ -87,7 +90,9 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
         out: &mut [O],
         convert: impl Fn(usize) -> O,
     ) -> (usize, usize) {
-        let (all, floor, mut rest) = (out.len(), stock.refill_at as usize, out);
+        let all = out.len();
+        let floor = stock.refill_at as usize;
+        let mut rest = out;
         while let Some(batch) = rest.split_off_mut(..BATCH.min(left - floor)) {
             deal(&mut self.slots[..left], generator, batch, |entry| convert(entry.into() as usize));
             left -= batch.len();

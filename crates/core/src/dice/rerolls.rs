@@ -64,7 +64,9 @@ impl Rerolls {
     pub(super) fn options(&self, avoid: &[u32]) -> impl Iterator<Item = (usize, f64)> + use<'_> {
         let Weights { exact, total, .. } = &self.weights;
         let mut avoided = vec![false; exact.len()];
-        avoid.iter().filter(|&&entry| entry != NONE).for_each(|&e| avoided[e as usize] = true);
+        for &e in avoid.iter().filter(|&&entry| entry != NONE) {
+            avoided[e as usize] = true;
+        }
         let weight: UBig = exact.iter().zip(&avoided).filter(|(_, a)| **a).map(|(w, _)| w).sum();
         let h = share(&weight, total);
         let (kept, fresh) = match self.rolls {
@@ -130,7 +132,8 @@ fn tabulate(weights: &Weights, rolls: Option<u32>, avoided: usize) -> Vec<UBig> 
     let entries = || weights.exact.iter().enumerate();
     let weight: UBig = entries().filter(|&(entry, _)| is_avoided(entry)).map(|(_, w)| w).sum();
     // A set that leaves nothing to draw is never asked for, but needs some odds all the same.
-    let (mut kept, mut fresh) = (UBig::from(rolls.is_some() || weight == weights.total), UBig::ONE);
+    let mut kept = UBig::from(rolls.is_some() || weight == weights.total);
+    let mut fresh = UBig::ONE;
     for _ in 1..rolls.unwrap_or(1) {
         kept *= &weight;
         fresh = fresh * &weights.total + &kept;

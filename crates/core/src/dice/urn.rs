@@ -176,14 +176,17 @@ impl Urn {
             return;
         }
         let mut taken = stock.counts().to_vec();
-        self.order()[..self.left as usize].iter().for_each(|&entry| taken[entry as usize] -= 1);
+        for &entry in &self.order()[..self.left as usize] {
+            taken[entry as usize] -= 1;
+        }
         *self = stock.settled_without(&taken);
     }
 
     /// What is left of each entry, in an urn that has been settled since its last refill.
     pub(crate) fn settled<'a>(&'a self, stock: &'a Stock) -> impl Fn(usize) -> u64 + Clone {
         let Layout::Taken(taken) = &self.layout else { unreachable!("the urn is settled") };
-        let (counts, taken) = (stock.counts(), &taken[taken.len() / 2..]);
+        let counts = stock.counts();
+        let taken = &taken[taken.len() / 2..];
         move |entry| counts[entry] - taken[entry]
     }
 
@@ -238,7 +241,7 @@ impl Urn {
             Layout::Slots(slots) => slots.swap(slots.partition_point(|&e| (e as usize) < entry), slots.len() - 1),
             Layout::Taken(taken) => {
                 let path = core::iter::successors(Some(stock.sums.len() / 2 + entry), |node| Some(node / 2));
-                path.take_while(|&node| node > 0).for_each(|node| taken[node] += 1);
+                for node in path.take_while(|&node| node > 0) { taken[node] += 1; }
             }
         );
         self.count_down(stock);

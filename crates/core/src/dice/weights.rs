@@ -144,7 +144,8 @@ impl Column {
 #[inline(always)]
 fn wins_tie(part: &UBig, total: &UBig, dice: &mut Played<impl Rng>) -> bool {
     loop {
-        let (mut to_part, mut to_total) = (Ordering::Equal, Ordering::Equal);
+        let mut to_part = Ordering::Equal;
+        let mut to_total = Ordering::Equal;
         for place in (0..total.bit_len()).rev() {
             let bit = dice.bits(1) == 1;
             to_part = to_part.then(bit.cmp(&part.bit(place)));

@@ -69,7 +69,9 @@ impl<K: Ord + Clone> Automaton<K> {
     }
 
     pub fn fingerprint(&self, digest: &mut Digest) {
-        self.weights.iter().for_each(|weights| weights.fingerprint(digest));
+        for weights in &self.weights {
+            weights.fingerprint(digest);
+        }
         for row in &self.rows {
             let moves = row.moves.iter().map(|&(e, next)| u64::from(e) << 32 | u64::from(next));
             digest.number(row.weights.into()).numbers(moves);

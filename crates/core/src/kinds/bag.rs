@@ -99,8 +99,9 @@ impl<T: Ord + Debug> Bag<T> {
     }
 
     fn check(&self) -> Result<(), Error> {
-        let (counts, total, refill_at) =
-            (self.stock.counts(), self.stock.total(), self.stock.refill_at);
+        let counts = self.stock.counts();
+        let total = self.stock.total();
+        let refill_at = self.stock.refill_at;
         if refill_at >= total {
             let problem = format!("the bag holds {total}, so refill_at must be less than that");
             return Err(Error::at("refill_at", problem));
@@ -173,7 +174,8 @@ impl<T> Bag<T> {
         let entry = if let (true, Some(first)) = (recent.fresh, &self.first) {
             dice.choose(first)
         } else {
-            let (left, draws) = (urn.settled(&self.stock), urn.left() - self.stock.refill_at);
+            let left = urn.settled(&self.stock);
+            let draws = urn.left() - self.stock.refill_at;
             let playable = gap::playable(&left, self.items.len(), &recent.entries, draws);
             dice.pick(playable.clone().sum(), playable)
         };
@@ -258,8 +260,10 @@ impl<T> Step for Bag<T> {
         state.urn.settle(&self.stock);
         state.urn.refilled = false;
         let (Some(symmetry), false) = (&self.symmetry, state.recent.fresh) else { return };
-        let (old, cooldowns) = (self.drawn(state), state.recent.cooldowns(self.items.len()));
-        let (mut drawn, mut recent) = (old.clone(), vec![NONE; self.gap]);
+        let old = self.drawn(state);
+        let cooldowns = state.recent.cooldowns(self.items.len());
+        let mut drawn = old.clone();
+        let mut recent = vec![NONE; self.gap];
         for set in &symmetry.sets {
             let standing = |&entry: &u32| (old[entry as usize], cooldowns[entry as usize]);
             let mut standings: Vec<_> = set.iter().map(standing).collect();
@@ -280,7 +284,9 @@ impl<T> Step for Bag<T> {
     }
 
     fn hints(&self, state: &BagState) -> Hints {
-        let (counts, total, drawn) = (self.stock.counts(), self.stock.total(), self.drawn(state));
+        let counts = self.stock.counts();
+        let total = self.stock.total();
+        let drawn = self.drawn(state);
         let cooldowns = state.recent.cooldowns(counts.len());
         let head_start = |entry: usize| {
             let first = self.first.as_ref().is_some_and(|first| first.exact[entry].is_zero());
@@ -306,9 +312,12 @@ impl<T> Step for Bag<T> {
             worst: (self.is_plain(state) && emptied)
                 .then(|| counts.iter().zip(&drawn).map(worst).collect()),
             // Without a gap, one bagful's order over and over never shows where bagfuls begin.
-            memory: (self.gap == 0).then(|| match varied && self.bagful() > 1 {
-                true => Memory::Long,
-                false => Memory::Draws(state.recent.fresh.into()),
+            memory: (self.gap == 0).then(|| {
+                if varied && self.bagful() > 1 {
+                    Memory::Long
+                } else {
+                    Memory::Draws(state.recent.fresh.into())
+                }
             }),
             comes: Some(counts.iter().map(|&count| count > 0).collect()),
             settling: Some(self.settling(state)),
@@ -326,7 +335,9 @@ fn shares(counts: &[u64]) -> Vec<f64> {
 
 impl<T> Lump for Bag<T> {
     fn lump(&self, state: &BagState, targets: &[Target]) -> (Table<Target>, TableState) {
-        let (refill_at, gap, counts) = (self.stock.refill_at, self.gap, self.stock.counts());
+        let refill_at = self.stock.refill_at;
+        let gap = self.gap;
+        let counts = self.stock.counts();
         // The gap tells entries apart even where the question does not.
         let (class_of, classes) = classes((0..).zip(targets).map(|(n, &o)| (o, n * gap.min(1))));
         let first = self.first.as_ref().map(|first| {
@@ -355,7 +366,9 @@ impl<T: Named> Persist for Bag<T> {
     fn fingerprint(&self, digest: &mut Digest) {
         digest.numbers(self.stock.counts().iter().copied());
         digest.number(self.stock.refill_at).number(self.gap as u64);
-        self.first.iter().for_each(|first| first.fingerprint(digest));
+        if let Some(first) = &self.first {
+            first.fingerprint(digest);
+        }
     }
 
     /// Each item's counter is how many of it this bagful has given.

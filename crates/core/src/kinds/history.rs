@@ -126,7 +126,9 @@ impl<T> History<T> {
         convert: impl Fn(usize) -> O,
     ) {
         let mut held: [u32; N] = core::array::from_fn(|place| window[place]);
-        out.iter_mut().for_each(|place| *place = convert(self.plain_step(&mut held, dice)));
+        for place in out.iter_mut() {
+            *place = convert(self.plain_step(&mut held, dice));
+        }
         window.copy_from_slice(&held);
     }
 
@@ -205,7 +207,8 @@ impl<T> Step for History<T> {
 
     fn hints(&self, recent: &Recent) -> Hints {
         let Rerolls { weights, rolls, .. } = &*self.rerolls;
-        let (window, cooldowns) = (recent.entries.len(), recent.cooldowns(self.items.len()));
+        let window = recent.entries.len();
+        let cooldowns = recent.cooldowns(self.items.len());
         let head_start = |entry: usize| {
             let first = self.first.as_ref().is_some_and(|first| first.exact[entry].is_zero());
             (cooldowns[entry], first, self.fallback == Some(entry))
@@ -269,7 +272,9 @@ impl<T: Named> Persist for History<T> {
         digest.number(self.rerolls.rolls.unwrap_or(0).into());
         digest.number(self.fallback.map_or(u64::MAX, |entry| entry as u64));
         digest.numbers(self.start.entries.iter().map(|&entry| entry.into()));
-        self.first.iter().for_each(|first| first.fingerprint(digest));
+        if let Some(first) = &self.first {
+            first.fingerprint(digest);
+        }
     }
 
     fn state_shape(&self, digest: &mut Digest) {

@@ -60,7 +60,9 @@ fn positions<T: Ord + Debug>(items: &[T], wanted: &[T], key: &str) -> Result<Vec
 /// For each item, whether `first` lets it be the very first draw.
 fn may_be_first<T: Ord + Debug>(items: &[T], first: &[T]) -> Result<Vec<bool>, Error> {
     let mut allowed = vec![first.is_empty(); items.len()];
-    positions(items, first, "first")?.into_iter().for_each(|entry| allowed[entry as usize] = true);
+    for entry in positions(items, first, "first")? {
+        allowed[entry as usize] = true;
+    }
     Ok(allowed)
 }
 

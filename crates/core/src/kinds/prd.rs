@@ -60,7 +60,9 @@ fn mean_wait(m: f64) -> f64 {
         let root = libm::sqrt(FRAC_PI_2 * m);
         return root - 1.0 / 3.0 + root / (12.0 * m) - 4.0 / (135.0 * m) + root / (288.0 * m * m);
     }
-    let (mut sum, mut surviving, mut tries) = (0.0, 1.0, 0.0);
+    let mut sum = 0.0;
+    let mut surviving = 1.0;
+    let mut tries = 0.0;
     while surviving > 1e-19 {
         sum += surviving;
         tries += 1.0;

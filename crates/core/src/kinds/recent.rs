@@ -23,7 +23,9 @@ impl Recent {
     /// The last `window` of `past`.
     pub(super) fn new(window: usize, past: &[u32], fresh: bool) -> Self {
         let mut entries = vec![NONE; window];
-        entries.iter_mut().rev().zip(past.iter().rev()).for_each(|(place, &entry)| *place = entry);
+        for (place, &entry) in entries.iter_mut().rev().zip(past.iter().rev()) {
+            *place = entry;
+        }
         let mut recent = Self { entries: entries.into(), fresh };
         recent.forget_repeats();
         recent
@@ -35,20 +37,26 @@ impl Recent {
     }
 
     pub(super) fn forget(&mut self, entry: usize) {
-        self.entries.iter_mut().filter(|e| **e == entry as u32).for_each(|e| *e = NONE);
+        for e in self.entries.iter_mut().filter(|e| **e == entry as u32) {
+            *e = NONE;
+        }
     }
 
     /// An older mention of an entry changes nothing, since the newer one outlasts it.
     pub(super) fn forget_repeats(&mut self) {
         let mut seen = BTreeSet::new();
-        self.entries.iter_mut().rev().filter(|e| !seen.insert(**e)).for_each(|e| *e = NONE);
+        for e in self.entries.iter_mut().rev().filter(|e| !seen.insert(**e)) {
+            *e = NONE;
+        }
     }
 
     /// For each of `entries` entries, the draws until it leaves the window; 0 if it is not in it.
     pub(super) fn cooldowns(&self, entries: usize) -> Vec<u32> {
         let mut cooldowns = vec![0; entries];
         let filled = self.entries.iter().zip(1..).filter(|&(&entry, _)| entry != NONE);
-        filled.for_each(|(&entry, wait)| cooldowns[entry as usize] = wait);
+        for (&entry, wait) in filled {
+            cooldowns[entry as usize] = wait;
+        }
         cooldowns
     }
 

@@ -170,7 +170,8 @@ impl<T> Step for Rules<T> {
 
 impl<T> Lump for Rules<T> {
     fn lump(&self, state: &u32, targets: &[Target]) -> (Table<Target>, TableState) {
-        let (names, automaton) = (self.names.clone(), self.automaton.clone());
+        let names = self.names.clone();
+        let automaton = self.automaton.clone();
         (Rules { items: targets.to_vec(), names, automaton }.into(), TableState::Rules(*state))
     }
 }

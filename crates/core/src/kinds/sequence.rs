@@ -167,7 +167,8 @@ impl<T> Step for Sequence<T> {
 
 impl<T> Lump for Sequence<T> {
     fn lump(&self, state: &SequenceState, targets: &[Target]) -> (Table<Target>, TableState) {
-        let (order, next) = (self.order.clone(), self.next.clone());
+        let order = self.order.clone();
+        let next = self.next.clone();
         let lumped = Sequence { items: targets.to_vec(), order, next, then: self.then };
         (lumped.into(), TableState::Sequence(*state))
     }

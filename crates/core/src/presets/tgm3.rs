@@ -61,7 +61,8 @@ pub(super) fn step(state: &mut ConsoleState, dice: &mut impl Dice) -> Piece {
 }
 
 fn deal(ConsoleState { recent, pool, .. }: &mut ConsoleState, dice: &mut impl Dice) -> Piece {
-    let (mut piece, mut failed) = (pool.pick(dice), 0);
+    let mut piece = pool.pick(dice);
+    let mut failed = 0;
     while failed < 6 && recent.contains(&piece) {
         pool.overwrite(piece);
         failed += 1;

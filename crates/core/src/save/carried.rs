@@ -88,7 +88,8 @@ pub(super) fn renamed<S: Saveable>(
         |name| carried.excluded.contains(name),
         || rule.items().iter().chain(rule.groups()).map(Named::name).collect(),
     );
-    let (input, item) = (inputs.exchanger(), items.exchanger());
+    let input = inputs.exchanger();
+    let item = items.exchanger();
     [live, carried].map(|saved| Setting {
         inputs: saved.inputs.iter().map(|(name, &value)| (input(name), value)).collect(),
         excluded: saved.excluded.iter().map(&item).collect(),

@@ -60,7 +60,9 @@ impl<'a> Loader<'a> {
             };
             states.push(state.map_err(|error| error.under(table.name).under("tables"))?);
         }
-        left_over.into_iter().for_each(|held| self.leave(held));
+        for held in left_over {
+            self.leave(held);
+        }
         Ok(states)
     }
 

@@ -21,7 +21,8 @@ impl<T: Named> Tree<T> {
         let mut aliases = Aliases { renames: self.renames(), followed: BTreeMap::new() };
         let [setting, _] = renamed([old.setting(), &Setting::default()], &**self, &mut aliases);
         let new = self.clone().nearest(&setting);
-        let (old_tables, tables) = (old.tables(), new.tables());
+        let old_tables = old.tables();
+        let tables = new.tables();
         let furthest = |table: &NamedTable<Table<T>>| {
             let mut saved = table.save(&crate::Step::start(table.rule));
             saved.counters.extend(table.rule.furthest());

@@ -86,7 +86,9 @@ impl Aliases<'_> {
                 pairs.entry(alias.clone()).or_insert_with(|| name.clone());
             }
         }
-        pairs.iter().for_each(|(from, to)| self.follow(from, to));
+        for (from, to) in &pairs {
+            self.follow(from, to);
+        }
         Pairs(pairs)
     }
 }

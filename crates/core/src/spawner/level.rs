@@ -73,7 +73,8 @@ impl<S: Step<Item: Ord + Debug>> Level<S> {
             known.get(item).copied().ok_or_else(unknown)
         };
         let blank = blank.map(|item| find("blank", &item)).transpose()?;
-        let (mut points, mut stays) = (vec![0; known.len()], vec![lifetime; known.len()]);
+        let mut points = vec![0; known.len()];
+        let mut stays = vec![lifetime; known.len()];
         for (item, score) in scores {
             let index = find("scores", &item)?;
             let problem = if Some(index) == blank && score != 0 {
@@ -89,7 +90,8 @@ impl<S: Step<Item: Ord + Debug>> Level<S> {
         for (item, lifetime) in lifetimes {
             stays[find("lifetimes", &item)?] = within("lifetimes", lifetime, MAX_LIFETIME)?;
         }
-        let ((queues, lifetimes), grid) = (classes(stays), grid.map(|side| side as usize));
+        let (queues, lifetimes) = classes(stays);
+        let grid = grid.map(|side| side as usize);
         Ok(Self { table, grid, tick_ms, draws, blank, scores: points, lifetimes, queues })
     }
 }

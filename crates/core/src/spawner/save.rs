@@ -114,7 +114,8 @@ impl<S: Saveable> Spawner<S> {
             changes.push(Change::of(name, ChangeKind::Removed, text).losing(1));
         }
 
-        let (seed, progress) = (Seed(u128::from_be_bytes(save.seed.0)), save.progress);
+        let seed = Seed(u128::from_be_bytes(save.seed.0));
+        let progress = save.progress;
         *self = Self { level, objects, slot_dice, board, waiting, seed, progress };
         Ok(changes)
     }

@@ -12,7 +12,8 @@ impl<T> Tree<T> {
         let single = [(self.root, 1)];
         let rolls = labels.drop.map_or(&single[..], |drop| &self.drops()[drop].rolls);
         let is_reached = self.reached_from(rolls);
-        let (mut tables, mut start) = (Vec::new(), Vec::new());
+        let mut tables = Vec::new();
+        let mut start = Vec::new();
         let mut known = vec![Target::new(0, None); self.nodes.len()];
         let target = |link: Link, known: &[Target]| match link {
             Link::Item(item) => Target::new(labels.of[item as usize], None),

@@ -219,7 +219,9 @@ impl<T> Step for Tree<T> {
     }
 
     fn canonical(&self, states: &mut Self::State) {
-        self.nodes.iter().zip(states).for_each(|(node, state)| node.table.canonical(state));
+        for (node, state) in self.nodes.iter().zip(states) {
+            node.table.canonical(state);
+        }
     }
 
     fn lumped(&self, states: &Self::State, labels: &Labels) -> Option<Lumped> {

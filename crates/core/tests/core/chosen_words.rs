@@ -98,7 +98,8 @@ fn a_deck_rejects_the_words_that_would_favour_some_orders() {
     let first_word = |order: u128| (order << 64).div_ceil(ORDERS);
     let mut orders = std::collections::HashSet::new();
     for order in 0..ORDERS {
-        let (word, next) = (first_word(order) as u64, first_word(order + 1));
+        let word = first_word(order) as u64;
+        let next = first_word(order + 1);
         let is_rejected = deal(word, u64::MAX) != deal(word, u64::MAX / 2);
         let words = next - u128::from(word) - u128::from(is_rejected);
         assert_eq!(words, (1 << 64) / ORDERS);

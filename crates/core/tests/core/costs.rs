@@ -11,10 +11,13 @@ fn a_draw_never_allocates() {
             Bag::of(["x".into(), "inner".into()]).unwrap(),
             [("inner".to_string(), table.clone())],
         );
-        let (mut alone, mut nested) =
-            (Randomizer::new(table, 1), Randomizer::new(tree.unwrap(), 1));
+        let mut alone = Randomizer::new(table, 1);
+        let mut nested = Randomizer::new(tree.unwrap(), 1);
         let allocated = measure(|| {
-            (0..5000).for_each(|_| _ = (alone.draw(), nested.draw()));
+            for _ in 0..5000 {
+                alone.draw();
+                nested.draw();
+            }
             alone.fill_indices(&mut [0; 5000]);
             nested.fill_indices(&mut [0; 5000]);
         });

@@ -108,12 +108,12 @@ fn single_draws_bulk_and_peeks_give_one_sequence() {
         let mut game = Randomizer::new(table, 9);
         let expected: Vec<String> = game.clone().take(900).collect();
         assert!(trees.take(900).eq(expected.clone()));
-        let (mut other_stream, mut drawn) =
-            (game.sibling(Seed::from(9).stream("other")), Vec::new());
+        let mut other_stream = game.sibling(Seed::from(9).stream("other"));
+        let mut drawn = Vec::new();
         for size in 0..40 {
-            (0..25).for_each(|_| {
+            for _ in 0..25 {
                 assert_eq!(game.peek(3), Vec::from_iter(&expected[drawn.len()..][..3]))
-            });
+            }
             other_stream.draw();
             let mut buffer = vec![String::new(); size];
             game.fill(&mut buffer);

@@ -40,7 +40,8 @@ impl Search {
     }
 
     fn has_dead_end(&self, start: Position) -> bool {
-        let (mut open, mut seen) = (vec![start], HashSet::new());
+        let mut open = vec![start];
+        let mut seen = HashSet::new();
         while let Some(position) = open.pop() {
             let next: Vec<_> =
                 self.playable(&position).map(|item| self.after(&position, item).0).collect();
@@ -55,12 +56,14 @@ impl Search {
 
 #[test]
 fn the_same_bags_are_refused_and_the_same_draws_allowed() {
-    let (mut dice, mut accepted) = (Played::new(Seed::from(1).generator()), 0);
+    let mut dice = Played::new(Seed::from(1).generator());
+    let mut accepted = 0;
     for seed in 0..1500 {
         let counts: Vec<u64> =
             (0..2 + dice.below(4)).map(|n| dice.below(4).max((n == 0).into())).collect();
         let total: u64 = counts.iter().sum();
-        let (refill_at, gap) = (dice.below(total) * dice.below(2), 1 + dice.index(3));
+        let refill_at = dice.below(total) * dice.below(2);
+        let gap = 1 + dice.index(3);
         if total - refill_at > 8 {
             continue;
         }
@@ -79,7 +82,8 @@ fn the_same_bags_are_refused_and_the_same_draws_allowed() {
         accepted += 1;
         let mut game = Randomizer::new(bag, seed);
         for _ in 0..40 {
-            let (mut explorer, mut allowed) = (Explorer::default(), Vec::new());
+            let mut explorer = Explorer::default();
+            let mut allowed = Vec::new();
             while explorer.next_branch() {
                 allowed.push(game.rule().step(&mut game.state().clone(), &mut explorer));
             }

@@ -12,7 +12,8 @@ use fairdraw::*;
 
 /// Bernstein's inequality: an honest count fails this less than once in a billion.
 fn assert_plausible(hits: usize, trials: usize, chance: f64) {
-    let (expected, log_odds) = (trials as f64 * chance, 2e9f64.ln());
+    let expected = trials as f64 * chance;
+    let log_odds = 2e9f64.ln();
     let bound = (2.0 * log_odds * expected * (1.0 - chance)).sqrt() + 2.0 * log_odds / 3.0;
     assert!((hits as f64 - expected).abs() <= bound, "{hits} of {trials} at {chance}");
     assert!(chance > 0.0 || hits == 0, "the impossible happened");

@@ -42,9 +42,9 @@ fn a_save_holds_no_number_that_javascript_would_round() {
             _ => {}
         }
     }
-    every_table()
-        .into_iter()
-        .for_each(|table| check(&json!(Randomizer::new(table, u64::MAX).save())));
+    for table in every_table() {
+        check(&json!(Randomizer::new(table, u64::MAX).save()));
+    }
 }
 
 #[test]
@@ -84,7 +84,9 @@ fn any_save_loads_into_any_table_of_its_kind_and_plays_on() {
             loads == (same_kind || is_stateless) || (same_kind && !shares_a_name),
             "{old_kind} {new_kind}"
         );
-        (0..50).for_each(|_| assert!(new.odds()[new.draw_index()] > 0.0));
+        for _ in 0..50 {
+            assert!(new.odds()[new.draw_index()] > 0.0);
+        }
     }
 }
 
@@ -92,7 +94,8 @@ fn any_save_loads_into_any_table_of_its_kind_and_plays_on() {
 fn a_bad_save_is_refused_and_changes_nothing() {
     let mut game = bag("ABC");
     game.draw();
-    let (before, good) = (game.save(), json!(game.save()));
+    let before = game.save();
+    let good = json!(game.save());
     let mut error = |edit: &dyn Fn(&mut Value)| {
         let mut save = good.clone();
         edit(&mut save);

@@ -116,16 +116,19 @@ fn slots_are_picked_uniformly_among_the_free() {
 fn random_play_keeps_every_rule_and_saves_change_nothing() {
     let mut dice = Played::new(Seed::from(1).generator());
     for seed in 0..300 {
-        let (slots, bagfuls) = (1 + dice.below(5), 1 + dice.below(4));
+        let slots = 1 + dice.below(5);
+        let bagfuls = 1 + dice.below(4);
         let level = LevelOptions {
             lifetimes: vec![('b', 1 + dice.below(9))],
             ..options(slots, 1 + dice.below(9), 6 * bagfuls)
         };
         let [mut game, mut reloaded, mut idle] =
             [seed, seed, seed].map(|seed| start("aabc--", level.clone(), seed));
-        let (mut events, mut board) = (Vec::new(), vec![None; slots as usize]);
+        let mut events = Vec::new();
+        let mut board = vec![None; slots as usize];
         for _ in 0..5000 {
-            let (millis, slot) = (dice.below(300), dice.index(7));
+            let millis = dice.below(300);
+            let slot = dice.index(7);
             let act = |game: &mut Game| {
                 let mut events = advance(game, millis);
                 game.hit(slot, |event| events.push(event));
@@ -165,7 +168,8 @@ fn a_restart_reshuffles_the_same_whenever_it_is_made() {
         game.start();
         (first, spawned(&advance(&mut game, 100_000)))
     };
-    let ((first, second), (_, after_early_restart)) = (rounds(100_000), rounds(300));
+    let (first, second) = rounds(100_000);
+    let (_, after_early_restart) = rounds(300);
     assert!(first != second && second == after_early_restart);
 }
 

@@ -103,14 +103,15 @@ fn resolve(readings: Vec<(String, Reading)>) -> Result<Amounts, Error> {
     if let [(first, _), (second, _), ..] = rests[..] {
         return Err(Error::at(second, format!("only one item can be \"rest\", and {first:?} is")));
     }
-    let (mut total, mut slack) = (Ratio::ZERO, Ratio::ZERO);
+    let mut total = Ratio::ZERO;
+    let mut slack = Ratio::ZERO;
     for (_, reading) in &readings {
         if let Reading::Chance(chance, rounding) = reading {
             (total, slack) = (total.checked_add(chance)?, &slack + rounding);
         }
     }
-    let (rest, slack) =
-        (&Ratio::ONE - &total, slack.clamp(Ratio::new(1, 1_000_000_000_000), Ratio::new(1, 1000)));
+    let rest = &Ratio::ONE - &total;
+    let slack = slack.clamp(Ratio::new(1, 1_000_000_000_000), Ratio::new(1, 1000));
     if rest < -slack.clone() || (chance.is_some() && rests.is_empty() && rest > slack) {
         let fix = if rest > Ratio::ZERO {
             "give the remainder to an item as \"rest\""

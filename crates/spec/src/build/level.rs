@@ -9,7 +9,8 @@ pub fn level(spec: &SpawnerSpec, tree: &Arc<Tree<String>>) -> Result<Level<Tree<
     if !tree.has_top() {
         return Err(Error::new("a spawner needs a top table to draw its objects from"));
     }
-    let (items, blank) = (Names::new(tree.items(), &[]), spec.blank.as_ref().map(Name::text));
+    let items = Names::new(tree.items(), &[]);
+    let blank = spec.blank.as_ref().map(Name::text);
     let scored = spec.scores.keys().map(|name| ("scores", name));
     let named = scored.chain(spec.lifetimes.keys().map(|name| ("lifetimes", name)));
     for (key, name) in named.chain(blank.iter().map(|name| ("blank", name))) {

@@ -36,7 +36,8 @@ pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<(Token, Range<usize>)>
         Dialect::Rules => &["and", "or", "not"],
         Dialect::Questions => &["after"],
     };
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
         let fault = |message| Fault { span: start..start + first.len_utf8(), message };
@@ -79,7 +80,8 @@ fn word_length(text: &str, dialect: Dialect) -> usize {
 
 /// A doubled quote stands for itself.
 fn quoted(text: &str, quote: char) -> Option<(Token, usize)> {
-    let (mut name, mut rest) = (String::new(), &text[1..]);
+    let mut name = String::new();
+    let mut rest = &text[1..];
     loop {
         let (part, after) = rest.split_once(quote)?;
         name.push_str(part);

@@ -96,9 +96,8 @@ fn reachable_as_inputs_change(
     let formulas =
         || outcomes.iter().flat_map(|o| o.chance.iter().chain(o.set.iter().map(|s| &s.1)));
     let used = |input: usize| formulas().any(|formula| formula.uses(counters.names.len() + input));
-    let ranges = context.inputs.values().enumerate().map(|(number, input)| match used(number) {
-        true => input.min..=input.max,
-        false => input.default..=input.default,
+    let ranges = context.inputs.values().enumerate().map(|(number, input)| {
+        if used(number) { input.min..=input.max } else { input.default..=input.default }
     });
     let settings = combinations(ranges, MAX_SETTINGS).filter(|settings| settings.len() > 1);
     let Some(settings) = settings else { return counters.starts.clone() };
@@ -159,7 +158,8 @@ fn moves(
     }
     let rest = (&Ratio::ONE - &chances.iter().flatten().sum()).max(Ratio::ZERO);
     let step = |(outcome, (Outcome { set, .. }, chance)): (usize, (&Outcome, Option<Ratio>))| {
-        let (chance, mut counters) = (chance.unwrap_or_else(|| rest.clone()), counters.to_vec());
+        let chance = chance.unwrap_or_else(|| rest.clone());
+        let mut counters = counters.to_vec();
         for (counter, formula) in set.iter().filter(|_| chance > Ratio::ZERO) {
             let value = formula.value(&variables).and_then(whole);
             counters[*counter] =
@@ -171,9 +171,12 @@ fn moves(
 }
 
 fn whole(value: Ratio) -> Result<i64, Error> {
-    value.to_i64().ok_or_else(|| match value == value.floor() {
-        true => Error::new("this counter keeps growing; cap it, as in min(n + 1, 100)"),
-        false => Error::new(format!("this gives {value}, but counters are whole; use floor(...)")),
+    value.to_i64().ok_or_else(|| {
+        if value == value.floor() {
+            Error::new("this counter keeps growing; cap it, as in min(n + 1, 100)")
+        } else {
+            Error::new(format!("this gives {value}, but counters are whole; use floor(...)"))
+        }
     })
 }
 
@@ -194,6 +197,8 @@ fn without(
             fallback.ok_or(Error::new("nothing is left to draw; give this table a fallback"))?;
         return Ok(vec![Move { outcome, chance: Ratio::ONE, counters: counters.to_vec() }]);
     };
-    moves.iter_mut().for_each(|step| step.chance = &step.chance * &scale);
+    for step in &mut moves {
+        step.chance = &step.chance * &scale;
+    }
     Ok(moves)
 }

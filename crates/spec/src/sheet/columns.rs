@@ -138,7 +138,9 @@ fn claim(headers: &mut [Vec<String>], groups: &[&[&str]]) -> Option<(usize, Vec<
         let mut columns: Vec<usize> = (0..headers.len()).filter(matches).collect();
         let plain: Vec<usize> =
             columns.iter().copied().filter(|&c| headers[c].len() == 1).collect();
-        columns.iter().for_each(|&column| headers[column].clear());
+        for &column in &columns {
+            headers[column].clear();
+        }
         if plain.len() == 1 {
             columns = plain;
         }

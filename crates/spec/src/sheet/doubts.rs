@@ -25,7 +25,8 @@ pub fn check(
 
 /// An item under two labels, such as two monsters, shows several lists in one sheet.
 fn one_list(rows: &[Row], column: usize) -> Result<(), Error> {
-    let (mut labels, mut label) = (HashMap::new(), "");
+    let mut labels = HashMap::new();
+    let mut label = "";
     for (entry, record) in rows {
         label = Some(cell(record, column)).filter(|text| !text.is_empty()).unwrap_or(label);
         let first = *labels.entry((&entry.table, &entry.item)).or_insert(label);

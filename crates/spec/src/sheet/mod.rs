@@ -41,8 +41,9 @@ fn at_row(row: u64, message: impl std::fmt::Display) -> Error {
 
 fn entries(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Entry>, Error> {
     if !is_workbook(bytes) {
-        let (mut reader, mut rows, mut record) =
-            (TextRows::new(decoded(bytes))?, Vec::new(), Record::new());
+        let mut reader = TextRows::new(decoded(bytes))?;
+        let mut rows = Vec::new();
+        let mut record = Record::new();
         while let Some(row) = reader.read(&mut record)? {
             rows.push((row, record.clone()));
         }
@@ -79,7 +80,8 @@ fn read_rows(rows: &[(u64, Record)], separator: Option<u8>) -> Result<Vec<Entry>
     let notation = Notation::of(body().map(|(_, record)| cell(record, columns.amount)), separator);
     let mut entries: Vec<Entry> = Vec::new();
     for (row, record) in body() {
-        let (item, text) = (cell(record, columns.item), cell(record, columns.amount));
+        let item = cell(record, columns.item);
+        let text = cell(record, columns.amount);
         let table = columns.table.map_or(String::new(), |table| cell(record, table));
         if text.is_empty() {
             return Err(at_row(

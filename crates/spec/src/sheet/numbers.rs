@@ -103,7 +103,8 @@ impl Amount {
 
     /// The amount of an item that may be listed on several rows.
     pub fn sum_in_toml<'a>(amounts: impl Iterator<Item = &'a Self>) -> Option<String> {
-        let (mut weights, mut chances) = (Vec::new(), Vec::new());
+        let mut weights = Vec::new();
+        let mut chances = Vec::new();
         for amount in amounts {
             match amount {
                 Self::Bare(_) => weights.push(amount.ratio()),
