@@ -64,13 +64,15 @@ impl<'a> Features<'a> {
                 droughts[bucket((place - before - 1) as u32).min(DROUGHTS - 1)] += 1.0;
             }
         }
-        classes
-            .windows(2)
-            .for_each(|pair| pairs[group(&pair[0]) * self.size + group(&pair[1])] += 1.0);
+        for pair in classes.windows(2) {
+            pairs[group(&pair[0]) * self.size + group(&pair[1])] += 1.0;
+        }
         for (sum, length) in blocks.iter_mut().zip(BLOCKS) {
             for block in classes.chunks_exact(length) {
                 let mut counts = [0.0; GROUPS + 1];
-                block.iter().for_each(|class| counts[group(class)] += 1.0);
+                for class in block.iter() {
+                    counts[group(class)] += 1.0;
+                }
                 *sum += counts.iter().map(|count| count * (count - 1.0) / 2.0).sum::<f64>();
             }
         }

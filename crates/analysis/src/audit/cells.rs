@@ -81,7 +81,10 @@ pub fn worst<'a>(cells: impl Iterator<Item = (usize, &'a Cell)>) -> Option<(f64,
 /// Small counts give the statistic a heavier tail than chi-square: a cell that expects E adds 1/E to
 /// its variance and 22/E + 1/E² to its third cumulant. The tail is that of the gamma with those three.
 pub fn overall(cells: &[Cell], width: usize) -> Option<f64> {
-    let (mut statistic, mut freedom, mut variance, mut skew) = (0.0, 0.0, 0.0, 0.0);
+    let mut statistic = 0.0;
+    let mut freedom = 0.0;
+    let mut variance = 0.0;
+    let mut skew = 0.0;
     for row in cells.chunks(width) {
         let large = || row.iter().filter(|cell| cell.expected >= MIN_EXPECTED);
         let is_whole = row.iter().all(|cell| cell.expected >= MIN_EXPECTED || cell.expected == 0.0);
@@ -92,7 +95,8 @@ pub fn overall(cells: &[Cell], width: usize) -> Option<f64> {
                 (variance + 1.0 / expected, skew + (22.0 + 1.0 / expected) / expected);
         }
     }
-    let (variance, skew) = (variance + 2.0 * freedom, skew + 8.0 * freedom);
+    let variance = variance + 2.0 * freedom;
+    let skew = skew + 8.0 * freedom;
     let scale = skew / (2.0 * variance);
     let shape = variance / (scale * scale);
     (freedom > 1.0)

@@ -197,9 +197,12 @@ impl Watcher {
         let bets = |ahead: &[f32; 4]| -> [f32; 4] {
             std::array::from_fn(|s| (ahead[s] * SCALE[s]).clamp(-1.0, 1.0))
         };
-        let (won, mut mean, mut square) = (bets(&self.ahead[group]), [0.0; 4], [0.0; 4]);
+        let won = bets(&self.ahead[group]);
+        let mut mean = [0.0; 4];
+        let mut square = [0.0; 4];
         for (own, (ahead, &chance)) in self.ahead.iter_mut().zip(chances).enumerate() {
-            let (bet, chance) = (bets(ahead), chance as f32);
+            let bet = bets(ahead);
+            let chance = chance as f32;
             for span in 0..4 {
                 mean[span] += chance * bet[span];
                 square[span] += chance * bet[span] * bet[span];
@@ -215,7 +218,9 @@ impl Watcher {
     pub fn finish(mut self) -> Evidence {
         if self.has_a_group_for_each_label() {
             for waits in self.evidence.waits.chunks(WAIT_BUCKETS) {
-                self.evidence.repeats.iter_mut().zip(waits).for_each(|(sum, cell)| sum.add(cell));
+                for (sum, cell) in self.evidence.repeats.iter_mut().zip(waits) {
+                    sum.add(cell);
+                }
             }
         }
         self.evidence

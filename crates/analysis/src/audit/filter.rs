@@ -86,8 +86,9 @@ impl<'a> Belief<'a> {
     pub fn observe(&mut self, label: u32) -> Option<f64> {
         for place in 0..self.live.len() {
             let (state, weight) = self.live[place];
-            labelled(self.graph.row(state), label)
-                .for_each(|edge| self.arrive(edge.to, weight * edge.chance));
+            for edge in labelled(self.graph.row(state), label) {
+                self.arrive(edge.to, weight * edge.chance);
+            }
         }
         self.settle(0.0)
     }
@@ -98,8 +99,9 @@ impl<'a> Belief<'a> {
             let (state, weight) = self.live[place];
             let row = self.graph.row(state);
             self.work += row.len();
-            row.iter()
-                .for_each(|edge| self.arrive(edge.to, weight * edge.chance * scale(edge.label)));
+            for edge in row.iter() {
+                self.arrive(edge.to, weight * edge.chance * scale(edge.label));
+            }
             self.arrive(state, weight * stay);
         }
         self.settle(PRUNE)

@@ -52,7 +52,8 @@ impl Timeline {
                 "a timeline lists at most {MAX_DRAWS} entries; set fewer draws"
             )));
         }
-        let (mut game, mut events) = (Spawner::new(level.clone(), seed), Vec::new());
+        let mut game = Spawner::new(level.clone(), seed);
+        let mut events = Vec::new();
         game.start();
         game.advance(Duration::MAX, |event| events.push(TimedEvent::new(level, event)));
         Ok(Self { tick_ms: level.tick_ms(), events })

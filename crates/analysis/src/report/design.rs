@@ -127,7 +127,8 @@ impl Check {
 
 impl SavesCheck {
     fn sentences(&self) -> Vec<String> {
-        let (from, reason) = (&self.from, self.reason.as_deref().unwrap_or_default());
+        let from = &self.from;
+        let reason = self.reason.as_deref().unwrap_or_default();
         match self.status {
             Standing::Proved => {
                 vec![format!(

@@ -41,7 +41,9 @@ impl Document {
                 _ => "",
             };
             _ = write!(out, "<section class=\"card {class}\">");
-            blocks.iter().for_each(|block| write_block(block, &mut out));
+            for block in blocks.iter() {
+                write_block(block, &mut out);
+            }
             out += "</section>";
         }
         out + "</div>"
@@ -64,7 +66,8 @@ fn write_block(block: &Block, out: &mut String) {
             let mut colours = indexmap::IndexSet::new();
             *out += "<h2>What it feels like: draws in a row</h2><p class=\"strip\">";
             for draw in draws {
-                let (colour, name) = (colours.insert_full(draw).0 % 8, escaped(draw));
+                let colour = colours.insert_full(draw).0 % 8;
+                let name = escaped(draw);
                 _ = write!(out, "<span class=\"c{colour}\" title=\"{name}\">{name}</span>");
             }
             *out += "</p>";
@@ -125,10 +128,8 @@ fn cell(cell: &Cell) -> String {
             )
         }
         Look::Gauge(deviations) => {
-            let (far, left) = (
-                if deviations.abs() > 3.0 { " far" } else { "" },
-                50.0 + deviations.clamp(-4.0, 4.0) * 12.0,
-            );
+            let far = if deviations.abs() > 3.0 { " far" } else { "" };
+            let left = 50.0 + deviations.clamp(-4.0, 4.0) * 12.0;
             format!(
                 "<td class=\"drawn\"><span class=\"gauge{far}\"><b style=\"left:{left:.1}%\"></b></span></td>"
             )

@@ -18,9 +18,9 @@ impl Document {
             match block {
                 Block::Summary(sentences, _) => {
                     out.push('\n');
-                    sentences
-                        .iter()
-                        .for_each(|sentence| _ = writeln!(out, "- {}", escaped(sentence)));
+                    for sentence in sentences.iter() {
+                        _ = writeln!(out, "- {}", escaped(sentence));
+                    }
                 }
                 Block::Note(note) => _ = writeln!(out, "\n{}", escaped(note)),
                 Block::Table(table) => write_table(table, &mut out),

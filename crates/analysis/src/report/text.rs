@@ -127,9 +127,9 @@ impl Document {
             match block {
                 Block::Summary(sentences, _) => {
                     out.push('\n');
-                    sentences.iter().for_each(|sentence| {
+                    for sentence in sentences.iter() {
                         _ = writeln!(out, "{}", terminal.wrapped(sentence, "- ", "  "))
-                    });
+                    }
                 }
                 Block::Note(note) => {
                     _ = writeln!(

@@ -176,7 +176,9 @@ impl Model {
     pub(crate) fn bits(&self, sets: &[&[usize]]) -> Labelling {
         let mut labelling = BTreeMap::new();
         for (bit, set) in sets.iter().enumerate() {
-            set.iter().for_each(|&name| *labelling.entry(name).or_insert(0) |= 1 << bit);
+            for &name in set.iter() {
+                *labelling.entry(name).or_insert(0) |= 1 << bit;
+            }
         }
         labelling.into_iter().collect()
     }
@@ -188,7 +190,9 @@ impl Model {
 
     pub(crate) fn labels(&self, labelling: &[(usize, u32)]) -> Labels {
         let mut labels = vec![0; self.names.all().len()];
-        labelling.iter().for_each(|&(name, label)| labels[name] = label);
+        for &(name, label) in labelling.iter() {
+            labels[name] = label;
+        }
         Labels { drop: self.drop.as_ref().map(|(number, _)| *number), ..self.budget.labels(labels) }
     }
 

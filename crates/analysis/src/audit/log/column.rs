@@ -214,8 +214,8 @@ fn runs_along_lines(sample: &Sample, vocabulary: &Vocabulary, strict: bool) -> O
     let lines: Vec<Vec<&str>> =
         sample.iter().take(50).map(|(_, record)| pieces(record, Some(vocabulary))).collect();
     let is_known = |piece: &&&str| vocabulary.place(piece).is_some();
-    let (all, known) =
-        (lines.iter().flatten().count(), lines.iter().flatten().filter(is_known).count());
+    let all = lines.iter().flatten().count();
+    let known = lines.iter().flatten().filter(is_known).count();
     let opens_with_draws =
         lines.first().is_some_and(|line| 2 * line.iter().filter(is_known).count() > line.len());
     // A few columns of known values are more likely a table, such as a game's number and its roll.
@@ -279,9 +279,12 @@ fn pick(
         .collect();
     let best = shares.iter().copied().max().unwrap_or(0);
     let known = 10 * best > if strict { 5 } else { 9 } * body.len();
-    let fitting = |&(&column, &share): &(&usize, &usize)| match known {
-        true => 10 * share >= 9 * best,
-        false => !strict && looks_drawn(&cells(column).collect::<Vec<_>>()),
+    let fitting = |&(&column, &share): &(&usize, &usize)| {
+        if known {
+            10 * share >= 9 * best
+        } else {
+            !strict && looks_drawn(&cells(column).collect::<Vec<_>>())
+        }
     };
     let fits: Vec<usize> =
         candidates.iter().zip(&shares).filter(fitting).map(|(&column, _)| column).collect();

@@ -100,7 +100,8 @@ impl Run {
 
     /// Each draw's value and row, in the file's order.
     fn entries(&self) -> impl Iterator<Item = (usize, u64)> {
-        let (mut rest, mut row) = (&self.bytes[..], 0);
+        let mut rest = &self.bytes[..];
+        let mut row = 0;
         let mut number = move || {
             let (number, length) = u64::decode_var(rest)?;
             rest = &rest[length..];
@@ -123,7 +124,8 @@ impl Log {
         expect: Expect,
     ) -> Result<Self, Error> {
         let (Expect::Only(names) | Expect::Perhaps(names)) = expect;
-        let (vocabulary, strict) = (Vocabulary::new(names), matches!(expect, Expect::Only(_)));
+        let vocabulary = Vocabulary::new(names);
+        let strict = matches!(expect, Expect::Only(_));
         let read = || {
             let (rows, plan, sheets) = choose(rows::open(input)?, options, &vocabulary, strict)?;
             let mut log = Self {
@@ -202,7 +204,8 @@ impl Log {
         vocabulary: Option<&Vocabulary>,
     ) -> Result<(), Error> {
         // Each spelling is looked up once.
-        let (mut spellings, mut drawn) = (Map::<usize>::default(), 0);
+        let mut spellings = Map::<usize>::default();
+        let mut drawn = 0;
         rows.for_each(plan.first_row, |row, record: &Record| {
             if !plan.keeps(record, vocabulary) {
                 return Ok(());
@@ -308,7 +311,8 @@ fn choose<'a>(
         }
     }
 
-    let (mut usable, mut first_error) = (Vec::new(), None);
+    let mut usable = Vec::new();
+    let mut first_error = None;
     for sheet in sheets.into_iter().filter(|sheet| !sheet.sample.is_empty()) {
         match Plan::new(&sheet, options, vocabulary, strict) {
             Ok(plan) => usable.push((sheet, plan)),

@@ -26,7 +26,8 @@ pub fn is_blank(record: &Record) -> bool {
 
 impl<'a> Rows<'a> {
     pub fn new(name: &str, mut rest: Reader<'a>) -> Result<Self, Error> {
-        let (mut sample, mut record) = (Vec::new(), Record::new());
+        let mut sample = Vec::new();
+        let mut record = Record::new();
         while sample.len() < SAMPLE_ROWS
             && let Some(row) = rest(&mut record)?
         {
@@ -78,7 +79,8 @@ pub fn open<'a>(input: impl Read + 'a) -> Result<Vec<Rows<'a>>, Error> {
         let sheets = workbook(&bytes)?.into_iter();
         return sheets.map(|sheet| Rows::of(&sheet.name, sheet.rows.into_iter().map(Ok))).collect();
     }
-    let (mut text, mut opening) = (decoded(input), Vec::new());
+    let mut text = decoded(input);
+    let mut opening = Vec::new();
     text.by_ref().take(256).read_to_end(&mut opening).map_err(Error::new)?;
     let is_json = opening.trim_ascii_start().starts_with(b"{")
         || opening.trim_ascii_start().starts_with(b"[");

@@ -61,7 +61,8 @@ pub struct Routes<'a> {
 
 impl<'a> Routes<'a> {
     pub fn new(player: &'a Player, model: &'a Model) -> Self {
-        let (tree, states) = (&**player.rule(), &player.state()[..]);
+        let tree = &**player.rule();
+        let states = &player.state()[..];
         let items = tree.items().len();
         let unreached = |_| Stop {
             ways: Vec::new(),
@@ -83,7 +84,9 @@ impl<'a> Routes<'a> {
             stop.visits = stop.visits.map(|visits| visits + times as f64);
             stop.base = stop.visits;
         }
-        (0..states.len()).for_each(|node| routes.pass_on(node));
+        for node in 0..states.len() {
+            routes.pass_on(node);
+        }
         routes
     }
 
@@ -93,7 +96,8 @@ impl<'a> Routes<'a> {
         let Stop { depth: Some(depth), visits, base, is_steady, .. } = self.stops[from] else {
             return;
         };
-        let (table, state) = (&self.tree.nodes()[node].table, &self.states[node]);
+        let table = &self.tree.nodes()[node].table;
+        let state = &self.states[node];
         let hints = table.hints(state);
         let is_independent = hints.memory == Some(Memory::Draws(0));
         let bases = hints.base.or(hints.shares);
@@ -165,7 +169,9 @@ impl<'a> Routes<'a> {
                 return false;
             }
             allowance.spend(10 * self.stops[place].ways.len());
-            self.stops[place].ways.iter().for_each(|way| *above.entry(way.from).or_default() += 1);
+            for way in self.stops[place].ways.iter() {
+                *above.entry(way.from).or_default() += 1;
+            }
             // The lowest goes first, since all that it leads to has been settled.
             while forced.is_none()
                 && let Some((table, entries)) = above.pop_last()
@@ -180,7 +186,8 @@ impl<'a> Routes<'a> {
 
     /// The first few paths, and whether there are more.
     pub fn paths(&self, name: usize) -> (Vec<Path>, bool) {
-        let (mut paths, mut has_more) = (Vec::new(), false);
+        let mut paths = Vec::new();
+        let mut has_more = false;
         let mut open: Vec<(Vec<usize>, Vec<Option<f64>>)> =
             vec![(vec![self.place(name)], Vec::new())];
         while let Some((places, rates)) = open.pop() {
@@ -222,7 +229,8 @@ impl<'a> Routes<'a> {
 
     /// Whether what a table gives may depend on which way led to it, so that chances do not multiply.
     fn may_be_in_step(&self, place: usize) -> bool {
-        let (stop, node) = (&self.stops[place], place - self.tree.items().len());
+        let stop = &self.stops[place];
+        let node = place - self.tree.items().len();
         let is_shared = stop.ways.len() + usize::from(stop.is_root) > 1;
         let keeps_rhythm =
             || keeps_rhythm(&self.tree.nodes()[node].table, &self.states[node], self.budget);

@@ -63,7 +63,8 @@ pub struct Loop {
 
 impl Painter<'_> {
     pub(super) fn transitions(&self, details: &[Detail], memory: Dependence) -> Transitions {
-        let (size, order) = (details.len(), self.layout.order);
+        let size = details.len();
+        let order = self.layout.order;
         let row = |number: usize| {
             let past: Vec<usize> =
                 (0..order as u32).rev().map(|digit| number / size.pow(digit) % size).collect();

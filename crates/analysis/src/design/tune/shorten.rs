@@ -16,7 +16,8 @@ fn roundings(knob: &Knob, value: f64, fewest_digits: usize) -> impl Iterator<Ite
     let magnitude = (value * shown).log10().floor();
     (fewest_digits..PRECISE).flat_map(move |digits| {
         let unit = 10f64.powf(magnitude + 1.0 - digits as f64) / shown;
-        let (down, up) = ((value / unit).floor() * unit, (value / unit).ceil() * unit);
+        let down = (value / unit).floor() * unit;
+        let up = (value / unit).ceil() * unit;
         if value - down <= up - value { [down, up] } else { [up, down] }
     })
 }
@@ -65,7 +66,8 @@ impl Problem<'_> {
     /// The search strides past the edge of a bound. This is the edge, on the way back to the start.
     fn least_change(&self, values: &[f64], place: usize) -> f64 {
         let mut trial = values.to_vec();
-        let (mut meets, mut fails) = (values[place], self.knobs.list[place].value);
+        let mut meets = values[place];
+        let mut fails = self.knobs.list[place].value;
         for _ in 0..60 {
             if (meets - fails).abs() <= 1e-7 * meets {
                 break;

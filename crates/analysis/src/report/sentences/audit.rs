@@ -9,7 +9,9 @@ impl Worded for Audit {
             test.finding = finding(&test.strongest);
         }
         for counts in [&mut self.rates, &mut self.repeats, &mut self.waits, &mut self.pairs] {
-            counts.iter_mut().for_each(|count| count.label = in_words(&count.event));
+            for count in counts.iter_mut() {
+                count.label = in_words(&count.event);
+            }
         }
         let mut failed: Vec<&Test> =
             self.tests.iter().filter(|test| test.p_value <= FALSE_ALARMS).collect();
@@ -63,9 +65,10 @@ fn verdict(audit: &Audit) -> Vec<String> {
 }
 
 fn not_proof(Power { typical, rarest }: &Power) -> String {
-    let rarer = match rarest.bias > 1.2 * typical.bias {
-        true => format!(", or {} for {}", percent(rarest.bias), in_words(&rarest.event)),
-        false => String::new(),
+    let rarer = if rarest.bias > 1.2 * typical.bias {
+        format!(", or {} for {}", percent(rarest.bias), in_words(&rarest.event))
+    } else {
+        String::new()
     };
     format!(
         "That is not proof: this much data could miss a rate that is off by up to {} of itself \
@@ -87,9 +90,10 @@ fn starts(fresh: f64) -> String {
 }
 
 fn method(audit: &Audit) -> Option<String> {
-    let part = match audit.draws > SIMULATED_DRAWS {
-        true => format!("its first {} draws were", number(SIMULATED_DRAWS as f64)),
-        false => "the log was".into(),
+    let part = if audit.draws > SIMULATED_DRAWS {
+        format!("its first {} draws were", number(SIMULATED_DRAWS as f64))
+    } else {
+        "the log was".into()
     };
     match audit.method {
         Scope::Whole => None,

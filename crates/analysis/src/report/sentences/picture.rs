@@ -55,7 +55,8 @@ fn agreement(picture: &Picture) -> Option<String> {
     let cells = picture.transitions.iter().flat_map(|table| &table.rows).flat_map(|row| &row.next);
     let figures = picture.items.iter().map(|item| &item.rate).chain(droughts).chain(cells);
     let inside = |figure: &Figure| {
-        let ([low, high], exact) = (figure.counted?.interval?, figure.answer.value?);
+        let [low, high] = figure.counted?.interval?;
+        let exact = figure.answer.value?;
         Some(low - 1e-9 <= exact && exact <= high + 1e-9)
     };
     let verdicts: Vec<bool> = figures.filter_map(inside).collect();
@@ -168,9 +169,10 @@ fn repeats(picture: &Picture) -> Option<String> {
 
 fn favoured(Loop { items, between, is_ring }: &Loop) -> String {
     let gap = if *between == 0 { "" } else { " with one draw between" };
-    match is_ring {
-        true => format!("The loop {} > {} is favoured{gap}.", items.join(" > "), items[0]),
-        false => format!("{} favour each other{gap}.", and_list(items)),
+    if *is_ring {
+        format!("The loop {} > {} is favoured{gap}.", items.join(" > "), items[0])
+    } else {
+        format!("{} favour each other{gap}.", and_list(items))
     }
 }
 

@@ -47,7 +47,9 @@ impl Walk for Lumped {
     }
 
     fn canonical(&self, (_, states): &mut Self::State) {
-        self.tables.iter().zip(states).for_each(|(table, state)| table.canonical(state));
+        for (table, state) in self.tables.iter().zip(states) {
+            table.canonical(state);
+        }
     }
 
     fn fewest_states(&self) -> f64 {

@@ -131,7 +131,9 @@ impl Graph {
         self.for_each_component(|states| {
             let exits = |edge: &Edge| edge.to == EXIT || able[edge.to as usize];
             let can = states.iter().any(|&state| self.row(state).iter().any(exits));
-            states.iter().for_each(|&state| able[state as usize] = can);
+            for &state in states.iter() {
+                able[state as usize] = can;
+            }
         });
         able
     }
@@ -153,7 +155,9 @@ impl Graph {
     pub fn depths(&self, roots: &[u32]) -> Vec<Option<u32>> {
         let mut depths = vec![None; self.len()];
         let mut open: VecDeque<(u32, u32)> = roots.iter().map(|&root| (root, 0)).collect();
-        roots.iter().for_each(|&root| depths[root as usize] = Some(0));
+        for &root in roots.iter() {
+            depths[root as usize] = Some(0);
+        }
         while let Some((state, depth)) = open.pop_front() {
             for edge in self.row(state) {
                 if let Some(unseen @ None) = depths.get_mut(edge.to as usize) {
@@ -214,15 +218,20 @@ impl Graph {
 
     /// The sets of states that are never left, each in order.
     pub fn closed_classes(&self) -> Vec<Vec<u32>> {
-        let (mut done, mut classes) = (vec![false; self.len()], Vec::new());
+        let mut done = vec![false; self.len()];
+        let mut classes = Vec::new();
         self.for_each_component(|states| {
             if states.iter().flat_map(|&state| self.row(state)).all(|edge| !done[edge.to as usize])
             {
                 classes.push(states.to_vec());
             }
-            states.iter().for_each(|&state| done[state as usize] = true);
+            for &state in states.iter() {
+                done[state as usize] = true;
+            }
         });
-        classes.iter_mut().for_each(|class| class.sort_unstable());
+        for class in classes.iter_mut() {
+            class.sort_unstable();
+        }
         classes
     }
 }

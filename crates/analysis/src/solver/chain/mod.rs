@@ -102,7 +102,8 @@ impl Chain {
 
     /// The long-run share of each label below `labels`.
     pub fn rates(&self, labels: usize) -> Exact<Vec<f64>> {
-        let (shares, mut rates) = (&self.long_run()?.shares, vec![0.0; labels]);
+        let shares = &self.long_run()?.shares;
+        let mut rates = vec![0.0; labels];
         for (from, edge) in self.graph.edges() {
             rates[edge.label as usize] += both(shares[from as usize], edge.chance);
         }

@@ -32,8 +32,11 @@ pub fn visits(
         return Ok(visits);
     }
     // State 0 is the restart.
-    let (mut looped, mut place) = (Graph::default(), vec![0; graph.len()]);
-    states.iter().zip(1..).for_each(|(&state, number)| place[state as usize] = number);
+    let mut looped = Graph::default();
+    let mut place = vec![0; graph.len()];
+    for (&state, number) in states.iter().zip(1..) {
+        place[state as usize] = number;
+    }
     looped.push_row(
         states.iter().map(|&s| Edge::unlabelled(place[s as usize], start[s as usize] / total)),
     );
@@ -91,23 +94,30 @@ pub fn stationary(graph: &Graph, budget: &Budget) -> Exact<Vec<f64>> {
 
 fn normalised(mut values: Vec<f64>) -> Vec<f64> {
     let total: f64 = values.iter().sum();
-    values.iter_mut().for_each(|value| *value /= total);
+    for value in values.iter_mut() {
+        *value /= total;
+    }
     values
 }
 
 fn dense(graph: &Graph) -> Exact<Vec<f64>> {
     let n = graph.len();
-    let (mut matrix, mut leaving) = (vec![0.0; n * n], vec![1.0; n]);
-    graph
-        .edges()
-        .for_each(|(from, edge)| matrix[from as usize * n + edge.to as usize] += edge.chance);
+    let mut matrix = vec![0.0; n * n];
+    let mut leaving = vec![1.0; n];
+    for (from, edge) in graph.edges() {
+        matrix[from as usize * n + edge.to as usize] += edge.chance;
+    }
     for last in (1..n).rev() {
         let (above, row) = matrix.split_at_mut(last * n);
         leaving[last] = row[..last].iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        row[..last].iter_mut().for_each(|chance| *chance /= leaving[last]);
+        for chance in row[..last].iter_mut() {
+            *chance /= leaving[last];
+        }
         for other in above.chunks_exact_mut(n).filter(|other| other[last] > 0.0) {
             let via = other[last];
-            other.iter_mut().zip(&row[..last]).for_each(|(chance, onward)| *chance += via * onward);
+            for (chance, onward) in other.iter_mut().zip(&row[..last]) {
+                *chance += via * onward;
+            }
         }
     }
     let mut shares = vec![1.0];
@@ -120,7 +130,9 @@ fn dense(graph: &Graph) -> Exact<Vec<f64>> {
         }
         // Keeping the largest share at 1 stops an overflow when state 0 is very rare.
         if arriving > leaving[state] {
-            shares.iter_mut().for_each(|share| *share *= leaving[state] / arriving);
+            for share in shares.iter_mut() {
+                *share *= leaving[state] / arriving;
+            }
         }
         shares.push((arriving / leaving[state]).min(1.0));
     }
@@ -142,8 +154,8 @@ struct CutOrder<'a> {
 impl<'a> CutOrder<'a> {
     /// Sorts topologically. When stuck, cuts the state with the most edges still to come in.
     fn new(graph: &'a Graph) -> Self {
-        let (mut pending, mut leaving) =
-            (vec![0u32; graph.len()], vec![f64::MIN_POSITIVE; graph.len()]);
+        let mut pending = vec![0u32; graph.len()];
+        let mut leaving = vec![f64::MIN_POSITIVE; graph.len()];
         for (from, edge) in graph.edges().filter(|(from, edge)| edge.to != *from) {
             pending[edge.to as usize] += 1;
             leaving[from as usize] += edge.chance;
@@ -183,7 +195,8 @@ impl<'a> CutOrder<'a> {
 
     /// From the flow out of each cut: every state's share, and the flow back into each cut.
     fn sweep(&self, at_cuts: &[f64]) -> (Vec<f64>, Vec<f64>) {
-        let (mut arriving, mut shares) = (vec![0.0; self.graph.len()], vec![0.0; self.graph.len()]);
+        let mut arriving = vec![0.0; self.graph.len()];
+        let mut shares = vec![0.0; self.graph.len()];
         for (place, &state) in self.cuts.iter().chain(&self.rest).enumerate() {
             let flow = at_cuts.get(place).copied().unwrap_or(arriving[state as usize]);
             shares[state as usize] = flow / self.leaving[state as usize];
@@ -197,8 +210,10 @@ impl<'a> CutOrder<'a> {
     /// The chain that hops from cut to cut, unless it takes more than `work` to find.
     fn censored(&self, mut work: usize) -> Option<Graph> {
         // Row r holds the next cut from the r-th state of `rest`, counted from its end.
-        let (mut onward, mut row_of) = (Graph::default(), vec![0; self.graph.len()]);
-        let (mut censored, mut hops) = (Graph::default(), Vec::new());
+        let mut onward = Graph::default();
+        let mut row_of = vec![0; self.graph.len()];
+        let mut censored = Graph::default();
+        let mut hops = Vec::new();
         for &state in self.rest.iter().rev().chain(&self.cuts) {
             for edge in self.graph.row(state).iter().filter(|edge| edge.to != state) {
                 let chance = edge.chance / self.leaving[state as usize];

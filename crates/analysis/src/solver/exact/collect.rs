@@ -30,11 +30,10 @@ impl Members {
 
     /// The members that a roll with this label brings.
     pub fn brought(&self, label: u32) -> impl Iterator<Item = usize> + use<> {
-        let (item, bits, first) = match self.len() <= BIT_MEMBERS {
-            true => (None, label, 0),
-            false => {
-                ((label as usize % (1 << ITEM_BITS)).checked_sub(1), label >> ITEM_BITS, self.items)
-            }
+        let (item, bits, first) = if self.len() <= BIT_MEMBERS {
+            (None, label, 0)
+        } else {
+            ((label as usize % (1 << ITEM_BITS)).checked_sub(1), label >> ITEM_BITS, self.items)
         };
         item.into_iter().chain(crate::solver::sampled::set_bits(bits).map(move |bit| first + bit))
     }
@@ -172,7 +171,8 @@ impl Distribution for Coupons {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
         const STEP: f64 = 1.0 / 32.0;
         let end = (100.0 / self.groups[0].0).ln();
-        let (mut first, mut second) = (0.0, 0.0);
+        let mut first = 0.0;
+        let mut second = 0.0;
         for t in
             (0..).map(|step| f64::from(step) * STEP - 32.0).take_while(|&u| u < end).map(f64::exp)
         {

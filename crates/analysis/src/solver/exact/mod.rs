@@ -133,8 +133,8 @@ impl Model {
             .lumped(&self.bits(&[set]))
             .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Formulas))?;
         let ([table], [(root, _)]) = (&lumped.tables[..], &lumped.rolls[..]) else { return None };
-        let (hints, is_wait) =
-            (table.hints(&lumped.start[0]), matches!(quantity, Quantity::Wait(..)));
+        let hints = table.hints(&lumped.start[0]);
+        let is_wait = matches!(quantity, Quantity::Wait(..));
         let is_x = |&entry: &usize| table.items()[entry].label | root.label == 1;
         let (hits, misses): (Vec<usize>, Vec<usize>) = (0..table.items().len()).partition(is_x);
         match (statistic, &hits[..]) {
@@ -202,12 +202,9 @@ fn figure(distribution: &dyn Distribution, statistic: Statistic) -> Exact<Option
         Statistic::Quantile(0.0, _) => return extreme(|(least, _)| least),
         Statistic::Quantile(_, 0.0) => return extreme(|(_, most)| most),
         // Each side is compared where it is small, and so accurate.
-        Statistic::Quantile(share, rest) => {
-            distribution.quantile(&|at_most, above| match share < 0.5 {
-                true => at_most >= share * (1.0 - TIE),
-                false => above <= rest * (1.0 + TIE),
-            })?
-        }
+        Statistic::Quantile(share, rest) => distribution.quantile(&|at_most, above| {
+            if share < 0.5 { at_most >= share * (1.0 - TIE) } else { above <= rest * (1.0 + TIE) }
+        })?,
         Statistic::Chance(relation, bound) => {
             chance(distribution.split(bound.floor() as i64)?, relation, bound)
         }

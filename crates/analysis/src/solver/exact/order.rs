@@ -47,7 +47,8 @@ impl Model {
         after: &'a [Option<Set>],
     ) -> (Vec<&'a [usize]>, Vec<u32>, Option<usize>) {
         let named: BTreeSet<usize> = after.iter().flatten().flatten().copied().collect();
-        let (items, (mut sets, masks)) = (self.names.items().len(), Self::after_bits(set, after));
+        let items = self.names.items().len();
+        let (mut sets, masks) = Self::after_bits(set, after);
         let are_items = named.last() < Some(&items) && matches!(set[..], [item] if item < items);
         if self.symmetry.len() > 1 || self.drop.is_some() || !are_items || named.contains(&set[0]) {
             return (sets, masks, None);
@@ -72,7 +73,9 @@ impl Model {
     pub(super) fn repeat(&self) -> Exact<f64> {
         if self.hints.memory == Some(Memory::Draws(0)) && self.budget.takes(Shortcut::Independence)
         {
-            let (mut same, mut different, mut before) = (0.0, 0.0, 0.0);
+            let mut same = 0.0;
+            let mut different = 0.0;
+            let mut before = 0.0;
             for &rate in &self.rates()?.rates {
                 same += both(rate, rate);
                 different += 2.0 * both(rate, before);
@@ -88,7 +91,8 @@ impl Model {
             return Ok(share_of(same, different));
         }
         let allowance = self.budget.allowance();
-        let (mut same, mut different) = (0.0, 0.0);
+        let mut same = 0.0;
+        let mut different = 0.0;
         for set in &self.symmetry {
             if !allowance.is_left() {
                 return Err(TooBig);

@@ -102,7 +102,8 @@ impl Passage {
         if self.cut {
             return Err(TooBig);
         }
-        let (shift, longest) = (self.least as f64 - 1.0, self.graph.longest_exits());
+        let shift = self.least as f64 - 1.0;
+        let longest = self.graph.longest_exits();
         let most = roots.iter().map(|&root| longest[root as usize]).reduce(f64::max);
         Ok(most.map(|most| (self.graph.shortest_exit(roots) + shift, most + shift)))
     }
@@ -144,11 +145,9 @@ impl Passage {
     pub fn streak(chain: &Chain) -> Exact<Self> {
         let mut calm = vec![false; chain.graph.len()];
         calm[0] = true;
-        chain
-            .graph
-            .edges()
-            .filter(|(_, edge)| edge.label == 0)
-            .for_each(|(_, e)| calm[e.to as usize] = true);
+        for (_, e) in chain.graph.edges().filter(|(_, edge)| edge.label == 0) {
+            calm[e.to as usize] = true;
+        }
         let before = chain.push(&chain.long_run()?.shares, |label| label == 0);
         let shares = chain.push(&before, |label| label == 1);
         let starts = entered(chain, &shares, |from, label| label == 1 && calm[from as usize]);
@@ -225,9 +224,10 @@ impl Passage {
         // The variance is kept divided by the mean, since it can be past the range of a float.
         let scaled: Vec<f64> = once.iter().map(|visits| visits / mean).collect();
         let dispersion = 2.0 * visits(&scaled)?.iter().sum::<f64>() - 1.0 - mean;
-        let sd = match dispersion < 1e-3 * mean {
-            true => self.variance_by_steps(mean)?.sqrt(),
-            false => mean.sqrt() * dispersion.sqrt(),
+        let sd = if dispersion < 1e-3 * mean {
+            self.variance_by_steps(mean)?.sqrt()
+        } else {
+            mean.sqrt() * dispersion.sqrt()
         };
         Ok((mean + self.least as f64, sd))
     }
@@ -237,7 +237,8 @@ impl Passage {
     fn variance_by_steps(&self, mean: f64) -> Exact<f64> {
         let mut stepper = Stepper::new(self);
         let mut work = self.budget.work();
-        let (mut offset, mut squares) = (0.0, 0.0);
+        let mut offset = 0.0;
+        let mut squares = 0.0;
         while stepper.point.open > 1e-30 * squares / (1.0 + mean * mean) && !stepper.live.is_empty()
         {
             work.add(stepper.step())?;
@@ -252,11 +253,9 @@ impl Passage {
 /// The states that some passing edge enters, with their shares.
 fn entered(chain: &Chain, shares: &[f64], passes: impl Fn(u32, u32) -> bool) -> Vec<(u32, f64)> {
     let mut entered = vec![false; shares.len()];
-    chain
-        .graph
-        .edges()
-        .filter(|(from, e)| passes(*from, e.label))
-        .for_each(|(_, e)| entered[e.to as usize] = true);
+    for (_, e) in chain.graph.edges().filter(|(from, e)| passes(*from, e.label)) {
+        entered[e.to as usize] = true;
+    }
     chain
         .graph
         .states()
@@ -333,16 +332,19 @@ struct Stepper<'a> {
 impl<'a> Stepper<'a> {
     fn new(Passage { graph, start, .. }: &'a Passage) -> Self {
         let live = graph.states().filter(|&state| start[state as usize] > 0.0).collect();
-        let (next_mass, point) = (vec![0.0; graph.len()], Point { open: 1.0, ..Point::default() });
+        let next_mass = vec![0.0; graph.len()];
+        let point = Point { open: 1.0, ..Point::default() };
         Self { graph, mass: start.clone(), live, next_mass, next_live: Vec::new(), point }
     }
 
     /// Returns the edges followed.
     fn step(&mut self) -> usize {
-        let (mut now, mut open, mut work) = (0.0, 0.0, 1);
+        let mut now = 0.0;
+        let mut open = 0.0;
+        let mut work = 1;
         for state in self.live.drain(..) {
-            let (mass, row) =
-                (std::mem::take(&mut self.mass[state as usize]), self.graph.row(state));
+            let mass = std::mem::take(&mut self.mass[state as usize]);
+            let row = self.graph.row(state);
             work += row.len();
             for edge in row {
                 let moved = mass * edge.chance;

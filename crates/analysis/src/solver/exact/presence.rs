@@ -23,9 +23,8 @@ pub fn table_presence<T>(table: &Table<T>, state: &TableState, budget: &Budget) 
     }
     match table_rates(table, state, budget) {
         Ok(rates) => {
-            let presence = |(&rate, &possible): (&f64, &bool)| match possible && rate == 0.0 {
-                true => Presence::Perhaps,
-                false => sure(possible),
+            let presence = |(&rate, &possible): (&f64, &bool)| {
+                if possible && rate == 0.0 { Presence::Perhaps } else { sure(possible) }
             };
             rates.rates.iter().zip(&rates.possible).map(presence).collect()
         }
@@ -40,7 +39,9 @@ fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Vec<Presence> {
         let place = to.table.map_or(to.label as usize, |table| labels + table);
         found[place] = found[place].max(presence);
     };
-    lumped.rolls.iter().for_each(|&(root, _)| send(&mut found, root, Presence::KeepsComing));
+    for &(root, _) in lumped.rolls.iter() {
+        send(&mut found, root, Presence::KeepsComing);
+    }
     for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
         let visits = found[labels + number];
         if visits > Presence::Never {

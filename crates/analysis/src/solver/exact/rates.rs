@@ -23,7 +23,9 @@ pub struct Rates {
 impl Rates {
     fn of_chain(chain: &Chain, labels: usize) -> Exact<Self> {
         let mut possible = vec![false; labels];
-        chain.graph.edges().for_each(|(_, edge)| possible[edge.label as usize] = true);
+        for (_, edge) in chain.graph.edges() {
+            possible[edge.label as usize] = true;
+        }
         Ok(Self { rates: chain.rates(labels)?, possible }.summing_to_one())
     }
 

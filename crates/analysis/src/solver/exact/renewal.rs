@@ -29,7 +29,8 @@ impl Renewal {
         if times == 1 || !chain.budget.takes(Shortcut::Renewal) || targets.any(|to| to != target) {
             return None;
         }
-        let (first, drought) = (Passage::wait(chain, 1).ok()?, Passage::drought(chain).ok()?);
+        let first = Passage::wait(chain, 1).ok()?;
+        let drought = Passage::drought(chain).ok()?;
         drought.is_defined().then(|| Self {
             first,
             drought,
@@ -55,7 +56,8 @@ impl Renewal {
             return Err(TooBig);
         }
         let values: Vec<i64> = (0..=end as i64).collect();
-        let (first, droughts) = (self.first.splits(&values)?, self.drought.splits(&values)?);
+        let first = self.first.splits(&values)?;
+        let droughts = self.drought.splits(&values)?;
         let width = droughts.iter().rposition(|split| split.at > 0.0).map_or(0, |last| last + 1);
         let products = (end + 1).saturating_mul(width.max(1)).saturating_mul(self.times as usize);
         self.chain.budget.afford(products.saturating_mul(2))?;
@@ -66,10 +68,9 @@ impl Renewal {
             let mut next = vec![0.0; end + 1];
             for (so_far, &chance) in chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0)
             {
-                next[so_far..]
-                    .iter_mut()
-                    .zip(&drought)
-                    .for_each(|(sum, more)| *sum += chance * more);
+                for (sum, more) in next[so_far..].iter_mut().zip(&drought) {
+                    *sum += chance * more;
+                }
                 above += chance * droughts[end - so_far].above;
             }
             chances = next;

@@ -55,7 +55,8 @@ impl Shuffle {
     /// The long-run chance that the next draws have these labels; `None` is any draw. The window must
     /// be no longer than the bag, so that it holds one refill at most.
     fn window(&self, labels: &[Option<u32>]) -> Option<f64> {
-        let (size, length) = (self.size(), labels.len());
+        let size = self.size();
+        let length = labels.len();
         let within = |labels: &[Option<u32>]| -> f64 {
             let named: Vec<u32> = labels.iter().flatten().copied().collect();
             let chance = |(drawn, &label): (usize, &u32)| {
@@ -85,9 +86,11 @@ impl Shuffle {
     /// The chance that two draws in a row have the same label.
     pub fn repeat(&self) -> f64 {
         let size = self.size();
-        let (mut same, mut different) = (0.0, 0.0);
+        let mut same = 0.0;
+        let mut different = 0.0;
         for &(_, count) in &self.full {
-            let (own, others) = (count as f64, (size - count) as f64);
+            let own = count as f64;
+            let others = (size - count) as f64;
             same += own * (own - 1.0 + own / size as f64);
             different += own * others * (1.0 + 1.0 / size as f64);
         }
@@ -114,7 +117,8 @@ impl Shuffle {
 
 /// A streak of k or more is another draw and then k of X, which may span one refill.
 fn streaks(hits: u64, others: u64) -> Listed {
-    let (size, longest) = ((hits + others) as f64, (2 * hits).min(1100) as usize);
+    let size = (hits + others) as f64;
+    let longest = (2 * hits).min(1100) as usize;
     let run = |from: f64| -> Vec<f64> {
         let steps = (0..longest)
             .map(|drawn| (hits as f64 - drawn as f64).max(0.0) / (from - drawn as f64).max(1.0));
@@ -124,7 +128,8 @@ fn streaks(hits: u64, others: u64) -> Listed {
         };
         [1.0].into_iter().chain(steps).scan(1.0, product).collect()
     };
-    let (fresh, after_other) = (run(size), run(size - 1.0));
+    let fresh = run(size);
+    let after_other = run(size - 1.0);
     let at_least = |k: usize| {
         (size - k as f64) * after_other[k]
             + (0..k).map(|j| after_other[j] * fresh[k - j]).sum::<f64>()
@@ -176,7 +181,9 @@ impl Gaps {
 
 impl Distribution for Gaps {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
-        let (c, others, twice) = (self.hits, (self.splits.len() - 1) as f64, self.twice);
+        let c = self.hits;
+        let others = (self.splits.len() - 1) as f64;
+        let twice = self.twice;
         let mean = others / (c + 1.0);
         let variance = mean * c * (others + c + 1.0) / ((c + 1.0) * (c + 2.0));
         Ok((

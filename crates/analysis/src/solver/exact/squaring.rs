@@ -20,7 +20,8 @@ struct Leap {
 
 impl Leap {
     fn doubled(&self) -> Self {
-        let (mut stay, end) = (&self.stay * &self.stay, &self.end + &self.stay * &self.end);
+        let mut stay = &self.stay * &self.stay;
+        let end = &self.end + &self.stay * &self.end;
         for (mut row, &end) in stay.row_iter_mut().zip(&end).filter(|&(_, &end)| end < 0.5) {
             row *= (1.0 - end) / row.sum();
         }

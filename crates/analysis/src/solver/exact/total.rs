@@ -31,7 +31,8 @@ pub struct Total {
 impl Model {
     /// What counting a set takes: bit 0 stands for the set, and the rest says which quantity an item has.
     pub(crate) fn amounts(&self, set: &[usize]) -> (Labelling, Amounts) {
-        let (mut labelling, mut amounts) = (self.bits(&[set]), vec![(0, 0), (1, 1)]);
+        let mut labelling = self.bits(&[set]);
+        let mut amounts = vec![(0, 0), (1, 1)];
         let has_table = set.iter().any(|&name| name >= self.names.items().len());
         for (&item, range) in self.drop.iter().flat_map(|(_, drop)| &drop.quantities) {
             let label = amounts.len() as u32;
@@ -164,12 +165,14 @@ impl Summary for Moments {
         chance: f64,
         (least, most): (i64, i64),
     ) -> Exact<()> {
-        let (chance, width) = (from.chance * chance, (most - least + 1) as f64);
+        let chance = from.chance * chance;
+        let width = (most - least + 1) as f64;
         if chance > NEGLIGIBLE {
             let mean = from.mean + (least + most) as f64 / 2.0;
             let variance = from.variance + (width * width - 1.0) / 12.0;
             let all = into.get_or_insert(Self { chance: 0.0, mean, variance });
-            let (old, new) = (all.chance / (all.chance + chance), chance / (all.chance + chance));
+            let old = all.chance / (all.chance + chance);
+            let new = chance / (all.chance + chance);
             all.variance =
                 old * all.variance + new * variance + old * new * (mean - all.mean).powi(2);
             // Starting from the likelier side keeps the digits of a mean that is close to 0.
@@ -211,12 +214,13 @@ impl Summary for Listed {
         else {
             return Ok(());
         };
-        let (source, ways) = (&from.chances[first..=last], most - least + 1);
+        let source = &from.chances[first..=last];
+        let ways = most - least + 1;
         let start = from.least.checked_add(first as i64 + least).ok_or(TooBig)?;
         let all =
             into.get_or_insert_with(|| Self { least: start, chances: Vec::new(), most: None });
-        let (low, high) =
-            (all.least.min(start), start.saturating_add(source.len() as i64 + ways - 1));
+        let low = all.least.min(start);
+        let high = start.saturating_add(source.len() as i64 + ways - 1);
         if high.max(all.least) - low > MAX_WIDTH {
             return Err(TooBig);
         }
@@ -225,10 +229,9 @@ impl Summary for Listed {
         all.least = low;
         let each = chance / ways as f64;
         for offset in (start - low..).take(ways as usize) {
-            all.chances[offset as usize..]
-                .iter_mut()
-                .zip(source)
-                .for_each(|(sum, value)| *sum += value * each);
+            for (sum, value) in all.chances[offset as usize..].iter_mut().zip(source) {
+                *sum += value * each;
+            }
         }
         Ok(())
     }

@@ -43,7 +43,9 @@ impl Layout {
     pub fn new(focus: Vec<Set>, order: usize, items: usize) -> Self {
         let mut masks = vec![0u32; items];
         for (bit, set) in focus.iter().enumerate() {
-            set.iter().filter(|&&item| item < items).for_each(|&item| masks[item] |= 1 << bit);
+            for &item in set.iter().filter(|&&item| item < items) {
+                masks[item] |= 1 << bit;
+            }
         }
         let places = masks
             .iter()

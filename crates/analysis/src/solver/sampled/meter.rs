@@ -31,7 +31,8 @@ pub struct Reading {
 impl Meter {
     pub fn new(model: &Model, quantity: &Quantity) -> Exact<Self> {
         use Quantity::{Collect, Count, Drought, LongestDrought, LongestStreak, Streak, Wait};
-        let (mut amounts, mut members) = (Amounts::new(), None);
+        let mut amounts = Amounts::new();
+        let mut members = None;
         let labelling = match quantity {
             Drought(set)
             | Streak(set)
@@ -96,7 +97,8 @@ impl Meter {
     #[inline]
     fn feed_unit(&self, reading: &mut Reading, label: u32) -> Option<i64> {
         let Reading { clock, run, score, last, .. } = reading;
-        let (is_x, before) = (label == 1, *run);
+        let is_x = label == 1;
+        let before = *run;
         *clock += i64::from(!self.is_long_run());
         let draws = match self.quantity {
             Quantity::Drought(_) => {

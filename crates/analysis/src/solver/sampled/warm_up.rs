@@ -70,13 +70,16 @@ fn rough_rates(
     if let Some(rates) = rates_by_formula(&hints, budget) {
         return rates;
     }
-    let (mut state, mut dice) = (state.clone(), Played::new(Seed::from(0).generator()));
+    let mut state = state.clone();
+    let mut dice = Played::new(Seed::from(0).generator());
     let mut entries = vec![0; settling.max(SHORTEST) as usize];
     for _ in 0..2 {
         table.fill(&mut state, &mut dice, &mut entries, |entry| entry);
     }
     let mut counted = vec![0.0; table.items().len()];
-    entries.iter().for_each(|&entry| counted[entry] += 1.0 / entries.len() as f64);
+    for &entry in entries.iter() {
+        counted[entry] += 1.0 / entries.len() as f64;
+    }
     // An entry too rare to have come has at least its typed share.
     let typed = hints.shares.unwrap_or_else(|| table.odds(&state));
     counted
@@ -92,7 +95,9 @@ fn tree_settling(lumped: &Lumped, budget: &Budget) -> f64 {
     let mut shares = vec![0.0; lumped.tables.len()];
     let mut waits = vec![0f64; lumped.tables.len()];
     for &(root, times) in &lumped.rolls {
-        root.table.into_iter().for_each(|table| shares[table] += times as f64 / rolls as f64);
+        for table in root.table.into_iter() {
+            shares[table] += times as f64 / rolls as f64;
+        }
     }
     let mut longest = 0f64;
     for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
