@@ -17,7 +17,8 @@ pub fn watch<T>(job: impl FnOnce(&Progress) -> T) -> T {
     std::thread::scope(|scope| {
         let (_running, ended) = channel::<()>();
         scope.spawn(move || {
-            let (bar, mut pause) = (ProgressBar::new(STEPS).with_message("working"), PATIENCE);
+            let bar = ProgressBar::new(STEPS).with_message("working");
+            let mut pause = PATIENCE;
             while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let share = progress.share().filter(|&share| share < 1.0);
                 let template = share.map_or(

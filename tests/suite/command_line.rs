@@ -139,3 +139,14 @@ fn a_request_with_an_unknown_key_is_refused() {
         assert_has(&refusal.unwrap_err().message, "dorp");
     }
 }
+
+#[test]
+fn the_effort_decides_what_is_solved() {
+    let ask =
+        |effort| shell(&format!("fairdraw ask tgm2 'rate(I after J)' --json --effort {effort}"));
+    assert_has(&ask("1e-6").out, r#""method": "simulated""#);
+    assert_has(&ask("1").out, r#""method": "exact""#);
+    let refused = ask("1e9");
+    assert_eq!(refused.status, 2);
+    assert_has(&refused.err, "the effort is from 0 to 3600 seconds");
+}

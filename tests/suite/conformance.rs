@@ -112,7 +112,9 @@ fn a_save_survives_an_edit_and_comes_back_whole() {
                 assert_ne!(changes, [], "{text}has the fingerprint of\n{edit}");
                 let (back, _) = old.resume(&stored(&edited)).unwrap();
                 assert!(back.take(50).eq(player.take(50)), "{text}through\n{edit}");
-                (0..20).for_each(|_| assert!(edited.odds()[edited.draw_index()] > 0.0));
+                for _ in 0..20 {
+                    assert!(edited.odds()[edited.draw_index()] > 0.0);
+                }
             }
         }
     }

@@ -47,7 +47,8 @@ fn transitions_match_the_published_tables() {
 fn fresh_games_match_the_exact_answers() {
     const GAMES: u64 = 10_000;
     for name in every_spec().into_iter().filter(|name| name != "tgm3") {
-        let (spec, model) = (spec(&name), model(&name));
+        let spec = spec(&name);
+        let model = model(&name);
         let games: Vec<Vec<String>> =
             (0..GAMES).map(|seed| spec.randomizer(seed).take(24).collect()).collect();
         for item in spec.names().items().iter().take(7) {
@@ -72,7 +73,8 @@ fn fresh_games_match_the_exact_answers() {
 
 #[test]
 fn long_games_match_the_exact_picture() {
-    let (mut inside, mut all) = (0, 0);
+    let mut inside = 0;
+    let mut all = 0;
     for name in every_spec().into_iter().filter(|name| name != "long-odds.toml") {
         let picture = model(&name)
             .simulate(2_000_000, 1.into(), &PictureOptions::default(), &Progress::default())
@@ -185,9 +187,9 @@ fn many_coupons_are_exact() {
     // By inclusion and exclusion, with the subsets counted by their total weight.
     let mut signed = vec![0i64; 211];
     signed[0] = -1;
-    (1..=20).for_each(|weight| {
+    for weight in 1..=20 {
         (weight..=210).rev().for_each(|total| signed[total] -= signed[total - weight])
-    });
+    }
     let unequal = model(&format!("kind = 'weighted'\nitems = {{ {} }}", weights(|i| i + 1, 20)));
     assert_answer(
         &unequal,

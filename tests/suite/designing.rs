@@ -142,21 +142,23 @@ fn odds_show_every_path_and_both_chances() {
     assert_has(&run("fairdraw analyze ten.toml").out, "a 90.9%");
     assert_has(&run("fairdraw odds ten.toml").out, "b 9.091% 9.091% 11 1/11 8 no limit");
     let two = run("fairdraw odds two.toml --markdown").out;
-    [
+    for part in [
         "| 257/13312 |",
         "| gem | gem | 1.923% | 1.923% | 1/52 |",
         "| gem | rare \\> gem | 0.3906% | 0.007512% | 1/13312 |",
     ]
     .iter()
-    .for_each(|part| assert_has(&two, part));
+    {
+        assert_has(&two, part);
+    }
     assert_has(
         &run("fairdraw odds half.toml").out,
         "within its table overall fraction y box > y 50% 25% 1/4",
     );
     let no_repeat = run("fairdraw odds specs/no-repeat.toml").out;
-    ["grunt 50% 40.32%", "archer 30% 33.87%", "mage 20% 25.81%"]
-        .iter()
-        .for_each(|part| assert_has(&no_repeat, part));
+    for part in ["grunt 50% 40.32%", "archer 30% 33.87%", "mage 20% 25.81%"].iter() {
+        assert_has(&no_repeat, part);
+    }
     assert_has(
         &run("fairdraw odds specs/banner.toml").out,
         "featured comes at least once in any 180 draws",
@@ -180,20 +182,22 @@ fn compare_lists_every_change() {
         ("new.toml", &table("x = 2\ny = 0\nw = 3")),
     ]);
     let out = run("fairdraw compare old.toml new.toml").out;
-    [
+    for part in [
         "The rates of 4 of 44 items differ",
         "y and z can no longer come",
         "w can now come",
         "+100.0%",
     ]
     .iter()
-    .for_each(|part| assert_has(&out, part));
+    {
+        assert_has(&out, part);
+    }
 }
 
 #[test]
 fn a_level_is_balanced() {
-    let (bagged, loose) =
-        (json("analyze specs/whack.toml"), json("analyze specs/whack-unbagged.toml"));
+    let bagged = json("analyze specs/whack.toml");
+    let loose = json("analyze specs/whack-unbagged.toml");
     let figure = |level: &serde_json::Value, name: &str, figure: &str| {
         assert_eq!(level["level"][name][figure]["method"], "exact");
         level["level"][name][figure]["value"].as_f64().unwrap()

@@ -39,7 +39,8 @@ fn run_sessions(need_real_logs: bool) {
             let (command, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
             let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
             let ran = run(&format!("({command}) 2>&1"));
-            let (out, mut from) = (squeezed(&ran.out), 0);
+            let out = squeezed(&ran.out);
+            let mut from = 0;
             assert!(ran.status < 2 || expected.starts_with("error"), "{page}: {command}: {out}");
             for part in expected.split("...").map(squeezed) {
                 from += out[from..]

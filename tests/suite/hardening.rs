@@ -90,3 +90,21 @@ fn a_state_file_is_whole_after_a_kill_or_a_full_disk() {
     let full = run(&format!("cp old.json s.json; trap '' XFSZ; ulimit -f 8; {draw}"));
     assert_eq!((full.status, full.out.as_str(), run("cmp s.json old.json").status), (2, "", 0));
 }
+
+#[test]
+fn an_error_has_the_kind_of_what_was_refused() {
+    use fairdraw_analysis::{AuditOptions, ErrorKind, Progress, log::Log};
+    let bag = spec("7-bag");
+    let model = model("7-bag");
+    let other_save = spec("banner.toml").randomizer(1).save();
+    let log = Log::from_runs([["x", "y"]]).unwrap();
+    let errors = [
+        (Spec::parse("kind = 'bga'").err(), ErrorKind::Spec),
+        (model.ask("rate(Q)").err(), ErrorKind::Input),
+        (bag.resume(&other_save).err(), ErrorKind::Save),
+        (model.audit(&log, AuditOptions::default(), &Progress::default()).err(), ErrorKind::Log),
+    ];
+    for (error, kind) in errors {
+        assert_eq!(error.unwrap().kind, kind);
+    }
+}

@@ -13,8 +13,11 @@ const LUCK: &str = "inputs.luck = { default = 0, min = 0, max = 9 }\n";
 fn fixed_inputs_give_the_answers_of_the_plain_spec() {
     for seed in 0..200 {
         let dice = &mut random(seed);
-        let (luck, base, gate) = (dice.below(10), 1 + dice.below(5), dice.below(10));
-        let (weight, chance) = (if luck >= gate { base + 2 * luck } else { 0 }, 30 + base * luck);
+        let luck = dice.below(10);
+        let base = 1 + dice.below(5);
+        let gate = dice.below(10);
+        let weight = if luck >= gate { base + 2 * luck } else { 0 };
+        let chance = 30 + base * luck;
         let gated = format!("{{ weight = '{base} + 2 * luck', when = 'luck >= {gate}' }}");
         let templates = [
             "kind = 'weighted'\nitems = { a = WEIGHT, b = 3 }",
@@ -111,7 +114,8 @@ fn exclusions_protect_against_duplicates_in_every_kind() {
     ] {
         let spec = spec(&format!("{keys}\nfallback = 'dust'"));
         for seed in 0..30 {
-            let (mut player, mut owned) = (spec.randomizer(seed), Vec::new());
+            let mut player = spec.randomizer(seed);
+            let mut owned = Vec::new();
             for _ in 0..400 {
                 let item = player.draw().clone();
                 if item != "dust" {
@@ -160,9 +164,11 @@ fn drops_match_brute_force_and_real_draws() {
         )
     };
     for spec in (0..60).filter_map(|seed| Spec::parse(&text(seed)).ok()) {
-        let (model, gear) = (Model::of_spec(&spec).unwrap(), &spec.tree().nodes()[0].table);
+        let model = Model::of_spec(&spec).unwrap();
+        let gear = &spec.tree().nodes()[0].table;
         // The quantity of a in each of two drops, down every branch.
-        let (mut dice, mut games) = (Explorer::default(), Vec::new());
+        let mut dice = Explorer::default();
+        let mut games = Vec::new();
         while dice.next_branch() {
             let mut state = gear.start();
             let mut roll = || {

@@ -8,7 +8,8 @@ const AT_89: &str = "fairdraw counters faults/pity.toml --state s.json --seed 1 
 #[test]
 fn excluding_an_item_and_letting_it_back_changes_nothing() {
     let spec = Spec::load("corpus/faults/sword-bag.toml").unwrap();
-    let (mut player, mut undisturbed) = (spec.randomizer(1), spec.randomizer(1));
+    let mut player = spec.randomizer(1);
+    let mut undisturbed = spec.randomizer(1);
     for _ in 0..1000 {
         assert_eq!(player.draw(), undisturbed.draw());
         spec.set_excluded(&mut player, "sword", true).unwrap();
@@ -100,7 +101,8 @@ fn an_exclusion_that_stays_is_said_and_can_be_undone() {
 #[test]
 fn a_save_whose_exclusions_leave_nothing_still_opens() {
     let items = |items: &str| spec(&format!("kind = 'weighted'\nitems = [{items}]"));
-    let (three, two) = (items("'a', 'b', 'c'"), items("'a', 'b'"));
+    let three = items("'a', 'b', 'c'");
+    let two = items("'a', 'b'");
     let mut player = three.randomizer(1);
     three.set_excluded(&mut player, "a", true).unwrap();
     three.set_excluded(&mut player, "b", true).unwrap();

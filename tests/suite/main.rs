@@ -56,7 +56,8 @@ fn assert_answer(model: &Model, question: &str, expected: f64) {
 /// Bernstein's inequality: an honest count fails this less than once in a billion.
 #[track_caller]
 fn assert_plausible(hits: usize, trials: usize, chance: f64) {
-    let (expected, log_odds) = (trials as f64 * chance, 2e9f64.ln());
+    let expected = trials as f64 * chance;
+    let log_odds = 2e9f64.ln();
     let bound = (2.0 * log_odds * expected * (1.0 - chance).max(0.0)).sqrt() + 2.0 * log_odds / 3.0;
     assert!((hits as f64 - expected).abs() <= bound, "{hits} of {trials} at {chance}");
 }
@@ -100,7 +101,9 @@ fn json(line: &str) -> serde_json::Value {
 /// A folder with these files, and a way to run a line in it.
 fn folder(files: &[(&str, &str)]) -> impl Fn(&str) -> Ran + use<> {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in files.iter() {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
     shell(&format!("cp -r specs corpus/faults '{}'", folder.path().display()));
     move |line| shell(&format!("cd '{}' && {line}", folder.path().display()))
 }

@@ -35,7 +35,9 @@ impl Step for Unreduced {
 fn players(count: usize) -> impl Iterator<Item = (Spec, Player)> {
     specs(count).zip(0..).map(|(spec, seed)| {
         let mut player = spec.randomizer(seed);
-        (0..seed % 4 * (seed % 3)).for_each(|_| _ = player.draw());
+        for _ in 0..seed % 4 * (seed % 3) {
+            player.draw();
+        }
         (spec, player)
     })
 }
@@ -43,7 +45,8 @@ fn players(count: usize) -> impl Iterator<Item = (Spec, Player)> {
 #[test]
 fn reduced_chains_give_the_answers_of_unreduced_ones() {
     for (spec, player) in players(400) {
-        let (reduced, whole) = (Model::from_now(&player), Model::new(Unreduced(player.clone())));
+        let reduced = Model::from_now(&player);
+        let whole = Model::new(Unreduced(player.clone()));
         let [x, y] = [0, player.items().len() - 1].map(|place| &player.items()[place]);
         let mut questions = vec!["repeat()".into(), format!("rate({y})"), format!("rate({x}|{y})")];
         questions.extend(
@@ -127,8 +130,9 @@ fn short_games_match_every_sequence_listed() {
         draws.chunk_by(joins).filter(|run| counts(run[0])).map(<[usize]>::len).max().unwrap_or(0)
     }
     for (_, player) in players(120) {
-        let (model, x, games) =
-            (Model::from_now(&player), &player.items()[0], sequences(&player, 5));
+        let model = Model::from_now(&player);
+        let x = &player.items()[0];
+        let games = sequences(&player, 5);
         let check = |quantity: String, measure: fn(&[usize]) -> usize| {
             let values: Vec<_> =
                 games.iter().map(|(draws, chance)| (measure(draws) as f64, *chance)).collect();
@@ -206,8 +210,8 @@ fn simulated_answers_hold_the_exact_ones() {
             self.0.step(state, dice)
         }
     }
-    let (known, padded) =
-        (model("weather.toml"), Model::new(Padded(Unreduced(spec("weather.toml").randomizer(0)))));
+    let known = model("weather.toml");
+    let padded = Model::new(Padded(Unreduced(spec("weather.toml").randomizer(0))));
     for question in [
         "rate(rain)",
         "rate(rain after cloud, any)",
@@ -220,7 +224,8 @@ fn simulated_answers_hold_the_exact_ones() {
         "mean(longest_streak(same, 20))",
         "mean(collect(all))",
     ] {
-        let (answer, truth) = (padded.ask(question).unwrap(), exact(&known, question));
+        let answer = padded.ask(question).unwrap();
+        let truth = exact(&known, question);
         let [low, high] = answer.interval.unwrap();
         // Three half-widths are 6 deviations.
         assert!(

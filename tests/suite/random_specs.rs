@@ -22,7 +22,8 @@ fn amounts(dice: &mut Random, names: &[&str]) -> String {
 
 /// The keys of a table over three or four names. It may be invalid.
 pub fn table(dice: &mut Random, names: &[&str]) -> String {
-    let (items, [a, b, c]) = (amounts(dice, names), [names[0], names[1], names[2]]);
+    let items = amounts(dice, names);
+    let [a, b, c] = [names[0], names[1], names[2]];
     let maybe =
         |dice: &mut Random, line: String| if dice.chance(1, 3) { line } else { String::new() };
     let first = maybe(dice, format!("first = ['{a}', '{c}']\n"));
@@ -36,10 +37,8 @@ pub fn table(dice: &mut Random, names: &[&str]) -> String {
             1 + y / 2
         ),
         4 | 5 => {
-            let (rolls, start) = (
-                maybe(dice, format!("rolls = {}\n", 1 + z)),
-                maybe(dice, format!("start = ['{b}']\n")),
-            );
+            let rolls = maybe(dice, format!("rolls = {}\n", 1 + z));
+            let start = maybe(dice, format!("start = ['{b}']\n"));
             format!(
                 "kind = 'history'\nitems = {items}\nwindow = {}\n{rolls}{start}{first}",
                 1 + x % 3
@@ -105,8 +104,11 @@ impl Case {
 
     /// Questions of every sort, about the first and last items and a table.
     pub fn questions(&self) -> Vec<String> {
-        let (names, items) = (self.spec.names().all(), self.spec.names().items());
-        let (x, y, table) = (&items[0], &items[items.len() - 1], &names[names.len() - 1]);
+        let names = self.spec.names().all();
+        let items = self.spec.names().items();
+        let x = &items[0];
+        let y = &items[items.len() - 1];
+        let table = &names[names.len() - 1];
         let mut questions = vec![
             format!("rate({y})"),
             format!("rate({x}|{table})"),
@@ -170,7 +172,8 @@ fn wide_table(dice: &mut Random, names: &[&str]) -> String {
 /// A table whose first name comes only at first, and which may end up in one of two ways.
 fn start_up(dice: &mut Random, names: &[&str]) -> String {
     let [a, b, c] = [names[0], names[1], names[2]];
-    let (length, split) = (1 + dice.below(3), 25 * dice.below(3));
+    let length = 1 + dice.below(3);
+    let split = 25 * dice.below(3);
     format!(
         "kind = 'rules'\ncounters.n = 0\noutcomes = [
            {{ item = '{a}', chance = 'if(n < {length}, (50 + 10 * luck)%, 0)', set.n = 'n + 1' }},
@@ -213,7 +216,9 @@ pub fn cases(count: usize) -> impl Iterator<Item = Case> {
         let dice = &mut random(seed);
         let spec = Spec::parse(&rich_spec(dice)).ok()?;
         let mut player = spec.randomizer(seed);
-        (0..dice.below(3) * dice.below(4)).for_each(|_| _ = player.draw());
+        for _ in 0..dice.below(3) * dice.below(4) {
+            player.draw();
+        }
         // Some settings leave nothing to draw, and are refused.
         _ = spec.set_input(&mut player, "luck", dice.below(3) as i64);
         _ = spec.set_excluded(&mut player, ["b", "c", "d"][dice.index(3)], dice.chance(1, 4));

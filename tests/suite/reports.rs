@@ -101,10 +101,14 @@ fn analyze_gives_what_ask_gives() {
         for item in &picture.items {
             asker.hold(item.rate.answer, &format!("rate({})", item.item));
         }
-        picture.repeat.iter().for_each(|repeat| asker.hold(repeat.answer, "repeat()"));
+        for repeat in picture.repeat.iter() {
+            asker.hold(repeat.answer, "repeat()");
+        }
         for detail in &picture.details {
-            let (x, drought, streak, wait) =
-                (&detail.item, &detail.drought, &detail.streak, &detail.wait);
+            let x = &detail.item;
+            let drought = &detail.drought;
+            let streak = &detail.streak;
+            let wait = &detail.wait;
             let figures = [
                 (detail.rate.answer, "rate(X)"),
                 (drought.mean.answer, "mean(drought(X))"),
@@ -123,9 +127,9 @@ fn analyze_gives_what_ask_gives() {
                 (wait.p99, "quantile(wait(X), 99%)"),
                 (wait.max, "max(wait(X))"),
             ];
-            figures
-                .into_iter()
-                .for_each(|(figure, asked)| asker.hold(figure, &asked.replace('X', x)));
+            for (figure, asked) in figures.into_iter() {
+                asker.hold(figure, &asked.replace('X', x));
+            }
             for tail in &drought.tail {
                 asker.hold(tail.chance.answer, &format!("P(drought({x}) > {})", tail.over));
             }

@@ -51,7 +51,8 @@ fn a_save_goes_through_any_spec_that_opens_it_and_comes_back_whole() {
 #[test]
 fn inputs_and_exclusions_that_are_undone_before_a_draw_change_nothing() {
     for (case, seed) in cases(400).zip(0..) {
-        let (mut player, dice) = (case.player.clone(), &mut random(seed));
+        let mut player = case.player.clone();
+        let dice = &mut random(seed);
         let before = player.rule().clone();
         for _ in 0..4 {
             _ = case.spec.set_input(&mut player, "luck", dice.below(3) as i64);
@@ -93,7 +94,8 @@ fn an_excluded_item_stays_drawn_for_just_its_bagful() {
 
 #[test]
 fn a_tier_that_is_gone_is_carried_through_play_and_comes_back() {
-    let (both, one) = (pity(&["rare", "gem"], ""), pity(&["rare"], ""));
+    let both = pity(&["rare", "gem"], "");
+    let one = pity(&["rare"], "");
     let (mut player, changes) = one.resume(&stored(&after_draws(&both, 40))).unwrap();
     let loss = &changes[1];
     assert_eq!((loss.kind, loss.lost), (ChangeKind::Removed, 40));
@@ -107,7 +109,8 @@ fn a_tier_that_is_gone_is_carried_through_play_and_comes_back() {
 
 #[test]
 fn a_rename_can_be_rolled_back_and_made_again() {
-    let (old, new) = (pity(&["rare"], ""), pity(&["epic"], "catalog.epic.was = ['rare']"));
+    let old = pity(&["rare"], "");
+    let new = pity(&["epic"], "catalog.epic.was = ['rare']");
     let mut player = after_draws(&old, 10);
     for (spec, name, misses) in [(&new, "epic", 11), (&old, "rare", 12), (&new, "epic", 13)] {
         player = under(spec, &player);

@@ -38,7 +38,8 @@ pub fn compare_shortcuts(case: &Case) -> usize {
     // The budget is small, as the plain way to a far tail has no end.
     let with = |without: &[Shortcut]| case.model().with_budget(&budget(0.01, without));
     let one_off = Shortcut::ALL.map(|shortcut| with(&[shortcut]));
-    let (usual, plain) = (case.model(), with(&Shortcut::ALL));
+    let usual = case.model();
+    let plain = with(&Shortcut::ALL);
     let mut compared = 0;
     for question in &case.questions() {
         let Some(expected) = solved(&usual, question) else { continue };
@@ -146,7 +147,8 @@ fn the_intervals_of_simulate_hold_the_exact_figures() {
             let cells =
                 picture.transitions.iter().flat_map(|table| &table.rows).flat_map(|row| &row.next);
             let details = picture.details.iter().flat_map(|detail| {
-                let (drought, streak) = (&detail.drought, &detail.streak);
+                let drought = &detail.drought;
+                let streak = &detail.streak;
                 [
                     &detail.rate,
                     &drought.mean,

@@ -89,7 +89,8 @@ fn alarms(logs: u64) {
     for (kind, name) in
         KINDS.into_iter().chain([("reduced chains", "63-bag"), ("simulated logs", "tgm3")])
     {
-        let (spec, is_slow) = (spec(name), name == "63-bag");
+        let spec = spec(name);
+        let is_slow = name == "63-bag";
         let model = Model::of_spec(&spec).unwrap();
         let logs = if is_slow { logs / 4 } else { logs };
         row(&format!("{kind} ({name})"), |draws, many| {

@@ -65,7 +65,9 @@ struct Row {
 }
 
 fn bag(copies: u64) -> Row {
-    let (size, mut fast, mut rng) = (7 * copies as usize, fastrand::Rng::with_seed(1), generator());
+    let size = 7 * copies as usize;
+    let mut fast = fastrand::Rng::with_seed(1);
+    let mut rng = generator();
     Row {
         name: format!("bag of {size}"),
         typed: ours(Randomizer::new(Bag::new((0..7).map(|piece| (piece, copies))).unwrap(), 1)),
@@ -80,8 +82,8 @@ fn bag(copies: u64) -> Row {
 fn weighted(size: u32) -> Row {
     let (weights, mut rng): (Vec<u32>, _) =
         ((0..size).map(|n| 1 + n * 37 % 101).collect(), generator());
-    let (index, alias) =
-        (WeightedIndex::new(&weights).unwrap(), WeightedAliasIndex::new(weights.clone()).unwrap());
+    let index = WeightedIndex::new(&weights).unwrap();
+    let alias = WeightedAliasIndex::new(weights.clone()).unwrap();
     let items: serde_json::Map<_, _> =
         weights.iter().enumerate().map(|(n, &w)| (n.to_string(), w.into())).collect();
     let spec = Spec::parse(&serde_json::json!({ "kind": "weighted", "items": items }).to_string())
@@ -109,7 +111,8 @@ fn tgm2() -> Row {
             piece
         })
     }
-    let (mut rng, mut fast) = (generator(), fastrand::Rng::with_seed(1));
+    let mut rng = generator();
+    let mut fast = fastrand::Rng::with_seed(1);
     let options = HistoryOptions { rolls: Some(6), ..HistoryOptions::window(4) };
     Row {
         name: "TGM2".into(),
@@ -134,7 +137,9 @@ pub fn run() {
         let mut means = [1.0; 2];
         for Row { name, typed, loaded, peers } in &rows {
             let (peer, times) = peers.iter().min_by(|a, b| a.1[way].total_cmp(&b.1[way])).unwrap();
-            let (time, typed, loaded) = (times[way], typed[way], loaded[way]);
+            let time = times[way];
+            let typed = typed[way];
+            let loaded = loaded[way];
             println!(
                 "| {name} | {typed:.2} | {loaded:.2} | {peer} {time:.2} | {:.2}, {:.2} |",
                 time / typed,

@@ -17,10 +17,9 @@ fn enemies() {
     let mut enemies: Vec<_> =
         (0..10_000).map(|n| spec.randomizer(Seed::from(1).numbered(n))).collect();
     let setting = best_of(5, || {
-        enemies
-            .iter_mut()
-            .zip((1..=100).cycle())
-            .for_each(|(enemy, crit)| spec.set_input(enemy, "crit", crit).unwrap());
+        for (enemy, crit) in enemies.iter_mut().zip((1..=100).cycle()) {
+            spec.set_input(enemy, "crit", crit).unwrap();
+        }
         enemies.rotate_left(1);
     });
     let drawing =
@@ -63,8 +62,8 @@ fn ticks(slots: u64) {
 /// The draws around a refill, beside those in the middle of a bagful. Each includes the clock.
 fn refill() {
     const SIZE: usize = 1_000_000;
-    let (mut bag, mut best) =
-        (Randomizer::new(Bag::of(0..SIZE).unwrap(), 1), vec![u128::MAX; SIZE]);
+    let mut bag = Randomizer::new(Bag::of(0..SIZE).unwrap(), 1);
+    let mut best = vec![u128::MAX; SIZE];
     for place in (0..SIZE).cycle().take(7 * SIZE) {
         let start = Instant::now();
         black_box(bag.draw_index());
@@ -82,7 +81,9 @@ fn refill() {
 /// 100 tables of 100 items, a third of them bags or pity.
 fn big_tree() -> String {
     let mut text = String::from("kind = 'weighted'\n[items]\n");
-    (0..100).for_each(|table| _ = writeln!(text, "t{table} = {}", 1 + table % 9));
+    for table in 0..100 {
+        _ = writeln!(text, "t{table} = {}", 1 + table % 9);
+    }
     for table in 0..100 {
         let items =
             |amount: &dyn Fn(usize) -> String| (0..100).map(amount).collect::<Vec<_>>().join(", ");

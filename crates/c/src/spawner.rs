@@ -160,10 +160,8 @@ pub extern "C" fn fd_spawner_next_event(
             Some(Event::Over { .. }) => FdEventKind::Over,
         };
         let (_, tick, object) = event.map(Event::parts).unwrap_or_default();
-        let (score, (slot, item)) = (
-            object.map_or(0, |(_, item)| spawner.game.level().scores()[item]),
-            object.unwrap_or_default(),
-        );
+        let score = object.map_or(0, |(_, item)| spawner.game.level().scores()[item]);
+        let (slot, item) = object.unwrap_or_default();
         *out = FdEvent { tick, score, kind, slot: slot as u32, item: item as u32 };
         Ok(())
     })
@@ -177,8 +175,8 @@ pub extern "C" fn fd_spawner_level(
 ) -> FdStatus {
     guard(|| {
         require!(spawner, out);
-        let (game, [rows, columns]) =
-            (&spawner.game, spawner.game.level().grid().map(|side| side as u32));
+        let game = &spawner.game;
+        let [rows, columns] = spawner.game.level().grid().map(|side| side as u32);
         let status = match game.status() {
             Status::Ready => FdLevelStatus::Ready,
             Status::Playing => FdLevelStatus::Playing,
@@ -207,10 +205,9 @@ pub unsafe extern "C" fn fd_spawner_slots(
     guard(|| {
         require!(spawner);
         let places = unsafe { room(out, capacity, spawner.game.slots().len()) }?;
-        places
-            .iter_mut()
-            .zip(spawner.game.slots())
-            .for_each(|(place, slot)| *place = slot.map_or(-1, |object| object.item as i32));
+        for (place, slot) in places.iter_mut().zip(spawner.game.slots()) {
+            *place = slot.map_or(-1, |object| object.item as i32);
+        }
         Ok(())
     })
 }

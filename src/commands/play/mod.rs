@@ -48,7 +48,8 @@ impl Play {
 }
 
 fn play(game: &mut Game, screen: &mut Screen) -> std::io::Result<()> {
-    let (mut clock, mut last_hit) = (Instant::now(), None);
+    let mut clock = Instant::now();
+    let mut last_hit = None;
     while !screen.is_interrupted() {
         let view = View::new(game, crossterm::terminal::size()?);
         if !view.fits() {

@@ -22,7 +22,8 @@ pub struct View {
 
 impl View {
     pub fn new(game: &Game, (width, height): (u16, u16)) -> Self {
-        let (slots, [rows, columns]) = (game.level().slots(), game.level().grid());
+        let slots = game.level().slots();
+        let [rows, columns] = game.level().grid();
         let columns = if rows == 1 { columns.min(KEYS[0].len()) } else { columns };
         let room = usize::from(height).saturating_sub(2 * MARGIN) / slots.div_ceil(columns);
         Self {
@@ -56,8 +57,9 @@ impl View {
 
     /// One line of one slot.
     fn cell(&self, game: &Game, slot: usize, line: usize) -> String {
-        let (inner, level, item) =
-            (self.width - 2, game.level(), game.slots()[slot].map(|object| object.item));
+        let inner = self.width - 2;
+        let level = game.level();
+        let item = game.slots()[slot].map(|object| object.item);
         let key =
             KEYS.get(slot / self.columns).and_then(|keys| keys.chars().nth(slot % self.columns));
         let name =
