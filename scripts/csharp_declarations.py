@@ -98,7 +98,9 @@ def functions(header: str) -> Iterator[str]:
     handles = set(re.findall(r"typedef struct (\w+) \w+;", header))
     yield "    internal static partial class Native"
     yield "    {"
-    for kind, stars, name, listed in re.findall(rf"^{DECLARATION}\(([^)]*)\);", header, re.M):
+    for kind, stars, name, listed in re.findall(
+        rf"^{DECLARATION}\(([^)]*)\);", header, re.MULTILINE
+    ):
         if name == HOT:
             yield "#if NET5_0_OR_GREATER\n        [SuppressGCTransition]\n#endif"
         result = "IntPtr" if stars else value_type(kind)
