@@ -1,5 +1,6 @@
-use crate::Error;
 use crate::chance::FAINTEST;
+use crate::dice::Weights;
+use crate::{Dice, Error};
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
@@ -88,6 +89,18 @@ impl Ratio {
     #[doc(hidden)]
     pub fn percent(&self) -> impl Display + use<> {
         format!("{}%", (self * &Self::from(100)).to_f64() as f32)
+    }
+
+    /// A position, in proportion to `weights`. `None` if they are all 0, or too finely divided.
+    #[doc(hidden)]
+    pub fn pick(weights: &[Self], dice: &mut impl Dice) -> Option<usize> {
+        let whole = Self::lowest_terms(weights).ok()?;
+        let small = |weight: &UBig| u64::try_from(weight).ok();
+        match small(&whole.iter().sum()) {
+            Some(0) => None,
+            Some(total) => Some(dice.pick(total, whole.iter().filter_map(small))),
+            None => Some(dice.choose(&Weights::from_whole(whole))),
+        }
     }
 
     /// The smallest whole numbers in the same proportions as the sizes of `ratios`.

@@ -1,6 +1,6 @@
 use crate::Dice;
 use crate::dice::Explorer;
-use crate::reduce::{Hints, Labels, Lumped};
+use crate::reduce::{Glossary, Hints, Labels, Lumped};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
@@ -80,6 +80,12 @@ pub trait Step {
     #[doc(hidden)]
     fn groups(&self) -> &[Self::Item] {
         &[]
+    }
+
+    /// Hook: what its items and groups stand for.
+    #[doc(hidden)]
+    fn glossary(&self) -> Glossary {
+        Glossary::default()
     }
 
     /// Rewrites a state so that states which behave alike are equal, which makes the analysis faster.

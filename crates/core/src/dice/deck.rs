@@ -55,10 +55,10 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
         }
     }
 
-    /// Takes one `entry` out of a full deck.
-    pub fn remove(&mut self, entry: usize) {
-        let slot = self.slots.partition_point(|&other| (other.into() as usize) < entry);
-        self.slots[slot] = self.slots[self.slots.len() - 1];
+    /// Takes one `entry` out of the things left, none of which are shuffled yet.
+    pub fn remove(&mut self, left: usize, entry: usize) {
+        let slot = self.slots.iter().position(|&other| other.into() as usize == entry);
+        self.slots[slot.expect("it is left")] = self.slots[left - 1];
     }
 
     /// The last of the things left.

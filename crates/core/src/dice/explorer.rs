@@ -128,6 +128,13 @@ impl Dice for Explorer {
         }
     }
 
+    fn choose_among(&mut self, weights: &Weights, is_open: &dyn Fn(usize) -> bool) -> usize {
+        match &mut self.escape {
+            Some(dice) => dice.choose_among(weights, is_open),
+            None => self.fork(|| weights.options_among(is_open)),
+        }
+    }
+
     fn choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize {
         match &mut self.escape {
             Some(dice) => dice.choose_avoiding(rerolls, avoid),

@@ -34,6 +34,10 @@ pub trait Dice {
     #[doc(hidden)]
     fn choose(&mut self, weights: &Weights) -> usize;
 
+    /// An entry by weight, among those that are open. At least one of those has some weight.
+    #[doc(hidden)]
+    fn choose_among(&mut self, weights: &Weights, is_open: &dyn Fn(usize) -> bool) -> usize;
+
     /// An entry by weight, rolled again while it is in `avoid` and rolls remain.
     /// Where rolls are unlimited, `avoid` lists no entry twice and leaves something to draw.
     #[doc(hidden)]

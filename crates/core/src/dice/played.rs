@@ -90,6 +90,11 @@ impl<R: Rng> Dice for Played<R> {
         weights.play(self)
     }
 
+    #[inline]
+    fn choose_among(&mut self, weights: &Weights, is_open: &dyn Fn(usize) -> bool) -> usize {
+        weights.play_among(is_open, self)
+    }
+
     #[inline(always)]
     fn choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize {
         rerolls.play(avoid, self)

@@ -154,14 +154,30 @@ impl Urn {
     fn count_down(&mut self, stock: &Stock) {
         self.left -= 1;
         if self.left == stock.refill_at {
-            self.left = stock.total();
-            self.ready = UNSETTLED;
-            self.refilled = true;
-            by_layout!(&mut self.layout,
-                deck => deck.refill(stock),
-                Layout::Slots(_) => {}
-                Layout::Taken(taken) => taken[1] = 0,
-            );
+            self.refill(stock);
+        }
+    }
+
+    /// Puts everything back.
+    #[inline(always)]
+    pub(crate) fn refill(&mut self, stock: &Stock) {
+        self.left = stock.total();
+        self.ready = UNSETTLED;
+        self.refilled = true;
+        by_layout!(&mut self.layout,
+            deck => deck.refill(stock),
+            Layout::Slots(_) => {}
+            Layout::Taken(taken) => taken[1] = 0,
+        );
+    }
+
+    /// Takes `entries` out of an urn that has just been refilled, and that holds more than those.
+    pub(crate) fn withhold(&mut self, stock: &Stock, entries: &[u32]) {
+        if let Layout::Taken(taken) = &mut self.layout {
+            taken.fill(0);
+        }
+        for &entry in entries {
+            self.remove(stock, entry as usize);
         }
     }
 
@@ -182,11 +198,16 @@ impl Urn {
         *self = stock.settled_without(&taken);
     }
 
-    /// What is left of each entry, in an urn that has been settled since its last refill.
-    pub(crate) fn settled<'a>(&'a self, stock: &'a Stock) -> impl Fn(usize) -> u64 + Clone {
+    /// What is gone of each entry, in an urn that has been settled since its last refill. Zeros may follow.
+    pub(crate) fn taken(&self) -> &[u64] {
         let Layout::Taken(taken) = &self.layout else { unreachable!("the urn is settled") };
+        &taken[taken.len() / 2..]
+    }
+
+    /// What is left of each entry, likewise.
+    pub(crate) fn settled<'a>(&'a self, stock: &'a Stock) -> impl Fn(usize) -> u64 + Clone {
         let counts = stock.counts();
-        let taken = &taken[taken.len() / 2..];
+        let taken = self.taken();
         move |entry| counts[entry] - taken[entry]
     }
 
@@ -234,11 +255,12 @@ impl Urn {
         }
     }
 
-    /// Takes out one `entry`, from an urn that is settled or has not been drawn from.
+    /// Takes out one `entry`, from an urn that is settled or has had nothing drawn since it was filled.
     pub(crate) fn remove(&mut self, stock: &Stock, entry: usize) {
+        let left = self.left as usize;
         by_layout!(&mut self.layout,
-            deck => deck.remove(entry),
-            Layout::Slots(slots) => slots.swap(slots.partition_point(|&e| (e as usize) < entry), slots.len() - 1),
+            deck => deck.remove(left, entry),
+            Layout::Slots(slots) => slots.swap(slots.iter().position(|&e| e as usize == entry).expect("it is left"), left - 1),
             Layout::Taken(taken) => {
                 let path = core::iter::successors(Some(stock.sums.len() / 2 + entry), |node| Some(node / 2));
                 for node in path.take_while(|&node| node > 0) { taken[node] += 1; }

@@ -115,6 +115,50 @@ impl Weights {
         self.possible().map(|entry| (entry, share(&self.exact[entry], &self.total)))
     }
 
+    fn total_among(&self, is_open: &dyn Fn(usize) -> bool) -> UBig {
+        self.possible().filter(|&entry| is_open(entry)).map(|entry| &self.exact[entry]).sum()
+    }
+
+    /// The chance of an open entry.
+    pub(crate) fn share_among(&self, entry: usize, is_open: &dyn Fn(usize) -> bool) -> Ratio {
+        let total = Ratio::whole(self.total_among(is_open));
+        Ratio::whole(self.exact[entry].clone())
+            .checked_div(&total)
+            .expect("some open entry has weight")
+    }
+
+    pub(super) fn options_among(
+        &self,
+        is_open: &dyn Fn(usize) -> bool,
+    ) -> impl Iterator<Item = (usize, f64)> {
+        let total = self.total_among(is_open);
+        let open = self.possible().filter(|&entry| is_open(entry));
+        open.map(move |entry| (entry, share(&self.exact[entry], &total)))
+    }
+
+    /// Rolls again a few times. If the open entries weigh too little for that, each in turn gets
+    /// its share of what is left. Either way, their odds are in proportion to their weights.
+    pub(super) fn play_among(
+        &self,
+        is_open: &dyn Fn(usize) -> bool,
+        dice: &mut Played<impl Rng>,
+    ) -> usize {
+        const TRIES: usize = 16;
+        if let Some(entry) = (0..TRIES).map(|_| self.play(dice)).find(|&entry| is_open(entry)) {
+            return entry;
+        }
+        let mut left = self.total_among(is_open);
+        let wins = |&entry: &usize| {
+            let has_won = wins_tie(&self.exact[entry], &left, dice);
+            left -= &self.exact[entry];
+            has_won
+        };
+        self.possible()
+            .filter(|&entry| is_open(entry))
+            .find(wins)
+            .expect("the last has all that is left")
+    }
+
     #[inline(always)]
     pub(super) fn play(&self, dice: &mut Played<impl Rng>) -> usize {
         let roll = dice.bits(self.roll_bits) as u32;
