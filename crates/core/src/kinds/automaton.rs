@@ -26,12 +26,13 @@ struct Row {
 }
 
 impl<K: Ord + Clone> Automaton<K> {
-    /// Visits every state that can be reached from `starts`, nearest first. `moves` is told how many
-    /// have been found, and lists a state's moves as a positive weight, an entry and the next state.
+    /// Visits every state that can be reached from `starts`, nearest first, unless there are over
+    /// `limit`. `moves` lists a state's moves as a positive weight, an entry and the next state.
     pub fn explore(
         starts: Vec<K>,
-        mut moves: impl FnMut(&K, usize) -> Result<Vec<(Ratio, u32, K)>, Error>,
-    ) -> Result<Self, Error> {
+        limit: usize,
+        mut moves: impl FnMut(&K) -> Result<Vec<(Ratio, u32, K)>, Error>,
+    ) -> Result<Option<Self>, Error> {
         let (keys, numbers, rows, weights) = Default::default();
         let mut automaton = Self { keys, numbers, rows, weights };
         let mut known_odds = BTreeMap::new();
@@ -39,7 +40,10 @@ impl<K: Ord + Clone> Automaton<K> {
             automaton.number(start);
         }
         while let Some(key) = automaton.keys.get(automaton.rows.len()) {
-            let (odds, moves): (Vec<Ratio>, Vec<_>) = moves(key, automaton.keys.len())?
+            if automaton.keys.len() > limit {
+                return Ok(None);
+            }
+            let (odds, moves): (Vec<Ratio>, Vec<_>) = moves(key)?
                 .into_iter()
                 .map(|(weight, entry, next)| (weight, (entry, automaton.number(next))))
                 .unzip();
@@ -50,7 +54,7 @@ impl<K: Ord + Clone> Automaton<K> {
             let weights = *known_odds.entry(odds).or_insert(fresh);
             automaton.rows.push(Row { weights, moves: moves.into() });
         }
-        Ok(automaton)
+        Ok(Some(automaton))
     }
 
     fn number(&mut self, key: K) -> u32 {

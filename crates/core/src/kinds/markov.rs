@@ -85,7 +85,7 @@ impl<T: Ord + Clone + Debug> Markov<T> {
             return Err(in_row(Error::at("after", problem)));
         }
 
-        let moves = |past: &Vec<u32>, _| {
+        let moves = |past: &Vec<u32>| {
             let (next, weights) = odds.get(past).ok_or_else(|| {
                 let past: Vec<&T> = past.iter().map(|&entry| items[entry as usize]).collect();
                 Error::at("rows", format!("{past:?} can be drawn; add a row with after = {past:?}"))
@@ -100,8 +100,8 @@ impl<T: Ord + Clone + Debug> Markov<T> {
         // Rows that the start cannot reach are kept if they are complete, as a save may be in one.
         let start = vec![numbered(&start, "start")?];
         let every_row = start.iter().chain(odds.keys()).cloned().collect();
-        let automaton =
-            Automaton::explore(every_row, moves).or_else(|_| Automaton::explore(start, moves))?;
+        let explore = |starts| Automaton::explore(starts, usize::MAX, moves);
+        let automaton = explore(every_row).or_else(|_| explore(start))?.expect("there is no limit");
         Ok(Self { items: items.into_iter().cloned().collect(), automaton: Arc::new(automaton) })
     }
 }

@@ -2,11 +2,11 @@
 
 mod automaton;
 mod bag;
-mod gap;
 mod history;
 mod markov;
 mod pity;
 mod prd;
+mod recency;
 mod recent;
 mod rules;
 mod sequence;
@@ -21,6 +21,7 @@ macro_rules! list_kinds {
             weighted: Weighted,
             bag: Bag,
             history: History,
+            recency: Recency,
             markov: Markov,
             pity: Pity,
             prd: Prd,

@@ -258,7 +258,7 @@ impl<T: Named> Persist for Pity<T> {
     /// Each tier's counter is its misses so far.
     fn save(&self, misses: &Box<[u64]>, saved: &mut SavedTable) {
         let names = self.items.iter().map(Named::name);
-        saved.counters = names.zip(misses.iter().map(|misses| misses.cast_signed())).collect();
+        saved.counters.extend(names.zip(misses.iter().map(|misses| misses.cast_signed())));
     }
 
     fn load(&self, saved: &SavedTable, changes: &mut Vec<Change>) -> Result<Box<[u64]>, Error> {

@@ -12,9 +12,11 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 
 /// The most combinations of counter values.
-const MAX_STATES: usize = 250_000;
+#[doc(hidden)]
+pub const MAX_STATES: usize = 250_000;
 /// The largest counter that survives JSON in JavaScript.
-const MAX_VALUE: i64 = 1 << 53;
+#[doc(hidden)]
+pub const MAX_COUNTER: i64 = 1 << 53;
 
 /// A custom rule over whole-number counters. Each outcome has a chance, and sets the counters.
 ///
@@ -74,15 +76,31 @@ impl<T: Ord + Clone + Debug> Rules<T> {
     pub fn new(
         counters: Counters,
         outcomes: impl IntoIterator<Item = T>,
-        mut moves: impl FnMut(&[i64]) -> Result<Vec<Move>, Error>,
+        moves: impl FnMut(&[i64]) -> Result<Vec<Move>, Error>,
     ) -> Result<Self, Error> {
+        Self::if_small(counters, outcomes, moves)?.ok_or_else(|| {
+            let problem = format!(
+                "the counters have over {MAX_STATES} combinations; cap them, as in min(n + 1, 100), \
+                 or write the rule as a Step"
+            );
+            Error::at("counters", problem)
+        })
+    }
+
+    /// As [`new`](Self::new), with `None` where there are too many states and no fault among the nearest.
+    #[doc(hidden)]
+    pub fn if_small(
+        counters: Counters,
+        outcomes: impl IntoIterator<Item = T>,
+        mut moves: impl FnMut(&[i64]) -> Result<Vec<Move>, Error>,
+    ) -> Result<Option<Self>, Error> {
         let Counters { names, starts } = counters;
         let (entry_of, items) = classes(outcomes);
         if starts.is_empty() {
             return Err(Error::at("counters", "there are no starting values"));
         }
-        let automaton = Automaton::explore(starts, |values, found| {
-            let moves = check_size(values, names.len(), found)
+        let automaton = Automaton::explore(starts, MAX_STATES, |values| {
+            let moves = check_values(values, names.len())
                 .and_then(|()| moves(values))
                 .and_then(|moves| check_moves(moves, entry_of.len()))
                 .map_err(|mut error| {
@@ -94,19 +112,16 @@ impl<T: Ord + Clone + Debug> Rules<T> {
             let possible = moves.into_iter().filter(|step| step.chance > Ratio::ZERO);
             Ok(possible.map(|step| (step.chance, entry_of[step.outcome], step.counters)).collect())
         })?;
-        Ok(Self { items, names, automaton: Arc::new(automaton) })
+        Ok(automaton.map(|automaton| Self { items, names, automaton: Arc::new(automaton) }))
     }
 }
 
-fn check_size(values: &[i64], counters: usize, found: usize) -> Result<(), Error> {
+fn check_values(values: &[i64], counters: usize) -> Result<(), Error> {
     if values.len() != counters {
         return Err(Error::at("counters", format!("there should be {counters} values")));
     }
-    if found > MAX_STATES || values.iter().any(|value| !(-MAX_VALUE..=MAX_VALUE).contains(value)) {
-        let problem = format!(
-            "the counters are still growing (the limits are {MAX_STATES} combinations, and 2^53); \
-             cap them, as in min(n + 1, 100)"
-        );
+    if values.iter().any(|value| !(-MAX_COUNTER..=MAX_COUNTER).contains(value)) {
+        let problem = "the counters are still growing, past 2^53; cap them, as in min(n + 1, 100)";
         return Err(Error::at("counters", problem));
     }
     Ok(())

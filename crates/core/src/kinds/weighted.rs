@@ -37,6 +37,13 @@ impl<T: Ord + Debug> Weighted<T> {
     }
 }
 
+impl<T> Weighted<T> {
+    #[inline(always)]
+    pub(crate) fn weights(&self) -> &Weights {
+        &self.weights
+    }
+}
+
 impl<T> Step for Weighted<T> {
     type Item = T;
     type State = ();

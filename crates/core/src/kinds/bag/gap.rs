@@ -28,13 +28,13 @@ impl Laps {
 /// What is left of each entry, or 0 if drawing it next would break the gap, now or later.
 /// `draws` counts that next draw, and `recent` is the last `gap` draws.
 pub(super) fn playable<'a>(
-    left: &'a (impl Fn(usize) -> u64 + Clone),
+    left: impl Fn(usize) -> u64 + Clone + 'a,
     entries: usize,
     recent: &'a [u32],
     draws: u64,
 ) -> impl Iterator<Item = u64> + Clone + 'a {
     let after = Laps::new(draws - 1, recent.len());
-    let (filled, spare) = after.supply((0..entries).map(left));
+    let (filled, spare) = after.supply((0..entries).map(&left));
     // The entries that would still be cooling down when the tail of the first lap is over.
     let late = recent.iter().skip(after.tail as usize).filter(|&&entry| entry != NONE);
     let spare = spare - late.filter(|&&entry| left(entry as usize) > after.laps).count() as u64;
