@@ -1,21 +1,38 @@
-use super::order::parents_first;
-use super::{Details, DropRule, Link, MAIN, Node, Tree};
-use crate::save::{check_distinct, fingerprint_and_shape};
-use crate::{Error, Named, Renames, Saveable, Setting, Step, Table};
+use super::Tree;
+use crate::{Catalog, Count, DropRule, Error, Named, Renames, Saveable, Setting, Table};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 /// Gathers what a [`Tree`] is built from. [`DropRule`] has an example.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct TreeBuilder<T> {
-    top: Option<Table<T>>,
-    tables: Vec<(T, Table<T>)>,
-    drops: Vec<DropRule<T>>,
-    order: Vec<T>,
-    setting: Setting,
-    renames: Renames,
+    pub(super) top: Option<Part<T>>,
+    pub(super) tables: Vec<(T, Part<T>)>,
+    /// By table, and then by entry.
+    pub(super) gives: BTreeMap<String, BTreeMap<T, Gives<T>>>,
+    pub(super) drops: Vec<DropRule<T>>,
+    pub(super) blank: Option<T>,
+    pub(super) order: Vec<T>,
+    pub(super) setting: Setting,
+    pub(super) renames: Renames,
+    pub(super) catalog: Arc<Catalog>,
+}
+
+/// What a name can lead to.
+#[derive(Clone, Debug)]
+pub(super) enum Part<T> {
+    Table(Table<T>),
+    Drop(DropRule<T>),
+}
+
+/// What an entry stands for, if not one of itself.
+#[derive(Clone, Debug)]
+pub(super) struct Gives<T> {
+    pub item: T,
+    pub quantity: Count,
 }
 
 impl<T: Ord + Clone + Named> Tree<T> {
@@ -24,7 +41,8 @@ impl<T: Ord + Clone + Named> Tree<T> {
         top: impl Into<Table<T>>,
         tables: impl IntoIterator<Item = (T, Table<T>)>,
     ) -> Result<Self, Error> {
-        TreeBuilder { tables: tables.into_iter().collect(), ..Self::builder().top(top) }.build()
+        let add = |builder: TreeBuilder<T>, (name, table)| builder.table(name, table);
+        tables.into_iter().fold(Self::builder().top(top), add).build()
     }
 
     /// For a tree with drops or renames, or with no top table.
@@ -32,10 +50,13 @@ impl<T: Ord + Clone + Named> Tree<T> {
         TreeBuilder {
             top: None,
             tables: Vec::new(),
+            gives: BTreeMap::new(),
             drops: Vec::new(),
+            blank: None,
             order: Vec::new(),
             setting: Setting::default(),
             renames: Renames::default(),
+            catalog: Arc::default(),
         }
     }
 }
@@ -49,13 +70,36 @@ impl<T: Ord + Clone + Named> From<Table<T>> for Tree<T> {
 impl<T: Ord + Clone + Named> TreeBuilder<T> {
     /// The table that is drawn from. It may be left out where there are drops.
     pub fn top(self, table: impl Into<Table<T>>) -> Self {
-        Self { top: Some(table.into()), ..self }
+        Self { top: Some(Part::Table(table.into())), ..self }
+    }
+
+    /// A drop in place of the top table. It is rolled as [`MAIN`](crate::MAIN).
+    pub fn top_drop(self, drop: DropRule<T>) -> Self {
+        Self { top: Some(Part::Drop(drop)), ..self }
     }
 
     /// Adds a table, which any entry of this name leads to.
     pub fn table(mut self, name: T, table: impl Into<Table<T>>) -> Self {
-        self.tables.push((name, table.into()));
+        self.tables.push((name, Part::Table(table.into())));
         self
+    }
+
+    /// Adds a drop as a table, so that an entry of this name leads to several things.
+    pub fn drop_table(mut self, name: T, drop: DropRule<T>) -> Self {
+        self.tables.push((name, Part::Drop(drop)));
+        self
+    }
+
+    /// Makes an entry of a table stand for a quantity of some item, or of another table.
+    pub fn entry(mut self, table: &str, entry: T, item: T, quantity: impl Into<Count>) -> Self {
+        let gives = Gives { item, quantity: quantity.into() };
+        self.gives.entry(table.into()).or_default().insert(entry, gives);
+        self
+    }
+
+    /// The item that stands for no reward. Drops leave it out.
+    pub fn blank(self, item: T) -> Self {
+        Self { blank: Some(item), ..self }
     }
 
     /// Adds a reward made of several draws.
@@ -79,6 +123,11 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
         Self { renames, ..self }
     }
 
+    /// The labels, tags and values of its items and tables.
+    pub fn catalog(self, catalog: impl Into<Arc<Catalog>>) -> Self {
+        Self { catalog: catalog.into(), ..self }
+    }
+
     /// Refuses a cycle, a table that nothing names, and names that a save could not tell apart.
     pub fn build(self) -> Result<Tree<T>, Error> {
         let tree = self.link()?;
@@ -91,88 +140,5 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
             renames.check_among(&tree.setting().inputs.keys().cloned().collect())?;
         }
         Ok(tree)
-    }
-
-    fn link(mut self) -> Result<Tree<T>, Error> {
-        let ranks = parents_first(&self.tables, self.entry_points())?;
-        let (links, items) = self.links(&ranks);
-        let link = |name: &T| links.get(name).copied();
-        let drops: Vec<_> =
-            self.drops.iter().map(|drop| drop.link(link)).collect::<Result<_, _>>()?;
-        let root = match (&self.top, drops.first()) {
-            (Some(_), _) => Link::Table(0),
-            (None, Some(drop)) => drop.rolls[0].0,
-            (None, None) => return Err(Error::new("there is neither a top table nor a drop")),
-        };
-
-        let mut ranked: Vec<_> = ranks.into_iter().zip(self.tables).collect();
-        ranked.sort_by_key(|&(rank, _)| rank);
-        let mut nodes =
-            Vec::from_iter(self.top.take().map(|top| Node::new(MAIN.into(), top, link)));
-        let mut groups = Vec::new();
-        for (_, (name, table)) in ranked {
-            nodes.push(Node::new(name.name(), table, link));
-            groups.push(name);
-        }
-        let names = check_distinct(items.iter().chain(&groups));
-        let details =
-            Details { groups, drops, setting: self.setting, renames: self.renames, names };
-        Ok(Tree {
-            nodes: nodes.into(),
-            items: items.into(),
-            root,
-            details: details.into(),
-            variants: None,
-        })
-    }
-
-    fn rolled(&self) -> impl Iterator<Item = &T> {
-        self.drops.iter().flat_map(|drop| &drop.rolls).map(|(name, _)| name)
-    }
-
-    /// The names at which a draw or a drop can begin.
-    fn entry_points(&self) -> impl Iterator<Item = &T> {
-        self.top.iter().flat_map(Table::items).chain(self.rolled())
-    }
-
-    /// The name by which a drop rolls the top table, unless some table has an item of that name.
-    fn top_name(&self) -> Option<&T> {
-        let top = self.top.as_ref()?;
-        let name = self.rolled().find(|&name| name.name() == MAIN)?;
-        let mut tables = self.tables.iter().map(|(_, table)| table).chain([top]);
-        tables.all(|table| !table.items().contains(name)).then_some(name)
-    }
-
-    /// Where each name leads, and the items in order.
-    fn links(&self, ranks: &[u32]) -> (BTreeMap<T, Link>, Vec<T>) {
-        let first_node = u32::from(self.top.is_some());
-        let entries = || {
-            let listed = self.tables.iter().flat_map(|(_, table)| table.items());
-            self.entry_points().chain(listed)
-        };
-        let mut links: BTreeMap<&T, Option<Link>> = entries().map(|name| (name, None)).collect();
-        for ((name, _), rank) in self.tables.iter().zip(ranks) {
-            links.insert(name, Some(Link::Table(first_node + rank)));
-        }
-        if let Some(name) = self.top_name() {
-            links.insert(name, Some(Link::Table(0)));
-        }
-        let mut items = Vec::new();
-        for name in self.order.iter().chain(entries()) {
-            if let Some(link @ None) = links.get_mut(name) {
-                *link = Some(Link::Item(items.len() as u32));
-                items.push(name.clone());
-            }
-        }
-        let links = links.into_iter().filter_map(|(name, link)| Some((name.clone(), link?)));
-        (links.collect(), items)
-    }
-}
-
-impl<T: Named> Node<T> {
-    fn new(name: String, table: Table<T>, link: impl Fn(&T) -> Option<Link>) -> Self {
-        let (fingerprint, state_shape) = fingerprint_and_shape(&table);
-        let links = table.items().iter().filter_map(link).collect();
-        Self { name, table, links, fingerprint, state_shape }
     }
 }

@@ -1,25 +1,33 @@
 //! Tables that draw from other tables.
 
+mod add_drops;
 mod build;
 mod drops;
+mod hints;
+mod link;
+mod linker;
 mod lump;
 mod order;
+mod roll;
 mod saves;
+mod scope;
 mod settings;
 
 pub use build::TreeBuilder;
-pub use drops::{DropRule, LinkedDrop};
+pub use linker::{MAX_QUANTITY, MAX_ROLLS};
 pub use settings::Variants;
 
 use crate::chance::both;
-use crate::reduce::{Hints, Labels, Lumped};
-use crate::{Dice, Error, Renames, Setting, Step, Table, TableState};
+use crate::drops::{Drops, LinkedRoll};
+use crate::reduce::{Glossary, Hints, Labels, Lumped};
+use crate::{Catalog, Dice, Error, Renames, Setting, Step, Table, TableState};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt::Debug;
+use roll::Playable;
 
 /// The name of the top table, in saves and counters.
 pub const MAIN: &str = "main";
@@ -39,6 +47,12 @@ pub const MAIN: &str = "main";
 ///
 /// A table steps only when it is drawn from, and has one state however many places name it.
 /// A draw costs one step for each table that it passes through.
+///
+/// # Panics
+///
+/// A top table that can reach an entry's quantity, or a drop, gives more than one bare item. It is
+/// played with `roll("main")`, and drawing from it panics rather than lose the rest. See
+/// [`is_drawable`](Self::is_drawable).
 #[derive(Clone, Debug)]
 pub struct Tree<T> {
     /// Each comes before all those that it draws from.
@@ -52,11 +66,23 @@ pub struct Tree<T> {
 /// What a plain draw has no need of.
 #[derive(Debug)]
 struct Details<T> {
-    /// The names of the nodes, the top one left out.
+    /// The names of the nodes, the top one left out; and then of the drops among the tables.
     groups: Vec<T>,
-    drops: Vec<LinkedDrop>,
+    has_top: bool,
+    /// The top table and the named ones, each before those that it draws from.
+    order: Vec<Link>,
+    /// Those among the tables come first.
+    drops: Drops,
+    inner_drops: usize,
+    /// The game's own drops, in name order.
+    playable: Vec<Playable>,
+    /// Its position among the game's own drops.
+    main_drop: Option<usize>,
+    /// By place, a bit for each guarantee that it meets. Empty if there are none.
+    guaranteed: Vec<u64>,
     setting: Setting,
     renames: Renames,
+    catalog: Arc<Catalog>,
     /// Whether the names differ as text.
     names: Result<(), Error>,
 }
@@ -70,25 +96,44 @@ pub struct Node<T> {
     pub table: Table<T>,
     /// Where each of its entries leads.
     pub links: Box<[Link]>,
+    /// Which of the drops' quantities each entry has. Empty if none has any.
+    quantities: Box<[Option<u32>]>,
     fingerprint: u64,
     /// Tables with the same one can use each other's states.
     state_shape: u64,
 }
 
 /// Where an entry leads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Link {
     /// To this position in the tree's items.
     Item(u32),
     /// To this position in the tree's nodes.
     Table(u32),
+    /// To this position among all of the tree's drops.
+    Drop(u32),
 }
 
 impl<T> Node<T> {
+    /// Whether the two have the same definition.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+
+    /// Whether a state of `other` is one of this, as it is.
+    pub fn can_use_state_of(&self, other: &Self) -> bool {
+        self.state_shape == other.state_shape && self.name == other.name
+    }
+
+    /// Whether an entry stands for some quantity other than 1.
+    pub fn has_quantity(&self, entry: usize) -> bool {
+        self.quantities.get(entry).is_some_and(Option::is_some)
+    }
+
     /// Where an entry leads, in a tree with no other table.
     #[inline(always)]
     fn item(&self, entry: usize) -> usize {
-        let (Link::Item(item) | Link::Table(item)) = self.links[entry];
+        let (Link::Item(item) | Link::Table(item) | Link::Drop(item)) = self.links[entry];
         item as usize
     }
 }
@@ -102,7 +147,12 @@ impl<T> Tree<T> {
 
     /// Whether there is a top table. Without one, a draw is the first roll of the first drop.
     pub fn has_top(&self) -> bool {
-        self.nodes.len() > self.details.groups.len()
+        self.details.has_top
+    }
+
+    /// Whether a draw gives one bare item. If not, roll a drop instead.
+    pub fn is_drawable(&self) -> bool {
+        !matches!(self.root, Link::Drop(_))
     }
 
     /// Where a draw begins.
@@ -114,6 +164,11 @@ impl<T> Tree<T> {
     /// The inputs and exclusions that this tree was built for.
     pub fn setting(&self) -> &Setting {
         &self.details.setting
+    }
+
+    /// Its labels, tags and values.
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.details.catalog
     }
 
     /// The same tree, sharing its tables, for which `variants` builds the other settings.
@@ -130,10 +185,10 @@ impl<T> Tree<T> {
     }
 
     /// Follows one draw down from `from`, where `shares` gives the shares of a node's entries.
-    /// Returns the chance of reaching each item, and then each node.
+    /// Returns the chance of reaching each item, then each node, and then each drop, where it stops.
     #[doc(hidden)]
     pub fn flow(&self, from: Link, mut shares: impl FnMut(usize) -> Vec<f64>) -> Vec<f64> {
-        let mut reached = vec![0.0; self.items.len() + self.nodes.len()];
+        let mut reached = vec![0.0; self.places()];
         reached[self.place(from)] = 1.0;
         for (number, node) in self.nodes.iter().enumerate() {
             let visits = reached[self.items.len() + number];
@@ -152,7 +207,78 @@ impl<T> Tree<T> {
         match link {
             Link::Item(item) => item as usize,
             Link::Table(node) => self.items.len() + node as usize,
+            Link::Drop(drop) => self.items.len() + self.nodes.len() + drop as usize,
         }
+    }
+
+    /// The link with this [`place`](Self::place).
+    #[doc(hidden)]
+    pub fn link_at(&self, place: usize) -> Link {
+        match place.checked_sub(self.items.len()) {
+            None => Link::Item(place as u32),
+            Some(node) if node < self.nodes.len() => Link::Table(node as u32),
+            Some(node) => Link::Drop((node - self.nodes.len()) as u32),
+        }
+    }
+
+    /// How many places there are.
+    #[doc(hidden)]
+    pub fn places(&self) -> usize {
+        self.items.len() + self.nodes.len() + self.details.drops.all.len()
+    }
+
+    /// A link's position among the items and then the groups. The top table and the game's own
+    /// drops have none.
+    #[doc(hidden)]
+    pub fn name_position(&self, link: Link) -> Option<usize> {
+        match link {
+            Link::Item(item) => Some(item as usize),
+            Link::Table(0) if self.has_top() => None,
+            Link::Drop(drop) if drop as usize >= self.details.inner_drops => None,
+            _ => Some(self.place(link) - usize::from(self.has_top())),
+        }
+    }
+
+    /// What a link is called.
+    #[doc(hidden)]
+    pub fn name_of(&self, link: Link) -> String
+    where
+        T: crate::Named,
+    {
+        match link {
+            Link::Item(item) => self.items[item as usize].name(),
+            Link::Table(node) => self.nodes[node as usize].name.clone(),
+            Link::Drop(drop) => self.drop(drop).name.clone(),
+        }
+    }
+
+    /// Where a table's entries, or a drop's rolls, lead.
+    #[doc(hidden)]
+    pub fn children(&self, link: Link) -> Vec<Link> {
+        match link {
+            Link::Item(_) => Vec::new(),
+            Link::Table(node) => self.nodes[node as usize].links.to_vec(),
+            Link::Drop(drop) => {
+                let targets = self.drop(drop).rolls.iter().flat_map(LinkedRoll::targets);
+                targets.map(|target| target.next).collect()
+            }
+        }
+    }
+
+    /// The tables and drops that `from` can lead to, itself first, each before those below it.
+    #[doc(hidden)]
+    pub fn below(&self, from: Link) -> Vec<Link> {
+        let mut is_reached = alloc::collections::BTreeSet::from([from]);
+        let others = self.details.order.iter().copied().filter(|&link| link != from);
+        let mut below = Vec::new();
+        for link in [from].into_iter().chain(others) {
+            if is_reached.contains(&link) && !matches!(link, Link::Item(_)) {
+                let children = self.children(link).into_iter();
+                is_reached.extend(children.filter(|child| !matches!(child, Link::Item(_))));
+                below.push(link);
+            }
+        }
+        below
     }
 
     fn item_flow(&self, shares: impl FnMut(usize) -> Vec<f64>) -> Vec<f64> {
@@ -170,9 +296,15 @@ impl<T> Tree<T> {
                     let node = &self.nodes[number as usize];
                     link = node.links[node.table.step(&mut states[number as usize], dice)];
                 }
+                Link::Drop(_) => not_drawable(),
             }
         }
     }
+}
+
+#[cold]
+fn not_drawable() -> ! {
+    panic!("this table gives quantities or several things, so roll it as a drop: roll(\"main\")")
 }
 
 impl<T> Step for Tree<T> {
@@ -211,11 +343,18 @@ impl<T> Step for Tree<T> {
     }
 
     fn odds(&self, states: &Self::State) -> Vec<f64> {
+        if !self.is_drawable() {
+            not_drawable();
+        }
         self.item_flow(|number| self.nodes[number].table.odds(&states[number]))
     }
 
     fn groups(&self) -> &[T] {
         &self.details.groups
+    }
+
+    fn glossary(&self) -> Glossary {
+        self.gather_glossary()
     }
 
     fn canonical(&self, states: &mut Self::State) {

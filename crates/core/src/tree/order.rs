@@ -1,22 +1,22 @@
 //! Sorts tables so that each comes before those that it draws from.
 
 use super::MAIN;
-use crate::{Error, Named, Step, Table};
+use crate::{Error, Named};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
 
-/// Each table's rank in that order. Refuses a cycle, a name that is taken, and a table that neither
-/// another table nor one of the `entry_points` names.
+/// Each table's rank in that order, given its name and the names that it leads to. Refuses a cycle,
+/// a name that is taken, and a table that neither another table nor one of the `entry_points` names.
 pub(super) fn parents_first<'a, T: Ord + Named>(
-    tables: &'a [(T, Table<T>)],
+    tables: &[(&'a T, Vec<&'a T>)],
     entry_points: impl Iterator<Item = &'a T>,
 ) -> Result<Vec<u32>, Error> {
     let name = |table: usize| tables[table].0.name();
     let fault = |table: usize, problem: &str| Error::at(name(table), problem).under("tables");
     let mut numbers = BTreeMap::new();
-    for (table, (key, _)) in tables.iter().enumerate() {
+    for (table, &(key, _)) in tables.iter().enumerate() {
         if name(table) == MAIN || numbers.insert(key, table).is_some() {
             let problem = format!("the name {:?} is taken; choose another", name(table));
             return Err(fault(table, &problem));
@@ -25,8 +25,8 @@ pub(super) fn parents_first<'a, T: Ord + Named>(
 
     let mut children = vec![Vec::new(); tables.len()];
     let mut parents = vec![Vec::new(); tables.len()];
-    for (parent, (_, table)) in tables.iter().enumerate() {
-        for &child in table.items().iter().filter_map(|entry| numbers.get(entry)) {
+    for (parent, (_, entries)) in tables.iter().enumerate() {
+        for &child in entries.iter().filter_map(|entry| numbers.get(entry)) {
             children[parent].push(child);
             parents[child].push(parent);
         }

@@ -1,6 +1,8 @@
 use super::{Node, Tree};
 use crate::save::{Loader, NamedTable, Saveable, Tables};
 use crate::{Error, Named, Randomizer, Renames, Setting, Step, Table, TableState};
+use alloc::collections::BTreeSet;
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -8,9 +10,14 @@ impl<T> Node<T> {
     fn named(&self) -> NamedTable<'_, Table<T>> {
         NamedTable { name: &self.name, rule: &self.table, fingerprint: self.fingerprint }
     }
+}
 
-    fn can_use_state_of(&self, other: &Self) -> bool {
-        self.state_shape == other.state_shape && self.name == other.name
+impl<T: Named> Tree<T> {
+    /// The tables, and all of their entries and counters.
+    #[doc(hidden)]
+    pub fn saved_names(&self) -> BTreeSet<String> {
+        let within = self.nodes.iter().flat_map(|node| node.named().names());
+        within.chain(self.nodes.iter().map(|node| node.name.clone())).collect()
     }
 }
 
