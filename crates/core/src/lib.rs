@@ -22,11 +22,14 @@
 
 extern crate alloc;
 
+mod catalog;
 mod custom;
 pub mod dice;
 mod digest;
+mod drops;
 mod error;
 mod kinds;
+mod lumped;
 mod named;
 pub mod presets;
 mod randomizer;
@@ -39,8 +42,10 @@ mod step;
 mod table;
 mod tree;
 
+pub use catalog::{Catalog, Listing};
 pub use custom::{Counted, Custom};
 pub use dice::Dice;
+pub use drops::{Count, DropRule, Guarantee, Keep, Roll};
 pub use error::{Error, ErrorKind};
 pub use kinds::*;
 pub use named::Named;
@@ -52,7 +57,7 @@ pub use seed::{Generator, Seed};
 pub use setting::Setting;
 pub use step::Step;
 pub use table::Table;
-pub use tree::{DropRule, MAIN, Tree, TreeBuilder};
+pub use tree::{MAIN, Tree, TreeBuilder};
 
 // What fairdraw's other crates build on. It can change in any release.
 #[doc(hidden)]
@@ -62,4 +67,7 @@ pub mod reduce;
 #[doc(hidden)]
 pub use table::TableState;
 #[doc(hidden)]
-pub use tree::{Link, LinkedDrop, Node, Variants};
+pub use {
+    drops::{Amount, Cursor, Gift, LinkedDrop, LinkedRoll},
+    tree::{Link, MAX_QUANTITY, MAX_ROLLS, Node, Variants},
+};

@@ -17,6 +17,9 @@ use core::fmt::{Debug, Display};
 /// assert_eq!(enemies.counter(MAIN, "Mage"), Some(0));
 /// # Ok::<(), fairdraw::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    note = "to name it by its `Debug`, add `impl fairdraw::Named for {Self} {{}}`"
+)]
 pub trait Named: Debug {
     /// Its name, which no other item of the same rule may have.
     fn name(&self) -> String {

@@ -1,7 +1,12 @@
 //! The hooks by which a rule makes its own chain smaller. Games do not need this module.
 
-use crate::{Dice, Step, Table, TableState};
+pub(crate) use crate::lumped::{ANY_ITEM, Lump};
+pub use crate::lumped::{Lumped, Target};
+
+use crate::Catalog;
+use crate::drops::LinkedDrop;
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::AddAssign;
@@ -16,6 +21,8 @@ pub struct Labels {
     pub combine: fn(u32, u32) -> u32,
     /// The drop whose rolls are made, if not plain draws.
     pub drop: Option<usize>,
+    /// Whether the drop's quantities are counted, rather than only told from 0.
+    pub counts: bool,
     /// Whether entries that come to the same label may be treated as one.
     pub lump: bool,
     /// Whether states rarer than 1e-320 may be left out.
@@ -25,7 +32,7 @@ pub struct Labels {
 impl Labels {
     /// Labels that combine as sets of bits.
     pub fn new(of: Vec<u32>) -> Self {
-        Self { of, combine: |a, b| a | b, drop: None, lump: true, cut_tails: true }
+        Self { of, combine: |a, b| a | b, drop: None, counts: false, lump: true, cut_tails: true }
     }
 
     /// What a table's entries lead to, as its lumping should see them.
@@ -58,6 +65,21 @@ pub struct Hints {
     pub memory: Option<Memory>,
     /// At least this many states can be reached.
     pub states: f64,
+    /// The steps of the analysis that one draw is worth, where that is far more than usual.
+    pub cost: usize,
+    /// The drop that the rule has to be played as, and its position.
+    pub main_drop: Option<(usize, LinkedDrop)>,
+}
+
+/// What a rule's names stand for. A name is a position among its items and then its groups.
+#[derive(Clone, Debug, Default)]
+pub struct Glossary {
+    /// For each group, the names that it leads straight to.
+    pub contents: Vec<Vec<usize>>,
+    /// The item that stands for no reward.
+    pub blank: Option<usize>,
+    /// Labels, tags and values.
+    pub catalog: Arc<Catalog>,
 }
 
 /// The longest that an item can stay away.
@@ -76,86 +98,6 @@ pub enum Memory {
     Draws(usize),
     /// Something that no short history reveals.
     Long,
-}
-
-/// Where an entry of a lumped table leads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Target {
-    /// The label that it adds.
-    pub label: u32,
-    /// The table drawn from next, if the draw goes on.
-    pub table: Option<usize>,
-    /// Keeps it apart from other entries, where they are not to be lumped.
-    pub(crate) entry: u32,
-}
-
-impl Target {
-    pub(crate) fn new(label: u32, table: Option<usize>) -> Self {
-        Self { label, table, entry: 0 }
-    }
-}
-
-/// A rule cut down to what bears on some [`Labels`]. It draws labels.
-#[derive(Clone, Debug)]
-pub struct Lumped {
-    /// Each table comes after all those that it draws from.
-    pub tables: Vec<Table<Target>>,
-    /// The state of each table.
-    pub start: Vec<TableState>,
-    /// Where each roll of a drop begins, and how many times it is made. A plain draw is one roll.
-    pub rolls: Vec<(Target, u64)>,
-    /// As in [`Labels`].
-    pub combine: fn(u32, u32) -> u32,
-}
-
-impl Lumped {
-    /// One table by itself.
-    pub fn of_table<T>(table: &Table<T>, state: &TableState, labels: &Labels) -> Self {
-        Self::single(table, state, labels).expect("every table can be lumped")
-    }
-
-    pub(crate) fn single<M: Lump>(rule: &M, state: &M::State, labels: &Labels) -> Option<Self> {
-        let targets = labels.entries(labels.of.iter().map(|&label| Target::new(label, None)));
-        let (table, state) = rule.lump(state, &targets);
-        Some(Self::new(vec![table], vec![state], vec![(Target::new(0, Some(0)), 1)], labels))
-    }
-
-    pub(crate) fn new(
-        mut tables: Vec<Table<Target>>,
-        start: Vec<TableState>,
-        rolls: Vec<(Target, u64)>,
-        labels: &Labels,
-    ) -> Self {
-        for table in tables.iter_mut().zip(&start).filter(|_| labels.cut_tails) {
-            if let (Table::Prd(prd), &TableState::Prd(misses)) = table {
-                prd.cut_tail(misses);
-            }
-        }
-        Self { tables, start, rolls, combine: labels.combine }
-    }
-
-    /// Whether states rarer than 1e-320 were left out, so that worst cases cannot be read from it.
-    pub fn is_cut(&self) -> bool {
-        self.tables.iter().any(|table| matches!(table, Table::Prd(prd) if prd.is_cut()))
-    }
-
-    /// Makes one roll, and returns its label.
-    #[inline]
-    pub fn roll(&self, from: Target, states: &mut [TableState], dice: &mut impl Dice) -> u32 {
-        let Target { mut label, mut table, .. } = from;
-        while let Some(number) = table {
-            let rule = &self.tables[number];
-            let target = rule.items()[rule.step(&mut states[number], dice)];
-            label = (self.combine)(label, target.label);
-            table = target.table;
-        }
-        label
-    }
-}
-
-/// A mechanism that can forget the difference between entries with the same target.
-pub(crate) trait Lump: Step {
-    fn lump(&self, state: &Self::State, targets: &[Target]) -> (Table<Target>, TableState);
 }
 
 /// Numbers the distinct keys in order of appearance. Returns each key's number, and the keys.

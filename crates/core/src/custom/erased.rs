@@ -3,6 +3,7 @@
 use super::Counted;
 use crate::dice::{Rerolls, Stock, Urn, Weights};
 use crate::digest::Digest;
+use crate::reduce::Hints;
 use crate::save::{Persist, SavedTable};
 use crate::{Dice, Error};
 use alloc::boxed::Box;
@@ -76,6 +77,7 @@ pub trait AnyDice {
     fn any_below(&mut self, n: u64) -> u64;
     fn any_pick(&mut self, total: u64, parts: &mut dyn Iterator<Item = u64>) -> usize;
     fn any_choose(&mut self, weights: &Weights) -> usize;
+    fn any_choose_among(&mut self, weights: &Weights, is_open: &dyn Fn(usize) -> bool) -> usize;
     fn any_choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize;
     fn any_take(&mut self, stock: &Stock, urn: &mut Urn) -> usize;
 }
@@ -91,6 +93,10 @@ impl<D: Dice> AnyDice for D {
 
     fn any_choose(&mut self, weights: &Weights) -> usize {
         self.choose(weights)
+    }
+
+    fn any_choose_among(&mut self, weights: &Weights, is_open: &dyn Fn(usize) -> bool) -> usize {
+        self.choose_among(weights, is_open)
     }
 
     fn any_choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize {
@@ -118,6 +124,10 @@ impl Dice for Lent<'_> {
         self.0.any_choose(weights)
     }
 
+    fn choose_among(&mut self, weights: &Weights, is_open: &dyn Fn(usize) -> bool) -> usize {
+        self.0.any_choose_among(weights, is_open)
+    }
+
     fn choose_avoiding(&mut self, rerolls: &Rerolls, avoid: &[u32]) -> usize {
         self.0.any_choose_avoiding(rerolls, avoid)
     }
@@ -132,6 +142,7 @@ pub trait AnyStep: Send + Sync {
     fn any_start(&self) -> AnyState;
     fn any_step(&self, state: &mut AnyState, dice: &mut dyn AnyDice) -> usize;
     fn any_canonical(&self, state: &mut AnyState);
+    fn any_hints(&self, state: &AnyState) -> Hints;
     fn any_fingerprint(&self, digest: &mut Digest);
     fn any_save(&self, state: &AnyState, saved: &mut SavedTable);
     fn any_load(&self, saved: &SavedTable) -> Result<AnyState, Error>;
@@ -148,6 +159,10 @@ impl<S: Counted<State: Any + Send + Sync> + Send + Sync> AnyStep for S {
 
     fn any_canonical(&self, state: &mut AnyState) {
         self.canonical(state.get_mut());
+    }
+
+    fn any_hints(&self, state: &AnyState) -> Hints {
+        self.hints(state.get())
     }
 
     fn any_fingerprint(&self, digest: &mut Digest) {

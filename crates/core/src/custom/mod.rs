@@ -58,6 +58,10 @@ pub(crate) const KIND: &str = "custom";
 /// # Ok::<(), fairdraw::Error>(())
 /// ```
 pub trait Counted: Step<Item: Named> {
+    /// The kind that saves give it, where it stands in for a built-in one.
+    #[doc(hidden)]
+    const SAVED_AS: &'static str = KIND;
+
     /// The state, as counters within ±2^53. Every state has the same names, in the same order.
     fn counters(&self, state: &Self::State) -> Vec<(String, i64)>;
 
@@ -69,7 +73,7 @@ pub trait Counted: Step<Item: Named> {
 
 impl<S: Counted> Persist for S {
     fn kind(&self) -> &'static str {
-        KIND
+        S::SAVED_AS
     }
 
     /// The step's code cannot be read, so only its counters' names tell one form from another.
@@ -81,6 +85,12 @@ impl<S: Counted> Persist for S {
 
     fn save(&self, state: &S::State, saved: &mut SavedTable) {
         saved.counters = self.counters(state).into_iter().collect();
+        if saved.counters.keys().ne(self.progress().keys()) {
+            saved.fault = Some(
+                "a step's counters must have the same names in every state, or a save would lose \
+                 some; for one that may be absent, use a value such as -1",
+            );
+        }
     }
 
     fn load(&self, saved: &SavedTable, _: &mut Vec<Change>) -> Result<S::State, Error> {

@@ -1,7 +1,7 @@
+use super::Counted;
 use super::erased::{AnyState, AnyStep};
-use super::{Counted, KIND};
 use crate::digest::Digest;
-use crate::reduce::{Lump, Target};
+use crate::reduce::{Hints, Lump, Target};
 use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Named, Step, Table, TableState};
 use alloc::collections::BTreeMap;
@@ -14,6 +14,7 @@ use core::fmt;
 #[derive(Clone)]
 pub struct Custom<T> {
     items: Vec<T>,
+    kind: &'static str,
     step: Arc<dyn AnyStep>,
 }
 
@@ -22,7 +23,11 @@ where
     S: Counted<Item: Clone, State: Send + Sync> + Send + Sync + 'static,
 {
     fn from(step: S) -> Self {
-        Self::Custom(Custom { items: step.items().to_vec(), step: Arc::new(step) })
+        Self::Custom(Custom {
+            items: step.items().to_vec(),
+            kind: S::SAVED_AS,
+            step: Arc::new(step),
+        })
     }
 }
 
@@ -51,18 +56,22 @@ impl<T> Step for Custom<T> {
     fn canonical(&self, state: &mut AnyState) {
         self.step.any_canonical(state);
     }
+
+    fn hints(&self, state: &AnyState) -> Hints {
+        self.step.any_hints(state)
+    }
 }
 
 impl<T> Lump for Custom<T> {
     fn lump(&self, state: &AnyState, targets: &[Target]) -> (Table<Target>, TableState) {
-        let lumped = Custom { items: targets.to_vec(), step: self.step.clone() };
+        let lumped = Custom { items: targets.to_vec(), kind: self.kind, step: self.step.clone() };
         (lumped.into(), TableState::Custom(state.clone()))
     }
 }
 
 impl<T: Named> Persist for Custom<T> {
     fn kind(&self) -> &'static str {
-        KIND
+        self.kind
     }
 
     fn fingerprint(&self, digest: &mut Digest) {

@@ -36,10 +36,18 @@ impl<S: Saveable, R> Randomizer<S, R> {
 
     /// As [`counter`](Self::counter), with an error if there is none.
     pub fn try_counter(&self, table: &str, name: &str) -> Result<i64, Error> {
-        self.counter(table, name).ok_or_else(|| {
-            let problem = format!("there is no counter {name:?} in a table {table:?}");
-            Error::new(problem).of_kind(ErrorKind::Input)
-        })
+        self.counter(table, name).ok_or_else(|| self.unknown_counter(table, name))
+    }
+
+    fn unknown_counter(&self, table: &str, name: &str) -> Error {
+        let all = self.counters();
+        let problem = match all.get(table) {
+            Some(counters) => {
+                format!("table {table:?} has no counter {name:?}; {}", choices(counters.keys()))
+            }
+            None => format!("there is no table {table:?}; {}", choices(all.keys())),
+        };
+        Error::new(problem).of_kind(ErrorKind::Input)
     }
 
     /// Sets a counter. A value that it cannot have is refused, and changes nothing.
@@ -67,12 +75,12 @@ impl<S: Saveable, R> Randomizer<S, R> {
     ) -> Result<Vec<<S::Table as Step>::State>, Error> {
         let tables = self.rule.tables();
         let Some(place) = tables.iter().position(|known| known.name == table) else {
-            return Err(Error::new(format!("there is no table {table:?}")));
+            return Err(self.unknown_counter(table, ""));
         };
         let mut states = S::split(&self.state).to_vec();
         let mut saved = tables[place].save(&states[place]);
         for &(name, value) in values {
-            let unknown = || Error::new(format!("table {table:?} has no counter {name:?}"));
+            let unknown = || self.unknown_counter(table, name);
             *saved.counters.get_mut(name).ok_or_else(unknown)? = value;
         }
         saved.layout.clear();
@@ -83,13 +91,30 @@ impl<S: Saveable, R> Randomizer<S, R> {
         let is_past_cap = changes.iter().any(|change| {
             change.kind == ChangeKind::Due && change.name.as_deref().is_some_and(is_set)
         });
-        if !is_past_cap && tables[place].save(&states[place]).counters == saved.counters {
+        let nearest = tables[place].save(&states[place]).counters;
+        if !is_past_cap && nearest == saved.counters {
             return Ok(states);
         }
         let values: Vec<String> =
             values.iter().map(|(name, value)| format!("{name:?} = {value}")).collect();
-        let cause =
-            if is_past_cap { ", since the prize comes for certain before then" } else { "" };
+        let moved = nearest.iter().find(|&(name, value)| saved.counters.get(name) != Some(value));
+        let cause = match moved {
+            Some((name, value)) if !is_past_cap => {
+                format!("; the nearest that it can has {name:?} = {value}")
+            }
+            _ => ", since the prize comes for certain before then".into(),
+        };
         Err(Error::new(format!("table {table:?} cannot have {}{cause}", values.join(", "))))
+    }
+}
+
+fn choices<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    const LISTED: usize = 8;
+    let more = if names.len() > LISTED { ", ..." } else { "" };
+    let listed = Vec::from_iter(names.take(LISTED).map(|name| format!("{name:?}")));
+    if listed.is_empty() {
+        "there are none".into()
+    } else {
+        format!("the choices are {}{more}", listed.join(", "))
     }
 }

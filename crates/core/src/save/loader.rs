@@ -5,11 +5,12 @@ use super::pairing::{Held, pair};
 use super::progress::{Counter, Unmatched};
 use super::renames::Aliases;
 use super::saveable::NamedTable;
-use super::{Carried, Change, Persist, Renames, SavedTable, Tables};
+use super::{Carried, Change, Persist, Renames, Saveable, SavedTable, Tables, carried};
 use crate::table::progress_of;
-use crate::{Error, MAIN};
+use crate::{Error, MAIN, Setting};
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 pub struct Loader<'a> {
@@ -35,6 +36,24 @@ impl<'a> Loader<'a> {
             new_top: None,
             old_top: None,
         }
+    }
+
+    /// The form of `base` to play, as `rule_for` has it for the `saved` setting and any that is carried.
+    pub fn settle<S: Saveable>(
+        &mut self,
+        base: &S,
+        saved: &Setting,
+        rule_for: impl FnOnce(&Setting) -> Arc<S>,
+    ) -> Arc<S> {
+        let [before, set_aside] =
+            carried::renamed([saved, &self.carried.setting], base, &mut self.aliases);
+        let mut wanted = before.clone();
+        wanted.extend(&set_aside);
+        let rule = rule_for(&wanted);
+        let setting = rule.setting();
+        self.changes = carried::setting_changes(&before, &setting);
+        self.carried.setting = carried::unmet(wanted, &setting);
+        rule
     }
 
     /// A state for each of `tables`.
@@ -271,5 +290,9 @@ fn load_unchanged<M: Persist>(tables: &[NamedTable<M>], saved: &Tables) -> Optio
     if tables.len() != saved.len() {
         return None;
     }
-    tables.iter().map(|table| table.load_unchanged(saved.get(table.name)?).ok()?).collect()
+    let mut states = Vec::with_capacity(tables.len());
+    for table in tables {
+        states.push(table.load_unchanged(saved.get(table.name)?).ok()??);
+    }
+    Some(states)
 }

@@ -201,18 +201,20 @@ impl<S: Saveable> Randomizer<S> {
 
     pub(crate) fn save_in_level(&self, level: Option<u64>) -> Save {
         let drops = self.rule.drop_fingerprints().into_iter();
+        let tables = save_tables(&*self.rule, &self.state);
+        let unloadable = tables.values().find_map(|table| table.fault).map(Error::new);
         let mut save = Save {
             format: 1,
             dice: dice_to_hex(&self.dice),
             setting: self.rule.setting(),
-            tables: save_tables(&*self.rule, &self.state),
+            tables,
             checksum: Hex::default(),
             rules: Fingerprints {
                 drops: drops.map(|(name, fingerprint)| (name.into(), fingerprint.into())).collect(),
                 level: level.map(Hex::from),
             },
             carried: self.carried(),
-            fault: self.rule.check_names().err(),
+            fault: self.rule.check_names().err().or(unloadable),
         };
         if save.needs_format_2() {
             save.format = 2;
@@ -246,17 +248,17 @@ impl<S: Saveable> Randomizer<S> {
             return Err(edited());
         }
         base.check_names()?;
+        if let Some(fault) = &save.fault {
+            return Err(fault.clone().of_kind(ErrorKind::Save));
+        }
         let dice = dice_from_hex(save.dice)?;
         let mut loader = Loader::new(base.renames(), save.carried.clone());
 
-        let settings = [&save.setting, &save.carried.setting];
-        let [before, set_aside] = carried::renamed(settings, base, &mut loader.aliases);
-        let mut wanted = before.clone();
-        wanted.extend(&set_aside);
-        let rule = rule_for(&wanted);
-        let setting = rule.setting();
-        loader.changes = carried::setting_changes(&before, &setting);
-        loader.carried.setting = carried::unmet(wanted, &setting);
+        let rule = if save.setting.is_empty() && save.carried.setting.is_empty() {
+            rule_for(&save.setting)
+        } else {
+            loader.settle(base, &save.setting, rule_for)
+        };
 
         let states = loader.load(&rule.tables(), &save.tables);
         let state = S::join(states.map_err(|error| error.of_kind(ErrorKind::Save))?);

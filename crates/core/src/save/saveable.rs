@@ -12,6 +12,9 @@ use alloc::vec::Vec;
 
 /// A rule whose state can be saved: any built-in one whose items are [`Named`], and any
 /// [`Counted`](crate::Counted) step.
+#[diagnostic::on_unimplemented(
+    note = "a rule is saved if its items have `Display` or `fairdraw::Named`; your own step also needs `fairdraw::Counted`"
+)]
 pub trait Saveable: Step<Item: Named> {
     #[doc(hidden)]
     type Table: Persist;
@@ -54,6 +57,9 @@ pub trait Saveable: Step<Item: Named> {
 }
 
 /// A mechanism's own part in saving.
+#[diagnostic::on_unimplemented(
+    note = "a rule is saved if its items have `Display` or `fairdraw::Named`; your own step also needs `fairdraw::Counted`"
+)]
 pub trait Persist: Step<Item: Named> {
     /// The sort of progress that its counters hold, if a player would miss them.
     const PROGRESS: Option<Sort> = None;
@@ -155,8 +161,12 @@ impl<M: Persist> Saveable for M {
 }
 
 pub fn save_tables<S: Saveable>(rule: &S, state: &S::State) -> Tables {
-    let tables = rule.tables().into_iter().zip(S::split(state));
-    tables.map(|(table, state)| (table.name.into(), table.save(state))).collect()
+    // Collecting a map sorts a list first, which is slower for so few.
+    let mut tables = Tables::new();
+    for (table, state) in rule.tables().into_iter().zip(S::split(state)) {
+        tables.insert(table.name.into(), table.save(state));
+    }
+    tables
 }
 
 pub fn fingerprint(rule: &impl Persist) -> u64 {

@@ -28,6 +28,9 @@ pub struct SavedTable {
     pub(crate) fresh: bool,
     #[serde(default)]
     pub(crate) layout: Vec<u32>,
+    /// Why it could not be loaded again.
+    #[serde(skip)]
+    pub(crate) fault: Option<&'static str>,
 }
 
 impl Serialize for SavedTable {

@@ -60,8 +60,13 @@ impl<S: Step<Item: Ord + Debug>> Level<S> {
         let LevelOptions { grid, tick_ms, lifetime, draws, blank, scores, lifetimes } = options;
         let within = |key: &str, value: u64, most: u64| {
             let problem = || Error::at(key, format!("{value} is outside 1 to {most}"));
-            (1..=most).contains(&value).then_some(value).ok_or_else(problem)
+            if (1..=most).contains(&value) { Ok(value) } else { Err(problem()) }
         };
+        if table.hints(&table.start()).main_drop.is_some() {
+            return Err(Error::new(
+                "a spawner draws one object at a time, so its tables can have no quantity or drop",
+            ));
+        }
         within("slots", grid[0].saturating_mul(grid[1]), MAX_SLOTS)?;
         within("tick_ms", tick_ms, MAX_TICK_MS)?;
         within("lifetime", lifetime, MAX_LIFETIME)?;

@@ -27,14 +27,17 @@ fn a_draw_never_allocates() {
 
 #[test]
 fn a_drop_never_allocates() {
-    let boss = DropRule {
-        name: "boss".into(),
-        rolls: vec![("gear", 3), ("gold", 1)],
-        quantities: vec![("gold", 5..=9)],
-    };
-    let tree = Tree::builder().table("gear", Bag::of(["a", "b"]).unwrap()).drop(boss);
+    let gear = Roll { times: 3.into(), ..Roll::of("gear") };
+    let gold = Roll { quantity: Count::dice(2, 6).unwrap(), ..Roll::of("gold") };
+    let hand = Roll { times: 2.into(), hand: true, ..Roll::of("gear") };
+    let offer = Roll { times: 2.into(), unique: true, ..Roll::of("cards") };
+    let boss = DropRule::new("boss", [gear, gold, hand, offer]);
+    let tree = Tree::builder()
+        .table("gear", Bag::of(["a", "b"]).unwrap())
+        .drop(boss)
+        .table("cards", Weighted::of(["x", "y"]).unwrap());
     let mut loot = Randomizer::new(tree.build().unwrap(), 1);
-    assert_eq!(measure(|| assert_eq!(loot.roll("boss").unwrap().count(), 4)).count_total, 0);
+    assert_eq!(measure(|| assert_eq!(loot.roll("boss").unwrap().count(), 8)).count_total, 0);
 }
 
 #[test]

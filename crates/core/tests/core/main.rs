@@ -3,6 +3,7 @@ mod costs;
 mod custom;
 mod dice;
 mod drawing;
+mod even;
 mod gap;
 mod saving;
 mod spawning;
@@ -40,6 +41,7 @@ fn every_table() -> Vec<Table<String>> {
             |outcome, sixths, n| Move { outcome, chance: Ratio::new(sixths, 6), counters: vec![n] };
         Ok(vec![step(0, n[0] + 1, 0), step(1, 5 - n[0], n[0] + 1)])
     });
+    let cooling = RecencyEntry { cooldown: 2, grow: Ratio::ONE, cap: 5, ..RecencyEntry::new(1) };
     let mut tables = vec![
         Weighted::new(named(&[5, 0, 3, 1])).unwrap().into(),
         Weighted::new(named(&(1..=100).collect::<Vec<_>>())).unwrap().into(),
@@ -51,6 +53,10 @@ fn every_table() -> Vec<Table<String>> {
             BagOptions { refill_at: 690, first: vec![name(1)], ..Default::default() },
         ),
         bag(&[3, 3, 2, 1], BagOptions { gap: 2, ..Default::default() }),
+        bag(&[5, 3, 1], BagOptions { even: true, gap: 1, ..Default::default() }),
+        bag(&[4, 3, 1], BagOptions { reset_by: vec![name(2)], ..Default::default() }),
+        bag(&[400, 300, 90], BagOptions { reset_by: vec![name(2)], ..Default::default() }),
+        Recency::new([(name(0), RecencyEntry::new(3)), (name(1), cooling)], None).unwrap().into(),
         history(&[5, 3, 2], HistoryOptions::window(1)),
         history(&[1000, 1000, 1, 2, 3, 1, 1, 1, 1, 1], HistoryOptions::window(6)),
         history(
