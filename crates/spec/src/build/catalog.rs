@@ -1,8 +1,29 @@
-use crate::file::Extras;
+use crate::file::{CatalogEntry, Extras};
 use crate::keys::Name;
 use crate::text::advice;
-use fairdraw::{Error, Renames, Step, Table, Tree};
+use fairdraw::{Catalog, Error, Listing, Renames, Step, Tree};
 use std::collections::BTreeSet;
+
+pub(super) fn catalog(extras: &Extras) -> Result<Catalog, Error> {
+    let mut catalog =
+        Catalog { focus: extras.focus.iter().map(Name::text).collect(), ..Catalog::default() };
+    for (name, entry) in &extras.catalog {
+        let listing = listing(entry).map_err(|error| error.under(name).under("catalog"))?;
+        if listing != Listing::default() {
+            catalog.listings.insert(name.clone(), listing);
+        }
+    }
+    Ok(catalog)
+}
+
+fn listing(entry: &CatalogEntry) -> Result<Listing, Error> {
+    let value = entry.value.as_ref().map(|value| value.0.text().parse()).transpose();
+    Ok(Listing {
+        label: entry.label.clone(),
+        tags: entry.tags.iter().map(Name::text).collect(),
+        value: value.map_err(|error: Error| error.under("value"))?,
+    })
+}
 
 pub(super) fn renames(extras: &Extras) -> Renames {
     let former = |was: &[Name]| was.iter().map(Name::text).collect();
@@ -21,19 +42,18 @@ pub(super) fn check(extras: &Extras, tree: &Tree<String>) -> Result<(), Error> {
     if extras.catalog.is_empty() {
         return Ok(());
     }
-    let mut known: BTreeSet<&String> = tree.items().iter().chain(extras.inputs.keys()).collect();
-    for node in tree.nodes() {
-        known.insert(&node.name);
-        if let Table::Rules(rules) = &node.table {
-            known.extend(rules.counters());
-        }
+    let listable: BTreeSet<&String> = tree.items().iter().chain(tree.groups()).collect();
+    let mut known = tree.saved_names();
+    known.extend(listable.iter().copied().chain(extras.inputs.keys()).cloned());
+    for name in extras.catalog.keys() {
+        let problem = if !known.contains(name) {
+            format!("there is no item, table, counter or input {name:?}; {}", advice(name, known))
+        } else if tree.catalog().listings.contains_key(name) && !listable.contains(name) {
+            format!("{name:?} is not an item or a table, so it takes no label, tags or value")
+        } else {
+            continue;
+        };
+        return Err(Error::at(name, problem).under("catalog"));
     }
-    match extras.catalog.keys().find(|name| !known.contains(name)) {
-        Some(name) => {
-            let advice = advice(name, known);
-            let problem = format!("there is no item, table, counter or input {name:?}; {advice}");
-            Err(Error::at(name, problem).under("catalog"))
-        }
-        None => Ok(()),
-    }
+    Ok(())
 }

@@ -3,9 +3,9 @@
 use super::amounts::Amounts;
 use crate::expression::Formula;
 use crate::file::Input;
-use crate::keys::{Chance, Name};
+use crate::keys::{Chance, Name, Term};
 use crate::text::advice;
-use fairdraw::{Error, Ratio, Setting, Table};
+use fairdraw::{Count, Error, Ratio, Setting, Table};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) struct Context<'a> {
@@ -15,6 +15,10 @@ pub(crate) struct Context<'a> {
     pub input_values: Vec<i64>,
     /// The table being built, as it is under the default setting. `None` under that setting itself.
     pub by_default: Option<&'a Table<String>>,
+    /// Whether the spec is being loaded. What must hold under every setting is checked only then.
+    pub is_first: bool,
+    /// The entries of the table being built that stand for a quantity of something, and of what.
+    pub(super) gives: Vec<(String, String, Count)>,
     excluded: &'a BTreeSet<String>,
     /// Every entry so far, in the file's order.
     entries: Vec<String>,
@@ -27,9 +31,15 @@ impl<'a> Context<'a> {
             input_names: setting.inputs.keys().cloned().collect(),
             input_values: setting.inputs.values().copied().collect(),
             by_default: None,
+            is_first: false,
+            gives: Vec::new(),
             excluded: &setting.excluded,
             entries: Vec::new(),
         }
+    }
+
+    pub(super) fn entries(&self) -> &[String] {
+        &self.entries
     }
 
     pub(super) fn into_entries(self) -> Vec<String> {
@@ -53,6 +63,25 @@ impl<'a> Context<'a> {
     /// A number, or an expression over the inputs.
     pub fn value(&self, text: &str) -> Result<Ratio, Error> {
         text.parse().or_else(|_| Formula::parse(text, &self.input_names)?.value(&self.input_values))
+    }
+
+    /// Whether the key `when` holds, or is left out.
+    pub fn holds(&self, when: Option<&str>) -> Result<bool, Error> {
+        let Some(when) = when else { return Ok(true) };
+        Ok(self.value(when).map_err(|error| error.under("when"))? != Ratio::ZERO)
+    }
+
+    /// Behind a gate that is shut, a number is 0. It is only read, as working it out might fail.
+    pub fn gated(
+        &self,
+        is_open: bool,
+        number: &Term,
+        work_out: impl FnOnce(&Term) -> Result<Ratio, Error>,
+    ) -> Result<Ratio, Error> {
+        if is_open {
+            return work_out(number);
+        }
+        Formula::parse(&number.text(), &self.input_names).map(|_| Ratio::ZERO)
     }
 
     pub fn chance(&self, chance: &Chance) -> Result<Ratio, Error> {

@@ -3,6 +3,7 @@
 mod amounts;
 mod catalog;
 mod context;
+mod counts;
 mod drops;
 mod level;
 
@@ -11,8 +12,10 @@ pub use level::level;
 
 use crate::file::File;
 use crate::kinds::TableSpec;
-use fairdraw::{Error, MAIN, Setting, Tree};
+use drops::DropBuilder;
+use fairdraw::{Catalog, Error, MAIN, Setting, Tree, TreeBuilder};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// `base` is the tree under the default setting, once there is one.
 pub fn tree(
@@ -20,33 +23,68 @@ pub fn tree(
     setting: &Setting,
     base: Option<&Tree<String>>,
 ) -> Result<Tree<String>, Error> {
-    let mut context = Context::new(&file.extras.inputs, setting);
-    let nodes = base.iter().flat_map(|tree| tree.nodes());
-    let by_default: BTreeMap<&str, _> = nodes.map(|node| (&node.name[..], &node.table)).collect();
-    let mut build = |name: &str, spec: &TableSpec| {
-        context.by_default = by_default.get(name).copied();
-        spec.build(&mut context)
+    let catalog = match base {
+        Some(base) => base.catalog().clone(),
+        None => Arc::new(catalog::catalog(&file.extras)?),
     };
-
-    let mut tree = Tree::builder().setting(setting.clone()).renames(catalog::renames(&file.extras));
-    if let Some(top) = &file.top {
-        tree = tree.top(build(MAIN, top)?);
+    let mut context = Context::new(&file.extras.inputs, setting);
+    context.is_first = base.is_none();
+    let mut builder = with_tables(file, base, &mut context, &catalog)?;
+    if let Some(blank) = &file.extras.blank {
+        builder = builder.blank(blank.text());
     }
-    // They are built in the file's order, which reports keep to, and linked in name order.
-    let mut tables = BTreeMap::new();
-    for (name, spec) in &file.tables {
-        tables.insert(name, build(name, spec).map_err(|error| error.under(name).under("tables"))?);
-    }
-    for (name, table) in tables {
-        tree = tree.table(name.clone(), table);
-    }
-    for (name, drop) in &file.extras.drops {
-        tree = tree.drop(context.drop(name, drop));
-    }
-    let tree = tree.order(context.into_entries()).build()?;
+    let builder = builder.setting(setting.clone()).renames(catalog::renames(&file.extras));
+    let tree = builder.catalog(catalog).order(context.into_entries()).build()?;
     if base.is_none() {
         catalog::check(&file.extras, &tree)?;
-        drops::check_slips(&file.extras.drops, &tree)?;
+        drops::check_slips(file, &tree)?;
     }
     Ok(tree)
+}
+
+/// A builder that has the file's tables and drops.
+fn with_tables<'a>(
+    file: &File,
+    base: Option<&'a Tree<String>>,
+    context: &mut Context<'a>,
+    catalog: &Catalog,
+) -> Result<TreeBuilder<String>, Error> {
+    let nodes = base.iter().flat_map(|tree| tree.nodes());
+    let by_default: BTreeMap<&str, _> = nodes.map(|node| (&node.name[..], &node.table)).collect();
+    let top = file.top.iter().map(|top| (None, top));
+    let specs: Vec<(Option<&String>, &TableSpec)> =
+        top.chain(file.tables.iter().map(|(name, spec)| (Some(name), spec))).collect();
+    let in_place = |name: Option<&String>, error: Error| match name {
+        Some(name) => error.under(name).under("tables"),
+        None => error,
+    };
+
+    // They are built in the file's order, which reports keep to, and linked in name order.
+    let mut builder = Tree::builder();
+    let mut built = BTreeMap::new();
+    for (name, spec) in specs {
+        let known_as = name.map_or(MAIN, String::as_str);
+        context.by_default = by_default.get(known_as).copied();
+        built.insert(name, (spec, spec.build(context).map_err(|error| in_place(name, error))?));
+        for (entry, item, quantity) in context.gives.drain(..) {
+            builder = builder.entry(known_as, entry, item, quantity);
+        }
+    }
+
+    let drops = DropBuilder::new(context, file, catalog);
+    for (name, (spec, table)) in built {
+        let drop = spec.as_drop().map(|keys| drops.drop(name.map_or(MAIN, String::as_str), keys));
+        builder = match (name, table, drop.transpose().map_err(|error| in_place(name, error))?) {
+            (Some(name), Some(table), _) => builder.table(name.clone(), table),
+            (Some(name), _, Some(drop)) => builder.drop_table(name.clone(), drop),
+            (None, Some(table), _) => builder.top(table),
+            (None, _, Some(drop)) => builder.top_drop(drop),
+            (_, None, None) => builder,
+        };
+    }
+    for (name, keys) in &file.extras.drops {
+        builder =
+            builder.drop(drops.drop(name, keys).map_err(|error| error.under(name).under("drops"))?);
+    }
+    Ok(builder)
 }

@@ -1,6 +1,6 @@
-use super::{Dialect, Expr, Fault, Form, parse};
+use super::{Dialect, Expr, Fault, Form, RULES_OPERATORS, dice, parse};
 use crate::text::advice;
-use fairdraw::{Error, Ratio};
+use fairdraw::{Count, Error, Ratio};
 
 /// Each function, with the least and most arguments that it takes.
 const FUNCTIONS: [(&str, usize, usize); 5] =
@@ -11,6 +11,7 @@ const FUNCTIONS: [(&str, usize, usize); 5] =
 pub enum Formula {
     Constant(Ratio),
     Variable(usize),
+    Dice(Count),
     Apply(&'static str, Vec<Formula>),
 }
 
@@ -21,23 +22,49 @@ impl Formula {
         compiled.map_err(|fault| fault.in_string(text))
     }
 
+    /// As [`parse`](Self::parse), where a word may also be dice, such as `2d6`.
+    pub fn parse_with_dice(text: &str, names: &[String]) -> Result<Self, Error> {
+        let compiled = parse(text, Dialect::Rules).and_then(|expr| Self::read(&expr, names, true));
+        compiled.map_err(|fault| fault.in_string(text))
+    }
+
     pub fn compile(expr: &Expr, names: &[String]) -> Result<Self, Fault> {
+        Self::read(expr, names, false)
+    }
+
+    fn word(word: &str, names: &[String], takes_dice: bool) -> Result<Self, String> {
+        if let Some(variable) = names.iter().position(|name| name == word) {
+            return Ok(Self::Variable(variable));
+        }
+        if let Ok(number) = word.parse() {
+            return Ok(Self::Constant(number));
+        }
+        match (dice::read(word), names) {
+            (Some(dice), _) if takes_dice => dice.map(Self::Dice).map_err(|error| error.message),
+            (Some(_), _) => Err(format!("dice such as {word} go only in times and quantities")),
+            (None, _)
+                if takes_dice
+                    && (names.is_empty() || word.starts_with(|c: char| c.is_ascii_digit())) =>
+            {
+                Err(format!(
+                    "{word:?} is not a number, an input, or dice such as d20, 2d6, 4d6kh3 or 2d20kl1"
+                ))
+            }
+            (None, []) => Err(format!("{word:?} is not a number")),
+            (None, _) => {
+                Err(format!("{word:?} is not a counter or an input; {}", advice(word, names)))
+            }
+        }
+    }
+
+    fn read(expr: &Expr, names: &[String], takes_dice: bool) -> Result<Self, Fault> {
         let (operator, operands) = match &expr.form {
             Form::Word(word) | Form::Quoted(word) => {
-                if let Some(variable) = names.iter().position(|name| name == word) {
-                    return Ok(Self::Variable(variable));
-                }
-                return word.parse().map(Self::Constant).map_err(|_| {
-                    expr.fault(match names {
-                        [] => format!("{word:?} is not a number"),
-                        _ => format!(
-                            "{word:?} is not a counter or an input; {}",
-                            advice(word, names)
-                        ),
-                    })
-                });
+                return Self::word(word, names, takes_dice).map_err(|problem| expr.fault(problem));
             }
-            Form::Operation("|" | "after", _) => return Err(expr.fault("expected a number")),
+            Form::Operation("|" | "&" | "after" | "then", _) => {
+                return Err(expr.fault(format!("expected a number; {RULES_OPERATORS}")));
+            }
             Form::Operation(operator, operands) => (*operator, operands),
             Form::Call(name, arguments) => {
                 let unknown = || {
@@ -53,22 +80,33 @@ impl Formula {
                 (name, arguments)
             }
         };
-        let operands = operands.iter().map(|operand| Self::compile(operand, names));
+        let operands = operands.iter().map(|operand| Self::read(operand, names, takes_dice));
         Ok(Self::Apply(operator, operands.collect::<Result<_, _>>()?))
     }
 
-    pub fn uses(&self, variable: usize) -> bool {
+    /// Whether it, or any part of it, passes `test`.
+    pub fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
         match self {
-            Self::Constant(_) => false,
-            Self::Variable(own) => *own == variable,
-            Self::Apply(_, operands) => operands.iter().any(|operand| operand.uses(variable)),
+            _ if test(self) => true,
+            Self::Apply(_, operands) => operands.iter().any(|operand| operand.has(test)),
+            _ => false,
         }
     }
 
+    pub fn uses(&self, variable: usize) -> bool {
+        self.has(&|part| matches!(part, Self::Variable(own) if *own == variable))
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.has(&|part| matches!(part, Self::Dice(_)))
+    }
+
+    /// For one with no dice.
     pub fn value(&self, variables: &[i64]) -> Result<Ratio, Error> {
         let (operator, operands) = match self {
             Self::Constant(value) => return Ok(value.clone()),
             Self::Variable(variable) => return Ok(variables[*variable].into()),
+            Self::Dice(_) => return Err(Error::new("dice have no one value")),
             Self::Apply(operator, operands) => (*operator, &operands[..]),
         };
         let operand = |place: usize| operands[place].value(variables);

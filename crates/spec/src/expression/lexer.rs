@@ -1,8 +1,8 @@
-use super::{Dialect, Fault};
+use super::{Dialect, Fault, RULES_OPERATORS, TAKE_NAMES};
 use std::ops::Range;
 
 /// Each spelling of a symbol, longest first, and the symbol that it stands for.
-const SYMBOLS: [(&str, &str); 18] = [
+const SYMBOLS: [(&str, &str); 19] = [
     ("<=", "<="),
     (">=", ">="),
     ("==", "="),
@@ -18,6 +18,7 @@ const SYMBOLS: [(&str, &str); 18] = [
     ("/", "/"),
     ("%", "%"),
     ("|", "|"),
+    ("&", "&"),
     ("(", "("),
     (")", ")"),
     (",", ","),
@@ -31,32 +32,25 @@ pub enum Token {
     End,
 }
 
-pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<(Token, Range<usize>)>, Fault> {
-    let keywords: &[&'static str] = match dialect {
-        Dialect::Rules => &["and", "or", "not"],
-        Dialect::Questions => &["after"],
-    };
-    let mut tokens = Vec::new();
+pub fn tokens(text: &str, mut dialect: Dialect) -> Result<Vec<(Token, Range<usize>)>, Fault> {
+    let mut tokens: Vec<(Token, Range<usize>)> = Vec::new();
+    // The dialect outside each open bracket.
+    let mut outside = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
         let fault = |message| Fault { span: start..start + first.len_utf8(), message };
-        let word = &rest[..word_length(rest, dialect)];
-        let (token, length) = if let Some(keyword) = keywords.iter().find(|&&k| k == word) {
-            (Token::Symbol(keyword), word.len())
-        } else if !word.is_empty() {
-            (Token::Word(word.into()), word.len())
-        } else if matches!(first, '\'' | '"') {
-            quoted(rest, first).ok_or_else(|| fault("this quote is never closed".into()))?
-        } else if let Some((spelling, symbol)) = SYMBOLS.iter().find(|(s, _)| rest.starts_with(s)) {
-            (Token::Symbol(symbol), spelling.len())
-        } else {
-            let hint = match dialect {
-                Dialect::Rules => "the operators are + - * / %, comparisons, and, or, not",
-                Dialect::Questions => "a name with punctuation goes in single quotes",
-            };
-            return Err(fault(format!("{first:?} means nothing here; {hint}")));
-        };
+        let (token, length) = first_token(rest, first, dialect).map_err(fault)?;
+        if token == Token::Symbol("(") {
+            outside.push(dialect);
+            if let (Dialect::Questions, Some((Token::Word(call), _))) = (dialect, tokens.last())
+                && TAKE_NAMES.contains(&call.as_str())
+            {
+                dialect = Dialect::Names;
+            }
+        } else if token == Token::Symbol(")") {
+            dialect = outside.pop().unwrap_or(dialect);
+        }
         tokens.push((token, start..start + length));
         rest = rest[length..].trim_start();
     }
@@ -64,12 +58,35 @@ pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<(Token, Range<usize>)>
     Ok(tokens)
 }
 
+/// With its length in bytes.
+fn first_token(text: &str, first: char, dialect: Dialect) -> Result<(Token, usize), String> {
+    let keywords: &[&'static str] = match dialect {
+        Dialect::Rules => &["and", "or", "not"],
+        Dialect::Questions => &["then"],
+        Dialect::Names => &["after"],
+    };
+    let word = &text[..word_length(text, dialect)];
+    if let Some(keyword) = keywords.iter().find(|&&keyword| keyword == word) {
+        Ok((Token::Symbol(keyword), word.len()))
+    } else if !word.is_empty() {
+        Ok((Token::Word(word.into()), word.len()))
+    } else if matches!(first, '\'' | '"') {
+        quoted(text, first).ok_or_else(|| "this quote is never closed".into())
+    } else if let Some((spelling, symbol)) = SYMBOLS.iter().find(|(s, _)| text.starts_with(s)) {
+        Ok((Token::Symbol(symbol), spelling.len()))
+    } else if dialect == Dialect::Rules {
+        Err(format!("{first:?} means nothing here; {RULES_OPERATORS}"))
+    } else {
+        Err(format!("{first:?} means nothing here; a name with punctuation goes in single quotes"))
+    }
+}
+
 fn word_length(text: &str, dialect: Dialect) -> usize {
     let in_exponent = |at: usize| {
         text.starts_with(|c: char| c.is_ascii_digit()) && text[..at].ends_with(['e', 'E'])
     };
     let belongs = |&(at, c): &(usize, char)| match c {
-        '-' => dialect == Dialect::Questions || in_exponent(at),
+        '-' => dialect == Dialect::Names || in_exponent(at),
         '+' => in_exponent(at),
         '_' | '.' => true,
         '≤' | '≥' => false,

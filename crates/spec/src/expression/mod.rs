@@ -1,22 +1,41 @@
 //! The one parser for rules' expressions and for questions.
 
+mod dice;
 mod formula;
 mod lexer;
 mod parser;
 
+pub use dice::is_dice;
 pub use formula::Formula;
 pub use parser::parse;
 
 use std::ops::Range;
 
-/// Which of the two languages a text is in.
+/// Which language a text, or a part of one, is in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
-    /// `-` subtracts, and `and`, `or` and `not` are operators.
+    /// `and`, `or` and `not` are operators.
     Rules,
-    /// `-` is part of a name, and `after` is an operator.
+    /// `then` is an operator. The brackets of `rate`, `wait` and their like hold names.
     Questions,
+    /// `-` is part of a name, and `after` is an operator.
+    Names,
 }
+
+const RULES_OPERATORS: &str = "the operators are + - * / %, comparisons, and, or, not";
+
+/// The calls of a question whose arguments are in [`Dialect::Names`].
+const TAKE_NAMES: [&str; 9] = [
+    "rate",
+    "drought",
+    "streak",
+    "amount",
+    "wait",
+    "count",
+    "longest_drought",
+    "longest_streak",
+    "collect",
+];
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -30,7 +49,7 @@ pub enum Form {
     Word(String),
     Quoted(String),
     Call(String, Vec<Expr>),
-    /// An operator, with one operand or two. `|` may have more.
+    /// An operator, with one operand or two. Those that make lists may have more.
     Operation(&'static str, Vec<Expr>),
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 /// How deeply brackets and operators may nest.
 const MAX_DEPTH: usize = 200;
 const COMPARISON: u8 = 4;
+const JOINING: u8 = 6;
 const NEGATION: u8 = 9;
 
 /// How tightly an infix operator binds.
@@ -13,8 +14,8 @@ fn binding(symbol: &str) -> Option<u8> {
         "or" => 1,
         "and" => 2,
         "<" | "<=" | "=" | "!=" | ">=" | ">" => COMPARISON,
-        "after" => 5,
-        "|" => 6,
+        "after" | "then" => 5,
+        "|" | "&" => JOINING,
         "+" | "-" => 7,
         "*" | "/" => 8,
         "%" => 10,
@@ -54,8 +55,8 @@ impl Parser {
 
     fn expected(&self, wanted: &str) -> Fault {
         let hint = match (self.peek(), self.dialect) {
-            (Token::Word(_), Dialect::Questions) => "; a name with spaces goes in single quotes",
             (Token::Word(_), Dialect::Rules) => "; % means percent, and mod(a, b) is the remainder",
+            (Token::Word(_), _) => "; a name with spaces goes in single quotes",
             _ => "",
         };
         self.fault(format!("expected {wanted}{hint}"))
@@ -69,17 +70,25 @@ impl Parser {
     fn expression(&mut self, above: u8, mut depth: usize) -> Result<Expr, Fault> {
         let start = self.tokens[self.next].1.start;
         let mut left = self.operand(depth)?;
-        let mut compared = false;
+        let mut latest = 0;
         while let Token::Symbol(symbol) = *self.peek() {
             let Some(binds) = binding(symbol).filter(|&binds| binds > above) else { break };
-            if std::mem::replace(&mut compared, binds == COMPARISON) && compared {
-                return Err(self.fault("comparisons do not chain; write two of them".into()));
+            match (latest, binds) {
+                (COMPARISON, COMPARISON) => {
+                    return Err(self.fault("comparisons do not chain; write two of them".into()));
+                }
+                (JOINING, JOINING) => {
+                    let problem = "brackets must say whether & or | goes first, as in A & (B|C)";
+                    return Err(self.fault(problem.into()));
+                }
+                _ => latest = binds,
             }
             depth += 1;
             self.check(depth)?;
             self.next += 1;
+            let makes_list = matches!(symbol, "|" | "&" | "then");
             let mut operands = vec![left];
-            while symbol != "%" && (operands.len() == 1 || (symbol == "|" && self.accept("|"))) {
+            while symbol != "%" && (operands.len() == 1 || (makes_list && self.accept(symbol))) {
                 operands.push(self.expression(binds, depth)?);
             }
             left = self.since(start, Form::Operation(symbol, operands));

@@ -1,9 +1,15 @@
 //! What the keys of a spec are made of, and how they are read.
 
+mod drops;
+mod items;
 mod numbers;
+mod or_keys;
 mod read;
 
-pub use numbers::{Amount, Chance, Counts, Gated, Items, Role, Term, Whole, unambiguous};
+pub use drops::{DropKeys, GuaranteeKeys, RollKeys};
+pub use items::{Amount, Counts, EntryKeys, Giving, Held, Items, Shared};
+pub use numbers::{Chance, Count, Role, Signed, Term, Weight, Whole, unambiguous};
+pub use or_keys::OrKeys;
 pub use read::{read, unknown_key};
 
 use serde::{Deserialize, Serialize};

@@ -3,14 +3,9 @@
 //! Keys serialize to their *outline*, in which each of these numbers stands as its [`Role`] and each
 //! name as nothing. Tuning and sliders read a number's unit from there, so it follows from the type.
 
-use super::{Name, keys};
 use fairdraw::{Error, Ratio};
-use indexmap::IndexMap;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Number;
-use std::fmt;
 
 /// What a number stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +27,10 @@ pub enum Term {
 }
 
 impl Term {
+    pub fn one() -> Self {
+        Self::Number(1.into())
+    }
+
     pub fn text(&self) -> String {
         match self {
             Self::Number(number) => number.to_string(),
@@ -45,6 +44,7 @@ macro_rules! terms {
         $(#[$about])*
         #[derive(Clone, Debug, Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(transparent)]
         pub struct $role(pub Term);
 
         impl Serialize for $role {
@@ -85,95 +85,27 @@ pub fn unambiguous(term: &Term) -> Result<String, Error> {
     }
 }
 
-/// A weight, a chance in quotes ("25%", "1/52", "rest"), or a weight that depends on inputs.
-#[derive(Clone, Debug, Deserialize)]
+/// A whole number, [least, most], or text with dice and inputs, such as "2d6 + level".
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
-    expecting = r#"expected a weight, a chance such as "25%", or { weight = ..., when = ... }; the spec's own keys, such as promises, go above its first [heading]"#
+    expecting = r#"expected a whole number, [least, most], or dice such as "2d6 + 1""#
 )]
-pub enum Amount {
-    Plain(Term),
-    Gated(Gated),
+pub enum Count {
+    One(Whole),
+    Range([Whole; 2]),
 }
 
-keys! {
-    pub struct Gated {
-        /// 1 if left out.
-        pub weight: Option<Weight>,
-        /// The weight is 0 unless this holds.
-        pub when: Option<String>,
-    }
-}
-
-impl Serialize for Amount {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Plain(Term::Number(_)) => Role::Weight.serialize(serializer),
-            Self::Plain(Term::Text(_)) => Role::Share.serialize(serializer),
-            Self::Gated(gated) => gated.serialize(serializer),
-        }
-    }
-}
-
-/// A list of names that count 1 each, or a map from name to amount.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged)]
-pub enum Items {
-    List(Vec<Name>),
-    Map(IndexMap<String, Amount>),
-}
-
-/// By hand, because an untagged enum would lose the place of an error inside it.
-impl<'de> Deserialize<'de> for Items {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> Visitor<'de> for Either {
-            type Value = Items;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a list of names, or a map from name to amount")
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Items, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Items::List)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Items, A::Error> {
-                IndexMap::deserialize(MapAccessDeserializer::new(map)).map(Items::Map)
-            }
-        }
-        deserializer.deserialize_any(Either)
-    }
-}
-
-/// Items whose amounts are whole numbers.
+/// A number, which may be below 0.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
-pub struct Counts(Items);
+pub struct Signed(pub Term);
 
-impl Counts {
-    pub fn checked(&self) -> Result<&Items, Error> {
-        let is_count =
-            |amount: &Amount| matches!(amount, Amount::Plain(Term::Number(n)) if n.is_u64());
-        if let Items::Map(map) = &self.0
-            && let Some((name, _)) = map.iter().find(|(_, amount)| !is_count(amount))
-        {
-            let problem =
-                format!("a bag holds a whole number of {name:?}, 0 or more, with no quotes");
-            return Err(Error::at(name, problem).under("items"));
-        }
-        Ok(&self.0)
-    }
-}
-
-impl Serialize for Counts {
+/// Tuning keeps a number's sign, and knows only those from 0 up.
+impl Serialize for Signed {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.0 {
-            Items::List(names) => names.serialize(serializer),
-            Items::Map(map) => serializer.collect_map(map.keys().map(|name| (name, Role::Whole))),
-        }
+        (!self.0.text().starts_with('-')).then_some(Role::Weight).serialize(serializer)
     }
 }
