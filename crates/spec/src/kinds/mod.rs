@@ -5,12 +5,14 @@ mod history;
 mod markov;
 mod pity;
 mod prd;
+mod recency;
 mod rules;
 mod sequence;
 mod weighted;
 
 use crate::build::Context;
-use crate::keys::{read, unknown_key};
+use crate::file::EXTRAS;
+use crate::keys::{DropKeys, read, unknown_key};
 use crate::presets::{self, PresetKeys};
 use crate::text::advice;
 use fairdraw::{Error, Table};
@@ -43,6 +45,7 @@ macro_rules! declare {
         #[serde(tag = "kind", rename_all = "lowercase")]
         pub enum TableSpec {
             $($kind($file::Keys),)*
+            Drop(DropKeys),
             #[serde(untagged)]
             Preset(PresetKeys),
         }
@@ -51,16 +54,19 @@ macro_rules! declare {
         pub const KINDS: &[(&str, &[Example])] = &[$((stringify!($file), $file::Keys::EXAMPLES)),*];
 
         impl TableSpec {
-            pub(crate) fn build(&self, context: &mut Context) -> Result<Table<String>, Error> {
+            /// `None` for a drop, which is built once all the tables are.
+            pub(crate) fn build(&self, context: &mut Context) -> Result<Option<Table<String>>, Error> {
                 match self {
-                    $(Self::$kind(keys) => keys.build(context),)*
-                    Self::Preset(keys) => keys.build(context),
+                    $(Self::$kind(keys) => keys.build(context).map(Some),)*
+                    Self::Drop(_) => Ok(None),
+                    Self::Preset(keys) => keys.build(context).map(Some),
                 }
             }
 
             fn of_kind(kind: &str, keys: Value, neighbours: &[&str]) -> Result<Self, Error> {
                 match kind {
                     $(stringify!($file) => read(keys, neighbours).map(Self::$kind),)*
+                    "drop" => read(keys, neighbours).map(Self::Drop),
                     _ => Err(unknown_kind(kind)),
                 }
             }
@@ -70,12 +76,17 @@ macro_rules! declare {
 fairdraw::list_kinds!(declare);
 
 impl TableSpec {
+    pub(crate) fn as_drop(&self) -> Option<&DropKeys> {
+        if let Self::Drop(drop) = self { Some(drop) } else { None }
+    }
+
     /// Picks the kind by hand, because a tagged enum would lose the place of an error inside it.
     /// `neighbours` are the other keys that may stand beside the table's own.
     pub(crate) fn read(value: Value, neighbours: &[&str]) -> Result<Self, Error> {
         let mut keys: Map<String, Value> = read(value, &[])?;
         if let Some(kind) = keys.shift_remove("kind") {
-            return Self::of_kind(kind.as_str().unwrap_or(""), keys.into(), neighbours);
+            return Self::of_kind(kind.as_str().unwrap_or(""), keys.into(), neighbours)
+                .map_err(misplaced);
         }
         if !keys.contains_key("preset") {
             return Err(no_kind(&keys));
@@ -89,7 +100,18 @@ impl TableSpec {
 }
 
 fn names() -> Vec<&'static str> {
-    KINDS.iter().map(|&(name, _)| name).collect()
+    KINDS.iter().map(|&(name, _)| name).chain(["drop"]).collect()
+}
+
+/// In TOML, a key at the foot of a file belongs to the last heading.
+fn misplaced(error: Error) -> Error {
+    match &error.path[..] {
+        [items, key, ..] if items == "items" && EXTRAS.contains(&key.as_str()) => {
+            let hint = format!("the spec's own keys, such as {key}, go above its first [heading]");
+            Error { message: format!("{}; {hint}", error.message), ..error }
+        }
+        _ => error,
+    }
 }
 
 fn unknown_kind(kind: &str) -> Error {

@@ -1,12 +1,12 @@
 use super::{Example, Kind};
 use crate::build::Context;
-use crate::keys::{Items, Name, keys};
+use crate::keys::{Giving, Items, Name, keys};
 use fairdraw::{Error, Table, Weighted};
 
 keys! {
     /// Independent draws.
     pub struct Keys {
-        pub items: Items,
+        pub items: Items<Giving>,
         /// What comes when nothing else can.
         pub fallback: Option<Name>,
     }

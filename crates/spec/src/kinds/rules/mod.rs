@@ -1,16 +1,22 @@
+mod live;
+
 use super::{Example, Kind};
 use crate::build::Context;
 use crate::expression::Formula;
 use crate::inputs::{check_name, combinations};
 use crate::keys::{Chance, Name, Whole, keys};
 use crate::text::advice;
-use fairdraw::{Counters, Error, Move, Ratio, Rules, Table};
+use fairdraw::{Counters, Error, MAX_COUNTER, Move, Ratio, Rules, Table};
+use live::LiveRules;
 use std::collections::BTreeMap;
 
 /// The most combinations of inputs over which the counters' values are followed.
 const MAX_SETTINGS: usize = 1_000;
 /// The most times that the outcomes are worked out for that. It bears on the draws, so no budget may move it.
 const MAX_EVALUATIONS: usize = 1_000_000;
+
+/// A counter that has come this far from its start is looked at for whether anything would stop it.
+const FAR: u64 = 10_000;
 
 keys! {
     /// A custom rule over counters.
@@ -40,6 +46,18 @@ struct Outcome {
     set: Vec<(usize, Formula)>,
 }
 
+/// The rule under one setting.
+struct Rule {
+    outcomes: Vec<Outcome>,
+    /// One for each outcome, and then any fallback.
+    items: Vec<String>,
+    excluded: Vec<bool>,
+    fallback: Option<usize>,
+    counters: Vec<String>,
+    start: Vec<i64>,
+    inputs: Vec<i64>,
+}
+
 impl Kind for Keys {
     const EXAMPLES: &[Example] = &[Example {
         keys: "counters = { n = 1 }\nfallback = 'c'\noutcomes = [
@@ -57,20 +75,61 @@ impl Kind for Keys {
             let outcome = compile(outcome, &variables, counters.names.len(), has_rest);
             outcomes.push(outcome.map_err(|error| error.under(number).under("outcomes"))?);
         }
-        counters.starts = match context.by_default {
-            Some(Table::Rules(rules)) => rules.reachable().to_vec(),
-            _ => reachable_as_inputs_change(context, &counters, &outcomes),
-        };
-
         let names = self.outcomes.iter().map(|outcome| &outcome.item).chain(&self.fallback);
         let items: Vec<String> = names.map(|name| context.entry(name.text())).collect();
-        let excluded: Vec<bool> = items.iter().map(|item| context.excludes(item)).collect();
-        let fallback = self.fallback.as_ref().map(|_| outcomes.len());
-        let rules = Rules::new(counters.clone(), items, |values| {
-            let moves = moves(&outcomes, &counters.names, values, &context.input_values)?;
-            without(moves, &excluded, fallback, values)
-        });
-        Ok(rules?.into())
+        let rule = Rule {
+            excluded: items.iter().map(|item| context.excludes(item)).collect(),
+            fallback: self.fallback.as_ref().map(|_| outcomes.len()),
+            inputs: context.input_values.clone(),
+            start: counters.starts[0].clone(),
+            counters: counters.names.clone(),
+            outcomes,
+            items,
+        };
+        counters.starts = match context.by_default {
+            Some(Table::Rules(rules)) => rules.reachable().to_vec(),
+            Some(_) => return Ok(LiveRules::new(rule)?.into()),
+            None => reachable_as_inputs_change(context, &counters, &rule.outcomes),
+        };
+
+        let mut latest = Vec::new();
+        let rules = Rules::if_small(counters, rule.items.clone(), |values| {
+            values.clone_into(&mut latest);
+            rule.moves(values)
+        })?;
+        match rules {
+            Some(rules) => Ok(rules.into()),
+            None => {
+                rule.check_capped(&latest)?;
+                Ok(LiveRules::new(rule)?.into())
+            }
+        }
+    }
+}
+
+impl Rule {
+    fn moves(&self, values: &[i64]) -> Result<Vec<Move>, Error> {
+        let moves = moves(&self.outcomes, &self.counters, values, &self.inputs)?;
+        without(moves, &self.excluded, self.fallback, values)
+    }
+
+    /// Refuses a counter that has come far by `values`, and would go on growing however big it got.
+    fn check_capped(&self, values: &[i64]) -> Result<(), Error> {
+        for (counter, (&value, &start)) in values.iter().zip(&self.start).enumerate() {
+            let mut furthest = values.to_vec();
+            furthest[counter] = if value > start { MAX_COUNTER } else { -MAX_COUNTER };
+            let grows = |step: &Move| step.counters[counter].unsigned_abs() > MAX_COUNTER as u64;
+            if value.abs_diff(start) >= FAR
+                && self.moves(&furthest).is_ok_and(|moves| moves.iter().any(grows))
+            {
+                let name = &self.counters[counter];
+                let problem = format!(
+                    "when {name} = {value}, the counters are still growing; cap them, as in min({name} + 1, 100)"
+                );
+                return Err(Error::at(name, problem).under("counters"));
+            }
+        }
+        Ok(())
     }
 }
 
