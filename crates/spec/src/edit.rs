@@ -2,6 +2,7 @@
 
 use crate::document::{Content, Node};
 use crate::keys::Role;
+use crate::source::Source;
 use crate::text::advice;
 use crate::{Error, Spec};
 use fairdraw::Ratio;
@@ -113,7 +114,8 @@ impl Spec {
 
     /// The spec with those new values.
     pub fn with(&self, knobs: &[Knob], values: &[String]) -> Result<Self, Error> {
-        Self::named(self.name(), &self.text_with(knobs, values))
+        let edited = Source::parse(self.name(), &self.text_with(knobs, values))?;
+        Self::of_source(Source { included: self.source.included.clone(), ..edited })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The shape of a spec file, apart from the keys of each kind of table.
 
-use crate::keys::{Name, keys, read};
+use crate::keys::{DropKeys, Name, OrKeys, Signed, Whole, keys, read};
 use crate::kinds::TableSpec;
 use fairdraw::Error;
 use serde_json::{Map, Value, json};
@@ -24,7 +24,7 @@ keys! {
         pub inputs: BTreeMap<String, Input>,
         /// Rewards made of several draws.
         #[serde(default)]
-        pub drops: BTreeMap<String, DropSpec>,
+        pub drops: BTreeMap<String, DropKeys>,
         /// Makes this spec a whack-a-mole level.
         pub spawner: Option<SpawnerSpec>,
         /// More about items, tables, counters and inputs, by name.
@@ -33,56 +33,58 @@ keys! {
         /// Names whose saved progress may stop counting.
         #[serde(default)]
         pub retired: Vec<Name>,
+        /// The item that stands for no reward.
+        pub blank: Option<Name>,
+        /// What reports lead with.
+        #[serde(default)]
+        pub focus: Vec<Name>,
+        /// Files in this spec's folder, whose tables, drops, inputs and catalog are added to it.
+        #[serde(default)]
+        pub include: Vec<OrKeys<String, IncludeKeys>>,
+    }
+
+    pub struct IncludeKeys {
+        /// Its path, from this spec's folder.
+        pub file: String,
+        /// The sheet of a workbook.
+        pub sheet: Option<String>,
     }
 
     pub struct CatalogEntry {
+        /// Its name for players.
+        pub label: Option<String>,
+        /// Questions can name these as they name tables.
+        #[serde(default)]
+        pub tags: Vec<Name>,
+        /// What one is worth.
+        pub value: Option<Signed>,
         /// Its former names, the latest first, so that saves follow a rename.
         #[serde(default)]
         pub was: Vec<Name>,
     }
 
-    pub struct DropSpec {
-        /// Tables or items, and how many times each is rolled. "main" is the top table.
-        pub rolls: BTreeMap<String, Roll>,
-        /// How many of an item come each time: a number, or [least, most].
-        #[serde(default)]
-        pub quantities: BTreeMap<String, OneOrTwo>,
-    }
-
-    #[serde(untagged, expecting = "expected a whole number, 0 or more, or { times = ..., item = ... }")]
-    pub enum Roll {
-        Times(u64),
-        Keys(RollKeys),
-    }
-
-    pub struct RollKeys {
-        /// 1 if left out.
-        pub times: Option<u64>,
-        /// The item or table that it gives, if not the one that it is named after.
-        pub item: Option<Name>,
-    }
-
+    /// Each number may be an expression over the inputs.
     pub struct SpawnerSpec {
         /// A number, or [rows, columns].
         pub slots: OneOrTwo,
-        pub tick_ms: u64,
+        pub tick_ms: Whole,
         /// The ticks that an object stays.
-        pub lifetime: u64,
+        pub lifetime: Whole,
         /// Items with a lifetime of their own.
         #[serde(default)]
-        pub lifetimes: BTreeMap<String, u64>,
-        /// The item that spawns nothing.
+        pub lifetimes: BTreeMap<String, Whole>,
+        /// The item that spawns nothing, if not the spec's own blank.
         pub blank: Option<Name>,
         #[serde(default)]
-        pub scores: BTreeMap<String, i64>,
+        pub scores: BTreeMap<String, Whole>,
         /// The level's length. For a bag, one bagful by default.
-        pub draws: Option<u64>,
+        pub draws: Option<Whole>,
     }
 
     #[serde(untagged, expecting = "expected a whole number, or two in brackets")]
     pub enum OneOrTwo {
-        One(u64),
-        Two([u64; 2]),
+        One(Whole),
+        Two([Whole; 2]),
     }
 
     /// A whole number that the game sets as it runs.
@@ -97,23 +99,6 @@ keys! {
     }
 }
 
-impl Roll {
-    pub fn times(&self) -> u64 {
-        match self {
-            Self::Times(times) => *times,
-            Self::Keys(keys) => keys.times.unwrap_or(1),
-        }
-    }
-
-    /// What it gives, if that is spelled out.
-    pub fn item(&self) -> Option<String> {
-        match self {
-            Self::Times(_) => None,
-            Self::Keys(keys) => keys.item.as_ref().map(Name::text),
-        }
-    }
-}
-
 /// A whole spec file.
 #[derive(Clone, Debug)]
 pub struct File {
@@ -123,16 +108,28 @@ pub struct File {
 }
 
 /// The keys of [`Extras`]. The first is for editors, and is never suggested.
-pub const EXTRAS: [&str; 8] =
-    ["$schema", "tables", "promises", "inputs", "drops", "spawner", "catalog", "retired"];
+pub const EXTRAS: [&str; 11] = [
+    "$schema", "tables", "promises", "inputs", "drops", "spawner", "catalog", "retired", "blank",
+    "focus", "include",
+];
 
 impl File {
     pub fn read(value: Value) -> Result<Self, Error> {
+        let file = Self::read_part(value)?;
+        if file.top.is_none() && file.extras.drops.is_empty() {
+            // This says what a top table needs.
+            TableSpec::read(json!({}), &[])?;
+        }
+        Ok(file)
+    }
+
+    /// As [`read`](Self::read), for a file that another includes, which needs nothing to draw from.
+    pub fn read_part(value: Value) -> Result<Self, Error> {
         let keys: Map<String, Value> = read(value, &[])?;
         let (extras, top): (Map<_, _>, Map<_, _>) =
             keys.into_iter().partition(|(key, _)| EXTRAS.contains(&key.as_str()));
         let mut extras: Extras = read(extras.into(), &[])?;
-        let has_top = !top.is_empty() || extras.drops.is_empty();
+        let has_top = !top.is_empty();
         let top = has_top.then(|| TableSpec::read(top.into(), &EXTRAS[1..])).transpose()?;
         let table = |(name, value): (String, Value)| {
             let table = TableSpec::read(value, &[]).map_err(|e| e.under(&name).under("tables"))?;
@@ -140,6 +137,14 @@ impl File {
         };
         let tables = std::mem::take(&mut extras.tables).into_iter().map(table);
         Ok(Self { top, tables: tables.collect::<Result<_, Error>>()?, extras })
+    }
+
+    /// Every drop with the keys that lead to it: those among the tables too.
+    pub fn drops(&self) -> impl Iterator<Item = (Vec<&str>, &DropKeys)> {
+        let named = self.tables.iter().map(|(name, table)| (vec!["tables", name], table));
+        let tables = self.top.iter().map(|top| (Vec::new(), top)).chain(named);
+        let inner = tables.filter_map(|(path, table)| Some((path, table.as_drop()?)));
+        inner.chain(self.extras.drops.iter().map(|(name, drop)| (vec!["drops", name], drop)))
     }
 
     /// The file's keys, with each number's role in place of its value.

@@ -21,6 +21,7 @@ mod file;
 #[cfg(feature = "sheets")]
 #[doc(hidden)]
 pub mod grid;
+mod include;
 mod inputs;
 mod keys;
 mod kinds;
@@ -31,9 +32,11 @@ pub mod question;
 mod schema;
 #[cfg(feature = "sheets")]
 mod sheet;
+mod source;
 mod spec;
 #[doc(hidden)]
 pub mod text;
+mod typed;
 mod variants;
 
 pub use edit::{Knob, Unit};
@@ -43,8 +46,9 @@ pub use file::Input;
 pub use inputs::describe;
 #[doc(hidden)]
 pub use kinds::{Example, KINDS};
+pub use question::Names;
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 #[doc(hidden)]
 pub use spec::unknown_drop;
-pub use spec::{Player, Spec};
+pub use spec::{Player, Spec, drop_size};

@@ -7,7 +7,7 @@ pub fn json_schema() -> Value {
     let mut schema = generator.root_schema_for::<Extras>().to_value();
     let extras = schema["properties"].clone();
     let tables = &schema["definitions"]["TableSpec"];
-    // The top level is any table with the extras beside it, or the extras alone if there are drops.
+    // The top level is any table with the extras beside it, or the extras alone: drops, or a file to include.
     let resolve =
         |variant: &Value| match variant["$ref"].as_str().or(variant["allOf"][0]["$ref"].as_str()) {
             Some(target) => schema.pointer(&target[1..]).cloned().unwrap_or_default(),
@@ -15,7 +15,7 @@ pub fn json_schema() -> Value {
         };
     let mut tops: Vec<Value> =
         tables["anyOf"].as_array().into_iter().flatten().map(resolve).collect();
-    tops.push(serde_json::json!({ "properties": {}, "required": ["drops"], "additionalProperties": false }));
+    tops.push(serde_json::json!({ "properties": {}, "additionalProperties": false }));
     for top in &mut tops {
         for &key in &EXTRAS {
             top["properties"][key] = true.into();

@@ -1,76 +1,55 @@
-use crate::document::{Content, Node};
-use crate::file::{File, Roll};
+use crate::file::File;
 use crate::question::{Claim, Names};
+use crate::source::{self, Source, in_spec};
 use crate::text::advice;
 use crate::variants::Variants;
-use crate::{Error, ErrorKind, build, inputs};
+use crate::{Error, ErrorKind, build, include, inputs, typed};
 use fairdraw::presets::Preset;
 use fairdraw::spawner::Level;
-use fairdraw::{Randomizer, Seed, Step, Tree};
-use std::io::Read;
+use fairdraw::{Catalog, Randomizer, Seed, Setting, Tree, Variants as _};
+use serde_json::Value;
 use std::path::Path;
 use std::sync::Arc;
-
-/// The largest spec, in bytes.
-const MAX_BYTES: usize = 32 << 20;
 
 /// One enemy's or player's draws from a [`Spec`].
 pub type Player = Randomizer<Tree<String>>;
 
 /// A loaded and checked spec. It never changes, so any number of players can share it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Spec {
-    pub(crate) source: Source,
+    pub(crate) source: Arc<Source>,
     pub(crate) variants: Arc<Variants>,
     pub(crate) tree: Arc<Tree<String>>,
     promises: Vec<(String, Claim)>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Source {
-    pub name: String,
-    pub text: String,
-    pub root: Node,
-}
-
-impl Source {
-    /// Turns a fault's keys into its line.
-    pub fn locate(&self, error: fairdraw::Error) -> Error {
-        let node = self.root.nearest(&error.path);
-        let is_on_value = matches!(node.content, Content::Scalar(_)) && !error.blames_key;
-        let span = if is_on_value { &node.span } else { &node.key_span };
-        let located = if std::ptr::eq(node, &self.root) {
-            Error::new(error.message)
-        } else {
-            Error::at(&self.text, span.clone(), error.message)
-        };
-        located.of_kind(error.kind).in_file(&self.name)
-    }
-}
-
-/// A fault in the spec of this name.
-pub(crate) fn in_spec(name: &str, error: Error) -> Error {
-    error.of_kind(ErrorKind::Spec).in_file(name)
-}
-
 impl Spec {
-    /// From TOML, JSON or a preset's name.
+    /// From TOML, JSON, a preset's name, dice such as `2d6+1`, or a chance such as `5%`.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let is_word =
             !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-        if is_word { Self::preset(text) } else { Self::named("spec", text) }
+        match Self::typed(text) {
+            Some(spec) => spec,
+            None if is_word => Self::preset(text),
+            None => Self::named("spec", text),
+        }
     }
 
-    /// As [`parse`](Self::parse), with a name for errors and reports.
+    /// From TOML or JSON, with a name for errors and reports.
     pub fn named(name: &str, text: &str) -> Result<Self, Error> {
-        if text.len() > MAX_BYTES {
-            return Err(in_spec(name, too_big()));
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        let root = Node::parse(text).map_err(|error| in_spec(name, error))?;
-        let source = Source { name: name.into(), text: text.into(), root };
-        let (variants, promises) = check(&source.root).map_err(|error| source.locate(error))?;
-        Ok(Self { source, tree: variants.base(), variants, promises })
+        Self::of_source(include::gather(Source::parse(name, text)?, None)?)
+    }
+
+    pub(crate) fn of_source(source: Source) -> Result<Self, Error> {
+        let keys = include::merged(&source)?;
+        let (variants, promises) = check(keys).map_err(|error| source.locate(error))?;
+        Ok(Self { source: source.into(), tree: variants.base(), variants, promises })
+    }
+
+    /// `None` if the text looks like neither dice nor a chance.
+    fn typed(text: &str) -> Option<Result<Self, Error>> {
+        let keys = typed::keys(text)?.map_err(|error| in_spec(text, error.into()));
+        Some(keys.and_then(|keys| Self::named(text, &written(&keys)?)))
     }
 
     pub(crate) fn file(&self) -> &File {
@@ -87,40 +66,37 @@ impl Spec {
         Self::named(name, &text)
     }
 
-    /// From a preset's name, or the path of a TOML or JSON file or of a sheet.
+    /// From a preset's name, or the path of a TOML or JSON file or of a sheet. Where there is no
+    /// such file, it may also be dice or a chance, as for [`parse`](Self::parse).
     pub fn load(preset_or_path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = preset_or_path.as_ref();
         let name = path.to_string_lossy();
         if Preset::named(&name).is_some() {
             return Self::preset(&name);
         }
-        if path.extension().is_none() && !path.exists() {
-            let advice = advice(&name, Preset::ALL.iter().map(|preset| preset.name));
-            let problem = format!("there is no file or preset {name:?}; {advice}");
-            return Err(Error::new(problem).of_kind(ErrorKind::Spec));
+        if !path.exists() {
+            if let Some(spec) = Self::typed(&name) {
+                return spec;
+            }
+            if path.extension().is_none() {
+                let advice = advice(&name, Preset::ALL.iter().map(|preset| preset.name));
+                let problem = format!("there is no file or preset {name:?}; {advice}");
+                return Err(Error::new(problem).of_kind(ErrorKind::Spec));
+            }
         }
-        Self::from_bytes(&name, &read(path)?)
+        let source = Source::decode(&name, &source::read(path)?, None)?;
+        Self::of_source(include::gather(source, Some(path))?)
     }
 
     /// From a CSV, TSV or xlsx file of weights. `sheet` picks one of a workbook's sheets.
     #[cfg(feature = "sheets")]
     pub fn load_sheet(path: &Path, sheet: Option<&str>) -> Result<Self, Error> {
-        crate::sheet::load(&path.to_string_lossy(), &read(path)?, sheet)
+        crate::sheet::load(&path.to_string_lossy(), &source::read(path)?, sheet)
     }
 
     /// From a file's contents. The ending of `name` tells a sheet from TOML or JSON.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.len() > MAX_BYTES {
-            return Err(in_spec(name, too_big()));
-        }
-        #[cfg(feature = "sheets")]
-        if crate::grid::is_sheet(name) {
-            return crate::sheet::load(name, bytes, None);
-        }
-        #[cfg(feature = "sheets")]
-        let bytes = crate::grid::decoded(bytes);
-        let not_text = |_| in_spec(name, Error::new("this is not UTF-8 text; save it as UTF-8"));
-        Self::named(name, &std::io::read_to_string(bytes).map_err(not_text)?)
+        Self::of_source(include::gather(Source::decode(name, bytes, None)?, None)?)
     }
 
     /// A new player. The same spec and seed give the same draws everywhere.
@@ -136,21 +112,44 @@ impl Spec {
     /// The whack-a-mole level on one of this spec's trees, if it has a `[spawner]`.
     pub fn level(&self, tree: &Arc<Tree<String>>) -> Result<Arc<Level<Tree<String>>>, Error> {
         let missing = || Error::new("this spec has no [spawner] section").in_file(self.name());
-        let level = build::level(self.file().extras.spawner.as_ref().ok_or_else(missing)?, tree);
+        let extras = &self.file().extras;
+        let level = build::level(extras.spawner.as_ref().ok_or_else(missing)?, extras, tree);
         level.map(Arc::new).map_err(|error| self.source.locate(error.under("spawner")))
     }
 
-    /// Refuses a plain draw from a spec that has only drops.
+    /// Refuses a plain draw from a spec that has only drops, or whose top table is played as one.
     #[inline]
     pub fn check_drawable(&self) -> Result<(), Error> {
-        if self.tree.has_top() { Ok(()) } else { Err(only_drops()) }
+        if self.tree.has_top() && self.tree.is_drawable() {
+            Ok(())
+        } else {
+            Err(self.not_drawable())
+        }
     }
 
-    /// The most rolls in a drop.
+    #[cold]
+    fn not_drawable(&self) -> Error {
+        Error::new(match self.tree.main_drop() {
+            Some(_) => {
+                "this table gives quantities or several things, so roll it as the drop \"main\""
+            }
+            None => "this spec has only drops, so roll one of them",
+        })
+    }
+
+    /// The most things in a drop, with every input at its default. [`drop_size`] has it for a player.
     pub fn drop_size(&self, name: &str) -> Result<usize, Error> {
-        let drops = &self.file().extras.drops;
-        let drop = drops.get(name).ok_or_else(|| unknown_drop(name, drops.keys()))?;
-        Ok(drop.rolls.values().map(Roll::times).sum::<u64>() as usize)
+        drop_size(&self.tree, name)
+    }
+
+    /// The labels, tags and values of its items and tables.
+    pub fn catalog(&self) -> &Catalog {
+        self.tree.catalog()
+    }
+
+    /// The catalog's label for an item or a table, or else its name.
+    pub fn label(&self, name: &str) -> Result<&str, Error> {
+        Ok(self.catalog().label(&self.names().all()[self.names().find(name)?]))
     }
 
     /// Whether there is a `[spawner]`.
@@ -173,28 +172,38 @@ impl Spec {
         &self.source.name
     }
 
-    /// The spec as JSON, however it was written.
-    pub fn json(&self) -> serde_json::Value {
-        self.source.root.value()
+    /// The spec as JSON, however it was written, with all that it includes.
+    pub fn json(&self) -> Value {
+        include::merged(&self.source).expect("it has been merged before")
     }
 
     /// The TOML or JSON. A sheet has been turned into TOML.
     pub fn text(&self) -> &str {
         &self.source.text
     }
+
+    /// As [`text`](Self::text), in one file with all that it includes.
+    pub fn whole_text(&self) -> Result<String, Error> {
+        if self.source.included.is_empty() { Ok(self.text().into()) } else { written(&self.json()) }
+    }
 }
 
-/// Reads one byte past the limit, so that a file which is too big can be told.
-fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let fault = |error: Error| in_spec(&path.to_string_lossy(), error);
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| fault(Error::new(error)))?;
-    if bytes.len() > MAX_BYTES {
-        return Err(fault(too_big()));
+#[cfg(feature = "toml")]
+fn written(keys: &Value) -> Result<String, Error> {
+    toml::to_string(keys).map_err(Error::new)
+}
+
+#[cfg(not(feature = "toml"))]
+fn written(keys: &Value) -> Result<String, Error> {
+    Ok(keys.to_string())
+}
+
+/// The most things that one of a tree's drops can give.
+pub fn drop_size(tree: &Tree<String>, name: &str) -> Result<usize, Error> {
+    match tree.drop_named(name) {
+        Some(drop) => Ok(drop.most_rolls as usize),
+        None => Err(unknown_drop(name, tree.drops().iter().map(|drop| &drop.name))),
     }
-    Ok(bytes)
 }
 
 /// The refusal of a drop's name that is not among the `known` ones.
@@ -202,36 +211,40 @@ pub fn unknown_drop<'a>(name: &str, known: impl IntoIterator<Item = &'a String>)
     Error::new(format!("there is no drop {name:?}; {}", advice(name, known)))
 }
 
-#[cold]
-fn only_drops() -> Error {
-    Error::new("this spec has only drops, so roll one of them")
-}
-
-fn too_big() -> Error {
-    Error::new(format!("a spec is at most {} MB", MAX_BYTES >> 20))
-}
-
 type Checked = (Arc<Variants>, Vec<(String, Claim)>);
 
-fn check(root: &Node) -> Result<Checked, fairdraw::Error> {
-    let file = File::read(root.value())?;
+fn check(keys: Value) -> Result<Checked, fairdraw::Error> {
+    let file = File::read(keys)?;
     let tree = build::tree(&file, &inputs::defaults(&file.extras.inputs)?, None)?;
     if let Some(spawner) = &file.extras.spawner {
-        build::level(spawner, &Arc::new(tree.clone())).map_err(|error| error.under("spawner"))?;
+        let level = build::level(spawner, &file.extras, &Arc::new(tree.clone()));
+        level.map_err(|error| error.under("spawner"))?;
     }
-    let names = Names::new(tree.items(), tree.groups());
-    let drops = &file.extras.drops;
-    let promise = |(number, text): (usize, &String)| {
-        let problem = match names.claim(text) {
-            Ok(Claim { drop: Some(drop), .. }) if !drops.contains_key(&drop) => {
-                unknown_drop(&drop, drops.keys()).message
-            }
-            Ok(claim) => return Ok((text.clone(), claim)),
-            Err(error) => error.message,
-        };
-        Err(fairdraw::Error::at(number, problem).under("promises"))
-    };
-    let promises =
-        file.extras.promises.iter().enumerate().map(promise).collect::<Result<_, _>>()?;
-    Ok((Variants::new(file, names, tree), promises))
+    let names = Names::of(&tree);
+    for (number, name) in tree.catalog().focus.iter().enumerate() {
+        names
+            .set(name)
+            .map_err(|error| fairdraw::Error::at(number, error.message).under("focus"))?;
+    }
+
+    let variants = Variants::new(file, names, tree);
+    let mut promises = Vec::new();
+    for (number, text) in variants.file.extras.promises.iter().enumerate() {
+        let in_place = |error: Error| fairdraw::Error::at(number, error.message).under("promises");
+        promises.push((text.clone(), promise(&variants, text).map_err(in_place)?));
+    }
+    Ok((variants, promises))
+}
+
+fn promise(variants: &Arc<Variants>, text: &str) -> Result<Claim, Error> {
+    let claim = variants.names.claim(text)?;
+    if let Some(drop) = &claim.drop {
+        drop_size(&variants.base(), drop)?;
+    }
+    for stretch in claim.question.stretches() {
+        variants
+            .clone()
+            .exactly(&Setting { inputs: stretch.inputs.clone(), ..Setting::default() })?;
+    }
+    Ok(claim)
 }

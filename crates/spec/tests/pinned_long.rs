@@ -29,7 +29,13 @@ fn replay(spec: &Spec, seed: u64, steps: &str, in_bulk: bool) -> u32 {
             }
             ["roll", drop, count] => {
                 for _ in 0..count.parse().unwrap() {
-                    for (item, quantity) in player.roll_indices(drop).unwrap() {
+                    let mut things = Vec::new();
+                    if in_bulk {
+                        assert!(player.roll_into(drop, &mut things));
+                    } else {
+                        things.extend(player.roll_indices(drop).unwrap());
+                    }
+                    for (item, quantity) in things {
                         hash.add(item as u32);
                         hash.add(quantity as u32);
                     }

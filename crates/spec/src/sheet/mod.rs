@@ -5,7 +5,7 @@ mod doubts;
 mod numbers;
 
 use crate::grid::{self, Record, Sheet, TextRows, decoded, is_workbook, workbook};
-use crate::spec::in_spec;
+use crate::source::in_spec;
 use crate::text::{advice, toml_key};
 use crate::{Error, Spec};
 use columns::Columns;
