@@ -1,18 +1,20 @@
 //! A rule's exact Markov chain, and where it spends its time.
 
 mod components;
+mod drops;
 mod explore;
 mod graph;
 mod stationary;
 
-pub use explore::{Labelled, Walk, explore, successors};
+pub use drops::{Fold, Union};
+pub use explore::{explore, successors};
 pub use graph::{EXIT, Edge, Graph};
 pub use stationary::visits;
 
 use crate::Budget;
+use fairdraw::Gift;
 use fairdraw::chance::{FAINTEST, both};
 use graph::EDGE_COST;
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 /// The work is past the budget, so the answer has to come some other way.
@@ -24,10 +26,13 @@ pub type Exact<T> = Result<T, TooBig>;
 /// Figures that rest on a chance below this, or come out above its reciprocal, may have lost digits.
 pub const FAINT: f64 = 1e-290;
 
-/// Every state that a rule can reach from its start, which is state 0. An edge is one draw.
+/// Every state that a rule can reach from its start, which is state 0. An edge is one draw, one
+/// drop, or one roll of a drop.
 #[derive(Debug)]
 pub struct Chain {
     pub graph: Graph,
+    /// Where an edge is one roll, what each label stands for. Otherwise empty.
+    pub gifts: Vec<Gift>,
     /// Whether the rarest states were left out.
     pub cut: bool,
     /// How to answer questions of it.
@@ -46,7 +51,7 @@ pub struct LongRun {
 
 impl Chain {
     pub fn new(graph: Graph, cut: bool, budget: &Budget) -> Self {
-        Self { graph, cut, budget: budget.clone(), long_run: OnceLock::new() }
+        Self { graph, gifts: Vec::new(), cut, budget: budget.clone(), long_run: OnceLock::new() }
     }
 
     pub fn long_run(&self) -> Exact<&LongRun> {
@@ -54,6 +59,12 @@ impl Chain {
             .get_or_init(|| long_run(&self.graph, &self.budget))
             .as_ref()
             .map_err(|&big| big)
+    }
+
+    /// What an edge with this label gives.
+    #[inline]
+    pub fn gift(&self, label: u32) -> Gift {
+        self.gifts.get(label as usize).copied().unwrap_or(Gift::draw(label))
     }
 
     /// The same states, with other labels on the draws.
@@ -69,30 +80,6 @@ impl Chain {
             long_run: self.long_run().cloned().into(),
             ..Self::new(graph, self.cut, &self.budget)
         }
-    }
-
-    /// The chain whose one step is `rolls` of this one's, with their labels joined as sets of bits.
-    pub fn grouped(&self, rolls: u64) -> Exact<Self> {
-        const MAP_ENTRY_COST: usize = 80;
-        let mut work = self.budget.work();
-        let (graph, _) =
-            Graph::explore([0], self.budget.states(), &self.budget, |&from, edges| {
-                let mut reached = BTreeMap::from([((from, 0), 1.0)]);
-                for _ in 0..rolls {
-                    for ((state, label), chance) in std::mem::take(&mut reached) {
-                        for edge in self.graph.row(state) {
-                            *reached.entry((edge.to, label | edge.label)).or_insert(0.0) +=
-                                both(chance, edge.chance);
-                        }
-                    }
-                    work.add(MAP_ENTRY_COST * reached.len())?;
-                }
-                edges.extend(
-                    reached.into_iter().map(|((to, label), chance)| (Some(to), label, chance)),
-                );
-                Ok(())
-            })?;
-        Ok(Self::new(graph, self.cut, &self.budget))
     }
 
     /// Moves `mass` on by one draw, keeping only the draws whose label passes.

@@ -2,67 +2,20 @@
 
 use super::{Distribution, Passage, Shared, Split};
 use crate::solver::chain::{Exact, Graph, TooBig};
-use crate::solver::model::Labelling;
+use crate::solver::tally::Tally;
 use crate::{Budget, Model, Shortcut};
 use fairdraw::reduce::Memory;
 use fairdraw::{Step, Table};
-use std::collections::BTreeMap;
+use fairdraw_spec::question::Set;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// Up to this many members, a label has a bit for each.
-const BIT_MEMBERS: usize = 31;
-/// The most members whose every subset is followed.
-const SUBSET_MEMBERS: usize = 18;
-/// Beyond the bits, a label holds an item's number up to here, and a bit for each table above.
-const ITEM_BITS: u32 = 23;
-
-/// What a collection is made of, and how labels show it.
-#[derive(Clone, Debug)]
-pub struct Members {
-    pub labelling: Labelling,
-    items: usize,
-}
-
-impl Members {
-    pub fn len(&self) -> usize {
-        self.labelling.len()
-    }
-
-    /// The members that a roll with this label brings.
-    pub fn brought(&self, label: u32) -> impl Iterator<Item = usize> + use<> {
-        let (item, bits, first) = if self.len() <= BIT_MEMBERS {
-            (None, label, 0)
-        } else {
-            ((label as usize % (1 << ITEM_BITS)).checked_sub(1), label >> ITEM_BITS, self.items)
-        };
-        item.into_iter().chain(crate::solver::sampled::set_bits(bits).map(move |bit| first + bit))
-    }
-}
+/// The most ways in which a collection can be part done, where each is followed.
+const MAX_HAULS: f64 = 262_144.0;
 
 impl Model {
-    /// `None` stands for every item that can come.
-    pub(crate) fn members(&self, set: Option<&[usize]>) -> Exact<Members> {
-        let count = self.names.items().len();
-        let mut names = Vec::from(set.unwrap_or_default());
-        for item in (0..count).filter(|_| set.is_none()) {
-            if self.can_come(item)? {
-                names.push(item);
-            }
-        }
-        let items = names.partition_point(|&name| name < count);
-        let label = |member: usize| match member.checked_sub(items) {
-            _ if names.len() <= BIT_MEMBERS => Some(1 << member),
-            None => Some(member as u32 + 1),
-            Some(table) => 1u32.checked_shl(ITEM_BITS + table as u32),
-        };
-        let labelling =
-            names.iter().enumerate().map(|(member, &name)| Some((name, label(member)?)));
-        Ok(Members { labelling: labelling.collect::<Option<_>>().ok_or(TooBig)?, items })
-    }
-
-    pub(super) fn collect(&self, set: Option<&[usize]>) -> Shared {
-        let members = self.members(set)?;
-        if let Some(coupons) = self.coupons(&members) {
+    pub(super) fn collect(&self, members: &[(Set, u64)]) -> Shared {
+        if let Some(coupons) = self.coupons(members) {
             return match coupons.passage(&self.budget) {
                 Ok(passage) => Ok(Arc::new(passage)),
                 Err(TooBig) if coupons.bagful.is_none() && members.len() > 1 => {
@@ -71,22 +24,33 @@ impl Model {
                 Err(TooBig) => Err(TooBig),
             };
         }
-        if members.len() > SUBSET_MEMBERS {
+        if let [(set, times)] = members {
+            return self.wait(set, *times);
+        }
+        let tally =
+            Tally::new(self, &Vec::from_iter(members.iter().map(|(set, times)| (set, *times))))?;
+        if tally.combinations() > MAX_HAULS {
             return Err(TooBig);
         }
-        let all = (1 << members.len()) - 1;
-        let watcher = |seen: u32, label: u32| Some(seen | label).filter(|&seen| seen != all);
-        Ok(Arc::new(Passage::watch(&*self.chain(&members.labelling)?, &[(0, 1.0)], 0, watcher)?))
+        let whole = tally.combinations() as u64 - 1;
+        let is_bits = members.iter().all(|&(_, times)| times == 1);
+        let watcher = |haul: u64, label: u32| {
+            let haul =
+                if is_bits { haul | u64::from(label) } else { tally.sum(haul, label.into()) };
+            (haul != whole).then_some(haul)
+        };
+        Ok(Arc::new(Passage::watch(&*self.tallied(&tally)?, &[(0, 1.0)], 0, watcher)?))
     }
 
     /// For independent draws and full shuffled bags, where an item not yet seen keeps its weight.
-    fn coupons(&self, members: &Members) -> Option<Coupons> {
-        if members.items < members.len()
-            || self.drop.is_some()
-            || !self.budget.takes(Shortcut::Coupons)
-        {
+    fn coupons(&self, members: &[(Set, u64)]) -> Option<Coupons> {
+        if self.drop.is_some() || members.is_empty() || !self.budget.takes(Shortcut::Coupons) {
             return None;
         }
+        let one_item = |(set, times): &(Set, u64)| {
+            set.single().filter(|&name| *times == 1 && name < self.item_count())
+        };
+        let items: BTreeSet<usize> = members.iter().map(one_item).collect::<Option<_>>()?;
         let bagful = match self.hints.memory? {
             Memory::Draws(0) => None,
             _ => {
@@ -101,7 +65,7 @@ impl Model {
         let mut sizes = BTreeMap::new();
         let mut rest = 0.0;
         for (item, chance) in self.source.odds().into_iter().enumerate() {
-            if members.labelling.binary_search_by_key(&item, |&(name, _)| name).is_ok() {
+            if items.contains(&item) {
                 *sizes.entry(chance.to_bits()).or_insert(0) += 1;
             } else {
                 rest += chance;

@@ -1,3 +1,4 @@
+use super::sparse::trimmed;
 use super::{Distribution, Split, least_where, moments_of};
 use crate::solver::chain::{Exact, TooBig};
 
@@ -32,6 +33,10 @@ impl Distribution for Listed {
         let [below, at, above] = [0..start, start..end, end..self.chances.len()]
             .map(|part| self.chances[part].iter().sum::<f64>() + 0.0);
         Ok(Split { below, at, above })
+    }
+
+    fn table(&self, tail: f64) -> Exact<Vec<(i64, f64)>> {
+        trimmed((self.least..).zip(self.chances.iter().copied()).collect(), tail)
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {

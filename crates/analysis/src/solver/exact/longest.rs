@@ -1,6 +1,6 @@
 //! The longest run in n draws. It is at least k exactly when the wait for a run of k is at most n.
 
-use super::{Distribution, Passage, Split, least_where, moments_of};
+use super::{Distribution, Passage, Split, least_where, moments_of, splits_within};
 use crate::solver::Work;
 use crate::solver::chain::{Chain, Exact, TooBig};
 use std::sync::Arc;
@@ -121,6 +121,10 @@ impl Distribution for Longest {
         let here = sides(value)?;
         let next = sides(value.saturating_add(1))?;
         Ok(Split { below: here.0, at: self.just(value, here, next)?, above: next.1 })
+    }
+
+    fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
+        splits_within(self, values, &self.chain.budget)
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {

@@ -11,25 +11,32 @@ mod presence;
 mod rates;
 mod renewal;
 mod shuffle;
+mod sparse;
 mod squaring;
+mod summaries;
 mod total;
 
-pub use collect::Members;
 pub use passage::Passage;
 pub use presence::{Presence, table_presence};
 pub use rates::{Rates, rates_by_formula, table_rates};
-pub use total::{Amounts, Total};
+pub use total::Total;
 
 use crate::solver::Cache;
-use crate::solver::chain::{Exact, FAINT, TooBig};
+use crate::solver::chain::{Exact, FAINT, TooBig, Union};
 use crate::solver::model::Labelling;
-use crate::{Model, Shortcut};
+use crate::solver::tally::Tally;
+use crate::{Budget, Model, Shortcut};
 use fairdraw::Step;
 use fairdraw::chance::share_of;
-use fairdraw_spec::question::{Quantity, Question, Relation, Statistic, TIE};
+use fairdraw_spec::question::{Quantity, Question, Relation, Set, Statistic, Stretch, TIE};
 use longest::{Longest, Run};
 use renewal::Renewal;
 use std::sync::{Arc, OnceLock};
+
+/// The most values in a table of chances.
+pub const MAX_LISTED: usize = 200_000;
+/// A distribution with up to so many values is listed whole, however thin its tails.
+const SHORT: f64 = 200.0;
 
 /// The chances that a value is below, at and above some whole number. Each is accurate by itself.
 #[derive(Clone, Copy, Debug)]
@@ -94,6 +101,59 @@ pub trait Distribution: Send + Sync {
     fn is_defined(&self) -> bool {
         true
     }
+
+    /// The chance that it has no end.
+    fn endless(&self) -> Exact<f64> {
+        Ok(0.0)
+    }
+
+    /// The values that have any chance, each with it, rising. Those in either `tail` may be left out.
+    fn table(&self, tail: f64) -> Exact<Vec<(i64, f64)>> {
+        let endless = self.endless()?;
+        if !self.is_defined() || endless >= 1.0 - tail {
+            return Ok(Vec::new());
+        }
+        let (low, high) = match self.range() {
+            Ok((least, most)) if most - least <= SHORT => (least, most),
+            _ => (
+                self.quantile(&|at_most, _| at_most >= tail)?,
+                self.quantile(&|_, above| above <= endless * (1.0 + TIE) + tail)?,
+            ),
+        };
+        if high.is_infinite() || high - low >= MAX_LISTED as f64 {
+            return Err(TooBig);
+        }
+        let values = Vec::from_iter(low as i64..=high as i64);
+        let chances = self.splits(&values)?.into_iter().map(|split| split.at);
+        Ok(values.into_iter().zip(chances).filter(|&(_, chance)| chance > 0.0).collect())
+    }
+}
+
+/// Splits each value by itself, until that has taken a budget's worth of steps.
+fn splits_within(
+    distribution: &impl Distribution,
+    values: &[i64],
+    budget: &Budget,
+) -> Exact<Vec<Split>> {
+    let allowance = budget.allowance();
+    values
+        .iter()
+        .map(|&value| if allowance.is_left() { distribution.split(value) } else { Err(TooBig) })
+        .collect()
+}
+
+/// The least of the likeliest. No value in a tail is likelier than that whole tail.
+fn mode(distribution: &dyn Distribution) -> Exact<f64> {
+    for tail in [1e-3, 1e-6] {
+        let table = distribution.table(tail)?;
+        let highest =
+            table.iter().map(|&(_, chance)| chance).fold(distribution.endless()?, f64::max);
+        if highest > 2.0 * tail {
+            let likeliest = table.iter().find(|&&(_, chance)| chance >= highest * (1.0 - TIE));
+            return Ok(likeliest.map_or(f64::INFINITY, |&(value, _)| value as f64));
+        }
+    }
+    Err(TooBig)
 }
 
 type Shared = Exact<Arc<dyn Distribution>>;
@@ -112,14 +172,21 @@ impl Model {
             Question::Rate(set, after) if after.is_empty() => self.rate(set).map(Some),
             Question::Rate(set, after) => self.rate_after(set, after),
             Question::Repeat => self.repeat().map(Some),
+            Question::Number(_) | Question::Arithmetic(..) => {
+                Ok(self.solve_rounded(question)?.map(|rounded| rounded.value))
+            }
             Question::Of(statistic, quantity) => match self.closed_form(*statistic, quantity) {
                 Some(value) => Ok(Some(value)),
-                None => match figure(&*self.distribution(quantity)?, *statistic)? {
-                    Some(value) => self.vetted(value, *statistic, quantity).map(Some),
-                    None => Ok(None),
-                },
+                None => self.figure(*statistic, quantity),
             },
         }
+    }
+
+    fn figure(&self, statistic: Statistic, quantity: &Quantity) -> Exact<Option<f64>> {
+        let unit = self.unit_of(quantity)?;
+        let (in_units, convert) = unit.restate(statistic);
+        let value = figure(&*self.distribution(quantity)?, in_units)?;
+        value.map(|value| self.vetted(convert(value), statistic, quantity)).transpose()
     }
 
     /// What a single table knows of itself, however many states it has.
@@ -129,10 +196,11 @@ impl Model {
         else {
             return None;
         };
-        let lumped = self
-            .lumped(&self.bits(&[set]))
-            .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Formulas))?;
-        let ([table], [(root, _)]) = (&lumped.tables[..], &lumped.rolls[..]) else { return None };
+        if self.drop.is_some() || !self.budget.takes(Shortcut::Formulas) {
+            return None;
+        }
+        let lumped = self.lumped(&self.plain_labelling(set)?)?;
+        let ([table], root) = (&lumped.tables[..], lumped.root) else { return None };
         let hints = table.hints(&lumped.start[0]);
         let is_wait = matches!(quantity, Quantity::Wait(..));
         let is_x = |&entry: &usize| table.items()[entry].label | root.label == 1;
@@ -150,44 +218,78 @@ impl Model {
         }
     }
 
+    /// In whole numbers of the quantity's [unit](Self::unit_of).
     pub(crate) fn distribution(&self, quantity: &Quantity) -> Shared {
-        use Quantity::{Collect, Count, Drought, LongestDrought, LongestStreak, Streak, Wait};
-        let none = Vec::new;
-        let (labelling, shape) = match quantity {
-            Drought(set) => (self.bits(&[set]), Drought(none())),
-            Streak(set) => (self.bits(&[set]), Streak(none())),
-            Wait(set, times) => (self.bits(&[set]), Wait(none(), *times)),
-            LongestDrought(set, n) => (self.bits(&[set]), LongestDrought(none(), *n)),
-            LongestStreak(Some(set), n) => (self.bits(&[set]), LongestStreak(Some(none()), *n)),
-            LongestStreak(None, _) => (self.identity(), quantity.clone()),
-            Count(..) | Collect(_) => (Labelling::new(), quantity.clone()),
-        };
-        let chain = || self.chain(&labelling);
-        self.exact.distributions.get((self.canonical(&labelling), shape), || {
-            if let Drought(_) | Streak(_) | Wait(_, 1) = quantity
-                && let Some(closed) =
-                    self.shuffle(&labelling).and_then(|bag| bag.distribution(quantity))
-            {
-                return Ok(closed);
+        self.exact.distributions.get(self.likeness(quantity), || self.find_distribution(quantity))
+    }
+
+    /// What questions about symmetric items have in common.
+    fn likeness(&self, quantity: &Quantity) -> (Labelling, Quantity) {
+        use Quantity::{Drought, LongestDrought, LongestStreak, Streak, Wait};
+        let mut shape = quantity.clone();
+        if let Drought(set)
+        | Streak(set)
+        | Wait(set, _)
+        | LongestDrought(set, _)
+        | LongestStreak(Some(set), _) = &mut shape
+            && let Some(labelling) = self.plain_labelling(set)
+        {
+            *set = Set::default();
+            return (self.canonical(&labelling), shape);
+        }
+        (Labelling::new(), shape)
+    }
+
+    fn find_distribution(&self, quantity: &Quantity) -> Shared {
+        use Quantity::{Amount, Collect, Count, Drought, LongestDrought, LongestStreak};
+        use Quantity::{Plan, Streak, Wait, Worth};
+        if let Drought(set) | Streak(set) | Wait(set, 1) = quantity
+            && let Some(bag) =
+                self.plain_labelling(set).and_then(|labelling| self.shuffle(&labelling))
+            && let Some(closed) = bag.distribution(quantity)
+        {
+            return Ok(closed);
+        }
+        let chain = |set: &Set| self.events(&[set]);
+        Ok(match quantity {
+            Drought(set) => Arc::new(Passage::drought(&*chain(set)?)?),
+            Streak(set) => Arc::new(Passage::streak(&*chain(set)?)?),
+            Wait(set, times) => return self.wait(set, *times),
+            LongestDrought(set, n) => Arc::new(Longest::new(chain(set)?, Run::Of(0), *n)),
+            LongestStreak(Some(set), n) => Arc::new(Longest::new(chain(set)?, Run::Of(1), *n)),
+            LongestStreak(None, n) => {
+                Arc::new(Longest::new(self.chain(&self.identity())?, Run::Same, *n))
             }
-            Ok(match quantity {
-                Drought(_) => Arc::new(Passage::drought(&*chain()?)?),
-                Streak(_) => Arc::new(Passage::streak(&*chain()?)?),
-                Wait(_, times) => match Renewal::new(&chain()?, *times) {
-                    Some(renewal) => Arc::new(renewal),
-                    None => Arc::new(Passage::wait(&*chain()?, *times)?),
-                },
-                LongestDrought(_, n) => Arc::new(Longest::new(chain()?, Run::Of(0), *n)),
-                LongestStreak(Some(_), n) => Arc::new(Longest::new(chain()?, Run::Of(1), *n)),
-                LongestStreak(None, n) => Arc::new(Longest::new(chain()?, Run::Same, *n)),
-                Count(set, n) => {
-                    let (labelling, amounts) = self.amounts(set);
-                    let rolls = n.checked_mul(self.rolls()).ok_or(TooBig)?;
-                    Arc::new(Total::new(self.roll_chain(&labelling)?, amounts, rolls))
-                }
-                Collect(set) => self.collect(set.as_deref())?,
-            })
+            Amount(set) => Arc::new(self.total_of(set, None)?),
+            Count(set, n) => Arc::new(self.total_of(set, Some(*n))?),
+            Worth(n) => {
+                let values = self.values()?;
+                Arc::new(Total::new(self.steps(&values.lens)?, Some(values.by_label.clone()), *n)?)
+            }
+            Collect(collection) => return self.collect(&self.members(collection)?),
+            Plan(stretches) => Arc::new(self.planned(stretches)?),
         })
+    }
+
+    fn wait(&self, set: &Set, times: u64) -> Shared {
+        let chain = self.tallied(&Tally::new(self, &[(set, times)])?)?;
+        Ok(match Renewal::new(&chain, times) {
+            Some(renewal) => Arc::new(renewal),
+            None => Arc::new(Passage::wait(&chain, times)?),
+        })
+    }
+
+    fn total_of(&self, set: &Set, units: Option<u64>) -> Exact<Total> {
+        let tally = Tally::new(self, &[(set, 1 << 53)])?;
+        // A joint counts once a drop, so it takes whole drops to see it.
+        let chain =
+            if tally.is_plain() { self.steps(&tally.lens())? } else { self.tallied(&tally)? };
+        Total::new(chain, None, units)
+    }
+
+    fn planned(&self, stretches: &[Stretch]) -> Exact<Passage> {
+        let steps = self.plan(stretches)?.explore(self.budget.states(), &self.budget)?;
+        Passage::wait(&if self.drop.is_some() { steps.folded(&Union)? } else { steps }, 1)
     }
 }
 
@@ -198,6 +300,7 @@ fn figure(distribution: &dyn Distribution, statistic: Statistic) -> Exact<Option
         Statistic::Max => return extreme(|(_, most)| most),
         _ if !distribution.is_defined() => return Ok(None),
         Statistic::Mean => distribution.moments(false)?.0,
+        Statistic::Mode => mode(distribution)?,
         Statistic::Sd => distribution.moments(true)?.1,
         Statistic::Quantile(0.0, _) => return extreme(|(least, _)| least),
         Statistic::Quantile(_, 0.0) => return extreme(|(_, most)| most),

@@ -2,6 +2,7 @@
 
 use super::rates::MAX_SYMMETRY_CLASSES;
 use crate::solver::chain::{Chain, Edge, Exact, FAINT, TooBig};
+use crate::solver::tally::Tally;
 use crate::{Model, Shortcut};
 use fairdraw::chance::{both, share_of};
 use fairdraw::reduce::Memory;
@@ -14,7 +15,7 @@ impl Model {
             return conditional(hits, misses);
         }
         let (sets, masks, alike) = self.after_plan(set, after);
-        let chain = self.chain(&self.bits(&sets))?;
+        let chain = self.events(&sets)?;
         let mut mass = chain.long_run()?.shares.clone();
         for mask in masks {
             mass = chain.push(&mass, |label| label & mask == mask);
@@ -28,15 +29,14 @@ impl Model {
     /// The chances of the past and a hit, and of the past and a miss, where the sets are apart.
     fn after_in_a_shuffle(&self, set: &Set, after: &[Option<Set>]) -> Option<[f64; 2]> {
         let (sets, masks) = Self::after_bits(set, after);
-        let labelling = self.bits(&sets);
-        if !labelling
-            .iter()
-            .all(|&(name, label)| label.is_power_of_two() && name < self.item_count())
-        {
+        let tally = Tally::events(self, &sets);
+        let is_apart =
+            |&(name, label): &(usize, u32)| label.is_power_of_two() && name < self.item_count();
+        if !tally.is_plain() || !tally.labelling.iter().all(is_apart) {
             return None;
         }
         let past: Vec<Option<u32>> = masks.iter().map(|&mask| (mask > 0).then_some(mask)).collect();
-        self.shuffle(&labelling)?.after(&past)
+        self.shuffle(&tally.labelling)?.after(&past)
     }
 
     /// As `after_bits`. Where all items are symmetric, those not named in `after` share what is left
@@ -45,12 +45,15 @@ impl Model {
         &self,
         set: &'a Set,
         after: &'a [Option<Set>],
-    ) -> (Vec<&'a [usize]>, Vec<u32>, Option<usize>) {
-        let named: BTreeSet<usize> = after.iter().flatten().flatten().copied().collect();
+    ) -> (Vec<&'a Set>, Vec<u32>, Option<usize>) {
+        let named: BTreeSet<usize> =
+            after.iter().flatten().flat_map(|set| &set.names).copied().collect();
         let items = self.names.items().len();
         let (mut sets, masks) = Self::after_bits(set, after);
-        let are_items = named.last() < Some(&items) && matches!(set[..], [item] if item < items);
-        if self.symmetry.len() > 1 || self.drop.is_some() || !are_items || named.contains(&set[0]) {
+        let has_joints = after.iter().flatten().any(|set| !set.joints.is_empty());
+        let is_another = set.single().is_some_and(|item| item < items && !named.contains(&item));
+        let are_items = named.last() < Some(&items) && !has_joints && is_another;
+        if self.symmetry.len() > 1 || self.drop.is_some() || !are_items {
             return (sets, masks, None);
         }
         sets.remove(0);
@@ -61,8 +64,8 @@ impl Model {
     pub(crate) fn after_bits<'a>(
         set: &'a Set,
         after: &'a [Option<Set>],
-    ) -> (Vec<&'a [usize]>, Vec<u32>) {
-        let mut sets = indexmap::IndexSet::from([&set[..]]);
+    ) -> (Vec<&'a Set>, Vec<u32>) {
+        let mut sets = indexmap::IndexSet::from([set]);
         let masks = after
             .iter()
             .map(|past| past.as_ref().map_or(0, |past| 1 << sets.insert_full(past).0))

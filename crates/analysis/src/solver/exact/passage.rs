@@ -13,6 +13,9 @@ use std::sync::OnceLock;
 /// Less than this is 0.
 pub const NEGLIGIBLE: f64 = 1e-318;
 
+/// About what it takes to reach one far value by squaring.
+const LEAP_COST: usize = 100_000;
+
 pub struct Passage {
     pub(super) graph: Graph,
     /// The chance of starting in each state. All 0 if it does not occur in the long run.
@@ -154,6 +157,7 @@ impl Passage {
         Self::watch(chain, &starts, (), |(), label| (label == 1).then_some(()))
     }
 
+    /// Each label is how many have come.
     pub fn wait(chain: &Chain, times: u64) -> Exact<Self> {
         Self::watch(chain, &[(0, 1.0)], 0, |seen, label| {
             Some(seen + u64::from(label)).filter(|&n| n < times)
@@ -293,6 +297,7 @@ impl Distribution for Passage {
         let split = |&value: &i64| {
             let steps = (value + 1 - self.least as i64).max(0) as u64;
             if steps > 1_000_000 {
+                work.add(LEAP_COST)?;
                 return self.split(value);
             }
             while stepper.point.steps < steps {
@@ -312,6 +317,10 @@ impl Distribution for Passage {
             reached(point.before + point.now, point.open)
         })?;
         Ok((point.steps + self.least).saturating_sub(1) as f64)
+    }
+
+    fn endless(&self) -> Exact<f64> {
+        Ok(self.never()?.unwrap_or(0.0))
     }
 
     fn is_defined(&self) -> bool {

@@ -22,7 +22,11 @@ impl Model {
                     self.can_be(quantity, relation, bound, value == 0.0) == Ok(false);
                 if is_ruled_out { value } else { value.clamp(FAINTEST, NEARLY_SURE) }
             }
-            Statistic::Mean if value == 0.0 && range() != Ok((0.0, 0.0)) => FAINTEST,
+            Statistic::Mean if value == 0.0 && range().is_err() => FAINTEST,
+            // Where there are losses too, a mean can truly be 0.
+            Statistic::Mean if value == 0.0 && matches!(range()?, (0.0, most) if most > 0.0) => {
+                FAINTEST
+            }
             Statistic::Sd if value * value < SMALLEST => {
                 let (least, most) = range()?;
                 if least < most {
@@ -42,6 +46,7 @@ impl Model {
         bound: f64,
         outcome: bool,
     ) -> Exact<bool> {
+        let bound = self.unit_of(quantity)?.inward(bound);
         let [below, at, above] = sides(relation, bound).map(|holds| holds == outcome);
         let value = bound.floor();
         let formula = self.closed_form(Statistic::Max, quantity);

@@ -4,7 +4,8 @@ use super::table_rates;
 use crate::solver::chain::Exact;
 use crate::{Budget, Model, Shortcut};
 use fairdraw::reduce::{Lumped, Target};
-use fairdraw::{Step, Table, TableState};
+use fairdraw::{Link, Step, Table, TableState};
+use std::collections::BTreeMap;
 
 /// What one table, or a way through several, says of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,23 +35,37 @@ pub fn table_presence<T>(table: &Table<T>, state: &TableState, budget: &Budget) 
 
 /// For each label below `labels`. A way is as sure as its least sure step, and a label as its best way.
 fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Vec<Presence> {
-    let mut found = vec![Presence::Never; labels + lumped.tables.len()];
-    let send = |found: &mut [Presence], to: Target, presence: Presence| {
-        let place = to.table.map_or(to.label as usize, |table| labels + table);
-        found[place] = found[place].max(presence);
+    let mut found = vec![Presence::Never; labels];
+    let mut reached = BTreeMap::new();
+    let mut send = |reached: &mut BTreeMap<Link, Presence>, to: Target, presence: Presence| {
+        let known = match to.next {
+            Link::Item(_) => &mut found[to.label as usize],
+            link => reached.entry(link).or_insert(Presence::Never),
+        };
+        *known = presence.max(*known);
     };
-    for &(root, _) in lumped.rolls.iter() {
-        send(&mut found, root, Presence::KeepsComing);
-    }
-    for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
-        let visits = found[labels + number];
-        if visits > Presence::Never {
-            for (&to, own) in table.items().iter().zip(table_presence(table, state, budget)) {
-                send(&mut found, to, visits.min(own));
+    send(&mut reached, lumped.root, Presence::KeepsComing);
+    for &link in lumped.order.iter().rev() {
+        let Some(&visits) = reached.get(&link).filter(|&&visits| visits > Presence::Never) else {
+            continue;
+        };
+        if let Link::Table(number) = link {
+            let table = &lumped.tables[number as usize];
+            let presences = table_presence(table, &lumped.start[number as usize], budget);
+            for (&to, own) in table.items().iter().zip(presences) {
+                send(&mut reached, to, visits.min(own));
+            }
+        } else if let Link::Drop(number) = link {
+            let drop = &lumped.drops.all[number as usize];
+            for roll in &drop.rolls {
+                // Otherwise a quantity may be 0, or a guarantee may take the roll's place.
+                let is_sure = drop.is_fixed && roll.upgrade().is_none();
+                for to in roll.targets() {
+                    send(&mut reached, to, if is_sure { visits } else { Presence::Perhaps });
+                }
             }
         }
     }
-    found.truncate(labels);
     found
 }
 
@@ -62,17 +77,22 @@ impl Model {
         {
             return Ok(true);
         }
-        let items = self.names.items().len();
-        let by_tables = || match self.source.lumped(&self.labels(&self.identity())) {
+        let labels = self.item_count() + 1;
+        let by_tables = || match self.source.lumped(&self.labels(&self.numbered())) {
             Some(lumped) if self.budget.takes(Shortcut::TableByTable) => {
-                flow(&lumped, items, &self.budget)
+                flow(&lumped, labels, &self.budget)
             }
-            _ => vec![Presence::Perhaps; items],
+            _ => vec![Presence::Perhaps; labels],
         };
-        match self.exact.presence.get_or_init(by_tables)[item] {
+        let is_blank = Some(item) == self.dropped_blank();
+        match if is_blank {
+            Presence::Perhaps
+        } else {
+            self.exact.presence.get_or_init(by_tables)[item + 1]
+        } {
             Presence::Never => Ok(false),
             Presence::KeepsComing => Ok(true),
-            Presence::Perhaps => match self.roll_chain(&[(item, 1)]) {
+            Presence::Perhaps => match self.events(&[&item.into()]) {
                 Ok(chain) => Ok(chain.graph.edges().any(|(_, edge)| edge.label == 1)),
                 Err(_) if self.has_been_seen(item) => Ok(true),
                 Err(too_big) => Err(too_big),

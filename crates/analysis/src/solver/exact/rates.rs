@@ -7,6 +7,7 @@ use crate::{Budget, Model, Shortcut};
 use fairdraw::chance::{NEARLY_SURE, both, share_of};
 use fairdraw::reduce::{Hints, Lumped, Target};
 use fairdraw::{Step, Table, TableState};
+use fairdraw_spec::question::Set;
 use std::collections::BTreeMap;
 
 /// The most symmetry classes that get a chain each.
@@ -112,7 +113,7 @@ fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Exact<Rates> {
     let mut arriving = vec![BTreeMap::<u32, f64>::new(); lumped.tables.len()];
     let mut send = |arriving: &mut [BTreeMap<u32, f64>], to: Target, label: u32, rate: f64| {
         let label = (lumped.combine)(label, to.label);
-        match to.table {
+        match to.table() {
             Some(table) => *arriving[table].entry(label).or_default() += rate,
             None => {
                 all.rates[label as usize] += rate;
@@ -120,7 +121,7 @@ fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Exact<Rates> {
             }
         }
     };
-    send(&mut arriving, lumped.rolls[0].0, 0, 1.0);
+    send(&mut arriving, lumped.root, 0, 1.0);
     for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
         let mut arrivals = std::mem::take(&mut arriving[number]).into_iter();
         let Some((label, visits)) = arrivals.next() else { continue };
@@ -142,12 +143,14 @@ impl Model {
         let items = self.names.items().len();
         let by_symmetry = || {
             Rates::by_symmetry(&self.symmetry, |item| {
-                Rates::of_chain(&*self.chain(&[(item, 1)])?, 2)
+                Rates::of_chain(&*self.events(&[&item.into()])?, 2)
             })
         };
         let rates = self.exact.rates.get_or_init(|| {
+            if self.drop.is_some() {
+                return by_symmetry();
+            }
             match self.source.lumped(&self.labels(&self.identity())) {
-                _ if self.drop.is_some() => by_symmetry(),
                 Some(lumped) => flow(&lumped, items, &self.budget),
                 None => Rates::of_chain(&*self.chain(&self.identity())?, items),
             }
@@ -155,15 +158,15 @@ impl Model {
         rates.as_ref().map_err(|&big| big)
     }
 
-    pub(super) fn rate(&self, set: &[usize]) -> Exact<f64> {
-        let labelling = self.bits(&[set]);
+    pub(super) fn rate(&self, set: &Set) -> Exact<f64> {
         let rates = if self.drop.is_none()
-            && let Some(lumped) = self.lumped(&labelling)
+            && let Some(lumped) =
+                self.plain_labelling(set).and_then(|labelling| self.lumped(&labelling))
             && let Ok(flow) = flow(&lumped, 2, &self.budget)
         {
             flow.rates
         } else {
-            self.chain(&labelling)?.rates(2)?
+            self.events(&[set])?.rates(2)?
         };
         Ok(share_of(rates[1], rates[0]))
     }

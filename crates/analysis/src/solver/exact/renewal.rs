@@ -21,12 +21,13 @@ pub struct Renewal {
 }
 
 impl Renewal {
-    /// `None` unless X keeps coming, always into one state.
+    /// `None` unless X keeps coming, one at a time, and always into one state.
     pub fn new(chain: &Arc<Chain>, times: u64) -> Option<Self> {
-        let mut targets =
-            chain.graph.edges().filter(|(_, edge)| edge.label == 1).map(|(_, edge)| edge.to);
-        let target = targets.next()?;
-        if times == 1 || !chain.budget.takes(Shortcut::Renewal) || targets.any(|to| to != target) {
+        let mut hits =
+            chain.graph.edges().map(|(_, edge)| edge).filter(|edge| edge.label > 0).peekable();
+        let target = hits.peek()?.to;
+        let renews = hits.all(|edge| edge.label == 1 && edge.to == target);
+        if times == 1 || !chain.budget.takes(Shortcut::Renewal) || !renews {
             return None;
         }
         let first = Passage::wait(chain, 1).ok()?;
@@ -48,10 +49,34 @@ impl Renewal {
     }
 
     fn convolved(&self, value: i64) -> Exact<Split> {
+        Ok(self.all_convolved(&[value])?[0])
+    }
+
+    /// `values` rise.
+    fn all_convolved(&self, values: &[i64]) -> Exact<Vec<Split>> {
+        const TOO_SOON: Split = Split { below: 0.0, at: 0.0, above: 1.0 };
         // Each later wait is at least 1, so that much is taken off beforehand.
-        let Ok(end) = usize::try_from(value.saturating_sub(self.times as i64 - 1)) else {
-            return Ok(Split { below: 0.0, at: 0.0, above: 1.0 });
+        let place = |value: &i64| usize::try_from(value.saturating_sub(self.times as i64 - 1)).ok();
+        let Some(end) = values.last().and_then(place) else {
+            return Ok(vec![TOO_SOON; values.len()]);
         };
+        let (chances, mut above) = self.chances_up_to(end)?;
+        let mut splits = vec![TOO_SOON; end + 1];
+        for place in 1..=end {
+            splits[place].below = splits[place - 1].below + chances[place - 1];
+        }
+        for (split, &at) in splits.iter_mut().zip(&chances).rev() {
+            *split = Split { at, above, ..*split };
+            above += at;
+        }
+        Ok(values
+            .iter()
+            .map(|value| place(value).map_or(TOO_SOON, |place| splits[place]))
+            .collect())
+    }
+
+    /// The chance of each place up to `end`, and of all beyond.
+    fn chances_up_to(&self, end: usize) -> Exact<(Vec<f64>, f64)> {
         if end > MAX_CONVOLVED {
             return Err(TooBig);
         }
@@ -75,7 +100,7 @@ impl Renewal {
             }
             chances = next;
         }
-        Ok(Split { below: chances[..end].iter().sum::<f64>() + 0.0, at: chances[end], above })
+        Ok((chances, above))
     }
 }
 
@@ -99,6 +124,14 @@ impl Distribution for Renewal {
 
     fn split(&self, value: i64) -> Exact<Split> {
         self.convolved(value).or_else(|_| self.layered()?.split(value))
+    }
+
+    fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
+        self.all_convolved(values).or_else(|_| self.layered()?.splits(values))
+    }
+
+    fn endless(&self) -> Exact<f64> {
+        self.first.endless()
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {

@@ -4,7 +4,7 @@
 //! distribution G. A drought is one G, or, once in each bagful, the sum of two.
 
 use super::listed::Listed;
-use super::{Distribution, Split, least_where};
+use super::{Distribution, Split, least_where, splits_within};
 use crate::solver::chain::Exact;
 use crate::{Budget, Model, Shortcut};
 use fairdraw::chance::{both, share_of};
@@ -33,8 +33,7 @@ impl Model {
         let lumped = self
             .lumped(labelling)
             .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Shuffle))?;
-        let ([table @ Table::Bag(bag)], [(root, _)]) = (&lumped.tables[..], &lumped.rolls[..])
-        else {
+        let ([table @ Table::Bag(bag)], root) = (&lumped.tables[..], lumped.root) else {
             return None;
         };
         let labels = || table.items().iter().map(|outcome| outcome.label | root.label);
@@ -211,6 +210,10 @@ impl Distribution for Gaps {
         }
         self.budget.spend(value.clamp(0, self.splits.len() as i64) as usize);
         Ok(Split { above: all.above + self.twice * self.once(value).above, ..all })
+    }
+
+    fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
+        splits_within(self, values, &self.budget)
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {

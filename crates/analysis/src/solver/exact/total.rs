@@ -1,142 +1,210 @@
-//! The total of what n draws give: counts, quantities, points.
+//! The total of what n draws or drops give: counts, quantities, worth.
 //!
 //! Each state carries a summary of the totals with which it is reached, and one step mixes those
 //! along the edges. The summary is the moments, the extremes or the whole distribution.
 
 use super::listed::Listed;
 use super::passage::NEGLIGIBLE;
+use super::sparse::Sparse;
+use super::summaries::{Addend, MAX_WIDTH, Moments, Possible, Summary};
 use super::{Distribution, Split};
+use crate::Shortcut;
 use crate::solver::chain::{Chain, Exact, FAINT, TooBig};
-use crate::solver::model::Labelling;
-use crate::{Model, Shortcut};
+use fairdraw::Gift;
+use fairdraw::chance::both;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::{Arc, OnceLock};
 
 /// How many additions of one chance to another take the time of one step.
 const ADDITIONS_A_STEP: u64 = 8;
 /// What following an edge costs, in those.
 const EDGE_COST: u64 = 12;
-/// The most totals that one state can be reached with.
-const MAX_WIDTH: i64 = 4_000_000;
 
-/// For each label, the least and the most that a draw adds. All between are equally likely.
-pub type Amounts = Vec<(i64, i64)>;
+/// The states in which it can start, each with its chance.
+type Starts = Vec<(u32, f64)>;
 
 pub struct Total {
     chain: Arc<Chain>,
-    amounts: Amounts,
-    draws: u64,
-    listed: OnceLock<Exact<Listed>>,
-}
-
-impl Model {
-    /// What counting a set takes: bit 0 stands for the set, and the rest says which quantity an item has.
-    pub(crate) fn amounts(&self, set: &[usize]) -> (Labelling, Amounts) {
-        let mut labelling = self.bits(&[set]);
-        let mut amounts = vec![(0, 0), (1, 1)];
-        let has_table = set.iter().any(|&name| name >= self.names.items().len());
-        for (&item, range) in self.drop.iter().flat_map(|(_, drop)| &drop.quantities) {
-            let label = amounts.len() as u32;
-            match labelling.binary_search_by_key(&item, |&(name, _)| name) {
-                Ok(place) => labelling[place].1 |= label,
-                Err(place) if has_table => labelling.insert(place, (item, label)),
-                Err(_) => continue,
-            }
-            amounts.extend([(0, 0), (*range.start() as i64, *range.end() as i64)]);
-        }
-        (labelling, amounts)
-    }
-}
-
-trait Summary: Sized {
-    fn nothing_yet() -> Self;
-    /// Adds in `from`, scaled by `chance` and moved by `amount`.
-    fn mix(into: &mut Option<Self>, from: &Self, chance: f64, amount: (i64, i64)) -> Exact<()>;
-
-    /// The additions that mixing this in takes.
-    fn cost(&self, _amount: (i64, i64)) -> u64 {
-        0
-    }
+    /// What one thing with each label adds. `None` if that is the label itself.
+    values: Option<Vec<i64>>,
+    /// `None` stands for one draw or drop, in the long run.
+    units: Option<u64>,
+    /// Where a step is one roll, the order of the states within a drop.
+    ranks: Vec<u32>,
+    /// The states in which a draw or a drop can begin.
+    beginnings: Vec<u32>,
+    listed: OnceLock<Exact<Box<dyn Distribution>>>,
 }
 
 impl Total {
-    pub fn new(chain: Arc<Chain>, amounts: Amounts, draws: u64) -> Self {
-        Self { chain, amounts, draws, listed: OnceLock::new() }
+    pub fn new(chain: Arc<Chain>, values: Option<Vec<i64>>, units: Option<u64>) -> Exact<Self> {
+        let begins = chain.beginnings();
+        let total = Self {
+            ranks: if chain.gifts.is_empty() { Vec::new() } else { chain.ranks() },
+            beginnings: chain.graph.states().filter(|&state| begins[state as usize]).collect(),
+            listed: OnceLock::new(),
+            chain,
+            values,
+            units,
+        };
+        for Gift { label, amount, .. } in &total.chain.gifts {
+            let most = amount.factor * amount.range.map_or(1, |(_, most)| most);
+            total.value(*label).checked_mul(most as i64).ok_or(TooBig)?;
+        }
+        Ok(total)
     }
 
-    fn run<S: Summary>(&self, draws: u64) -> Exact<S> {
-        self.chain.budget.afford(usize::try_from(draws).map_err(|_| TooBig)?)?;
+    fn value(&self, label: u32) -> i64 {
+        self.values.as_ref().map_or(label.into(), |values| values[label as usize])
+    }
+
+    #[inline]
+    fn addend(&self, Gift { label, amount, .. }: Gift) -> Addend {
+        let step = self.value(label) * amount.factor as i64;
+        match amount.range {
+            Some((least, most)) if step != 0 => {
+                Addend { step, least: least as i64, most: most as i64 }
+            }
+            _ => Addend { step, ..Addend::ZERO },
+        }
+    }
+
+    /// In the long run, each way of ending up counts by its chance, however many rolls its drops take.
+    fn starts(&self) -> Exact<Starts> {
+        if self.units.is_some() || self.beginnings.len() == 1 {
+            return Ok(vec![(0, 1.0)]);
+        }
+        let long_run = self.chain.long_run()?;
+        let share = |state: u32| long_run.shares[state as usize];
+        let mut starts = Starts::new();
+        for (states, chance) in &long_run.classes {
+            let begins = || {
+                states.iter().copied().filter(|state| self.beginnings.binary_search(state).is_ok())
+            };
+            let all: f64 = begins().map(share).sum();
+            starts.extend(begins().map(|state| (state, both(share(state) / all, *chance))));
+        }
+        Ok(starts)
+    }
+
+    fn run<S: Summary>(&self, starts: Starts, units: u64) -> Exact<S> {
+        self.chain.budget.afford(usize::try_from(units).map_err(|_| TooBig)?)?;
         let graph = &self.chain.graph;
         let mut work = self.chain.budget.work();
-        let mut live = vec![(0, S::nothing_yet())];
-        let mut next: Vec<Option<S>> = graph.states().map(|_| None).collect();
-        let mut reached = Vec::new();
-        for _ in 0..draws {
-            for (state, summary) in live.drain(..) {
-                let mut additions = 0;
-                for edge in graph.row(state) {
-                    additions += EDGE_COST + summary.cost(self.amounts[edge.label as usize]);
-                }
+        // No drop passes through a state in which one begins, so the two kinds can share a list.
+        let mut arriving: Vec<Option<S>> = graph.states().map(|_| None).collect();
+        let mut ended = Vec::new();
+        for (state, chance) in starts {
+            S::mix(&mut arriving[state as usize], &S::nothing_yet(), chance, Addend::ZERO)?;
+            ended.push(state);
+        }
+
+        let mut live = Vec::new();
+        let mut within = BinaryHeap::new();
+        for _ in 0..units {
+            live.extend(
+                ended.drain(..).filter_map(|state| Some((state, arriving[state as usize].take()?))),
+            );
+            loop {
+                let mut next_within = || {
+                    let Reverse((_, state)) = within.pop()?;
+                    Some((state, arriving[state as usize].take()?))
+                };
+                let Some((state, summary)) = live.pop().or_else(&mut next_within) else { break };
+                let gifts = graph.row(state).iter().map(|edge| (edge, self.chain.gift(edge.label)));
+                let additions: u64 = gifts
+                    .clone()
+                    .map(|(_, gift)| EDGE_COST + summary.cost(self.addend(gift)))
+                    .sum();
                 work.add(additions.div_ceil(ADDITIONS_A_STEP).try_into().map_err(|_| TooBig)?)?;
-                for edge in graph.row(state) {
-                    let into = &mut next[edge.to as usize];
+                for (edge, gift) in gifts {
+                    let into = &mut arriving[edge.to as usize];
                     let was_empty = into.is_none();
-                    S::mix(into, &summary, edge.chance, self.amounts[edge.label as usize])?;
-                    if was_empty && into.is_some() {
-                        reached.push(edge.to);
+                    S::mix(into, &summary, edge.chance, self.addend(gift))?;
+                    match was_empty && into.is_some() {
+                        true if gift.ends => ended.push(edge.to),
+                        true => within.push(Reverse((self.ranks[edge.to as usize], edge.to))),
+                        false => {}
                     }
                 }
             }
-            for state in reached.drain(..) {
-                live.extend(next[state as usize].take().map(|summary| (state, summary)));
-            }
         }
         let mut all = None;
-        live.iter().try_for_each(|(_, summary)| S::mix(&mut all, summary, 1.0, (0, 0)))?;
+        for summary in arriving.iter().flatten() {
+            S::mix(&mut all, summary, 1.0, Addend::ZERO)?;
+        }
         all.ok_or(TooBig)
     }
 
-    /// The draws to run, and how many times they repeat. Independent draws are all alike.
+    fn run_all<S: Summary>(&self) -> Exact<S> {
+        self.run(self.starts()?, self.units.unwrap_or(1))
+    }
+
+    /// The units to run, and how many times they repeat. Independent ones are all alike.
     fn repeats(&self) -> (u64, f64) {
-        if self.is_independent() { (1, self.draws as f64) } else { (self.draws, 1.0) }
+        let units = self.units.unwrap_or(1);
+        if self.is_independent() { (1, units as f64) } else { (units, 1.0) }
     }
 
     fn is_independent(&self) -> bool {
-        self.chain.graph.len() == 1 && self.chain.budget.takes(Shortcut::Independence)
+        self.beginnings.len() == 1 && self.chain.budget.takes(Shortcut::Independence)
     }
 
-    fn is_binomial(&self) -> bool {
-        self.is_independent() && self.amounts == [(0, 0), (1, 1)]
+    /// The odds of a hit against a miss, where each step is a draw that adds 1 or nothing.
+    fn binomial_odds(&self) -> Option<f64> {
+        let [miss, hit] = self.chain.graph.row(0) else { return None };
+        let adds = [miss, hit].map(|edge| self.value(edge.label));
+        let is_binomial = self.is_independent() && self.chain.gifts.is_empty() && adds == [0, 1];
+        (is_binomial && miss.chance > FAINT).then(|| hit.chance / miss.chance)
     }
 
-    fn listed(&self) -> Exact<&Listed> {
-        let listed = self.listed.get_or_init(|| match self.chain.graph.row(0) {
-            [miss, hit] if self.is_binomial() && miss.chance > FAINT => {
-                binomial(self.draws, hit.chance / miss.chance)
+    fn extremes_from(&self, starts: Starts) -> Exact<(f64, f64)> {
+        if self.chain.cut {
+            return Err(TooBig);
+        }
+        let (units, times) = self.repeats();
+        let (least, most): (f64, f64) = self.run(starts, units)?;
+        Ok((least * times, most * times))
+    }
+
+    fn listed(&self) -> Exact<&dyn Distribution> {
+        let listed = self.listed.get_or_init(|| {
+            let dense = match self.binomial_odds() {
+                Some(odds) => binomial(self.units.unwrap_or(1), odds),
+                None => self.run_all::<Listed>(),
+            };
+            match dense {
+                Ok(dense) => Ok(Box::new(dense)),
+                // Only values and quantities leave gaps between the totals.
+                Err(TooBig) if self.values.is_some() || !self.chain.gifts.is_empty() => {
+                    Ok(Box::new(self.run_all::<Sparse>()?))
+                }
+                Err(TooBig) => Err(TooBig),
             }
-            _ => self.run(self.draws),
         });
-        listed.as_ref().map_err(|&big| big)
+        listed.as_deref().map_err(|&big| big)
     }
 }
 
 impl Distribution for Total {
     fn moments(&self, _: bool) -> Exact<(f64, f64)> {
-        let (draws, times) = self.repeats();
-        let Moments { mean, variance, .. } = self.run(draws)?;
+        let (units, times) = self.repeats();
+        let Moments { mean, variance, .. } = self.run(self.starts()?, units)?;
         Ok((mean * times, (variance * times).sqrt()))
     }
 
     fn can_be(&self, value: i64) -> Exact<bool> {
-        Ok(self.is_binomial() || self.run::<Possible>(self.draws)?.0.split(value)?.at > 0.0)
+        Ok(self.binomial_odds().is_some() || self.run_all::<Possible>()?.0.split(value)?.at > 0.0)
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
-        let (draws, times) = self.repeats();
-        if self.chain.cut {
-            return Err(TooBig);
-        }
-        let (least, most): (f64, f64) = self.run(draws)?;
-        Ok(Some((least * times, most * times)))
+        let starts = if self.units.is_some() { &[0][..] } else { &self.beginnings };
+        self.extremes_from(starts.iter().map(|&state| (state, 1.0)).collect()).map(Some)
+    }
+
+    fn range(&self) -> Exact<(f64, f64)> {
+        self.extremes_from(self.starts()?)
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
@@ -146,121 +214,9 @@ impl Distribution for Total {
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
         self.listed()?.quantile(reached)
     }
-}
 
-struct Moments {
-    chance: f64,
-    mean: f64,
-    variance: f64,
-}
-
-impl Summary for Moments {
-    fn nothing_yet() -> Self {
-        Self { chance: 1.0, mean: 0.0, variance: 0.0 }
-    }
-
-    fn mix(
-        into: &mut Option<Self>,
-        from: &Self,
-        chance: f64,
-        (least, most): (i64, i64),
-    ) -> Exact<()> {
-        let chance = from.chance * chance;
-        let width = (most - least + 1) as f64;
-        if chance > NEGLIGIBLE {
-            let mean = from.mean + (least + most) as f64 / 2.0;
-            let variance = from.variance + (width * width - 1.0) / 12.0;
-            let all = into.get_or_insert(Self { chance: 0.0, mean, variance });
-            let old = all.chance / (all.chance + chance);
-            let new = chance / (all.chance + chance);
-            all.variance =
-                old * all.variance + new * variance + old * new * (mean - all.mean).powi(2);
-            // Starting from the likelier side keeps the digits of a mean that is close to 0.
-            let shift = mean - all.mean;
-            all.mean = if new <= old { all.mean + new * shift } else { mean - old * shift };
-            all.chance += chance;
-        }
-        Ok(())
-    }
-}
-
-/// The least and the most.
-impl Summary for (f64, f64) {
-    fn nothing_yet() -> Self {
-        (0.0, 0.0)
-    }
-
-    fn mix(into: &mut Option<Self>, from: &Self, _: f64, (least, most): (i64, i64)) -> Exact<()> {
-        let moved = (from.0 + least as f64, from.1 + most as f64);
-        *into = Some(into.map_or(moved, |all| (all.0.min(moved.0), all.1.max(moved.1))));
-        Ok(())
-    }
-}
-
-impl Summary for Listed {
-    fn nothing_yet() -> Self {
-        Self { least: 0, chances: vec![1.0], most: None }
-    }
-
-    fn mix(
-        into: &mut Option<Self>,
-        from: &Self,
-        chance: f64,
-        (least, most): (i64, i64),
-    ) -> Exact<()> {
-        let counts = |&value: &f64| value * chance > NEGLIGIBLE;
-        let (Some(first), Some(last)) =
-            (from.chances.iter().position(counts), from.chances.iter().rposition(counts))
-        else {
-            return Ok(());
-        };
-        let source = &from.chances[first..=last];
-        let ways = most - least + 1;
-        let start = from.least.checked_add(first as i64 + least).ok_or(TooBig)?;
-        let all =
-            into.get_or_insert_with(|| Self { least: start, chances: Vec::new(), most: None });
-        let low = all.least.min(start);
-        let high = start.saturating_add(source.len() as i64 + ways - 1);
-        if high.max(all.least) - low > MAX_WIDTH {
-            return Err(TooBig);
-        }
-        all.chances.splice(..0, std::iter::repeat_n(0.0, (all.least - low) as usize));
-        all.chances.resize(all.chances.len().max((high - low) as usize), 0.0);
-        all.least = low;
-        let each = chance / ways as f64;
-        for offset in (start - low..).take(ways as usize) {
-            for (sum, value) in all.chances[offset as usize..].iter_mut().zip(source) {
-                *sum += value * each;
-            }
-        }
-        Ok(())
-    }
-
-    fn cost(&self, (least, most): (i64, i64)) -> u64 {
-        100 + (self.chances.len() as u64).saturating_mul(most.abs_diff(least) + 1).min(1 << 40)
-    }
-}
-
-/// A 1 for each total that is possible, however unlikely.
-struct Possible(Listed);
-
-impl Summary for Possible {
-    fn nothing_yet() -> Self {
-        Self(Listed::nothing_yet())
-    }
-
-    fn mix(into: &mut Option<Self>, from: &Self, _: f64, amount: (i64, i64)) -> Exact<()> {
-        let mut totals = into.take().map(|possible| possible.0);
-        Listed::mix(&mut totals, &from.0, 1.0, amount)?;
-        for chance in totals.iter_mut().flat_map(|totals| &mut totals.chances) {
-            *chance = f64::from(*chance > 0.0);
-        }
-        *into = totals.map(Self);
-        Ok(())
-    }
-
-    fn cost(&self, amount: (i64, i64)) -> u64 {
-        2 * self.0.cost(amount)
+    fn table(&self, tail: f64) -> Exact<Vec<(i64, f64)>> {
+        self.listed()?.table(tail)
     }
 }
 
