@@ -16,6 +16,8 @@ const MAX_STATES: usize = 20_000_000;
 /// The rolls that each game of a simulation counts.
 const ROLLS_A_SECOND: f64 = 150_000.0;
 const FEWEST_ROLLS: usize = 2000;
+/// A roll that costs more steps than this makes a simulation shorter.
+const USUAL_ROLL_COST: f64 = 80.0;
 const MAX_SECONDS: f64 = 3600.0;
 
 /// How much work an answer is worth, and which shortcuts may be taken to it. By default, about a
@@ -33,6 +35,8 @@ const MAX_SECONDS: f64 = 3600.0;
 #[derive(Clone, Debug)]
 pub struct Budget {
     seconds: f64,
+    /// How many times the usual a roll costs.
+    slowness: f64,
     /// A bit for each shortcut.
     switched_off: u32,
     /// The steps so far, which all parts of one model's budget share.
@@ -41,7 +45,7 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { seconds: 1.0, switched_off: 0, spent: Arc::default() }
+        Self { seconds: 1.0, slowness: 1.0, switched_off: 0, spent: Arc::default() }
     }
 }
 
@@ -75,6 +79,11 @@ impl Budget {
         Self { spent: Arc::default(), ..self.clone() }
     }
 
+    /// For a rule whose draws are worth `cost` steps each.
+    pub(crate) fn slowed(self, cost: usize) -> Self {
+        Self { slowness: (cost as f64 / USUAL_ROLL_COST).max(1.0), ..self }
+    }
+
     pub(crate) fn part(&self, share: f64) -> Self {
         Self { seconds: self.seconds * share, ..self.clone() }
     }
@@ -91,7 +100,7 @@ impl Budget {
 
     /// The rolls that each game of a simulation counts.
     pub(crate) fn rolls(&self) -> usize {
-        ((self.seconds * ROLLS_A_SECOND) as usize).max(FEWEST_ROLLS)
+        ((self.seconds * ROLLS_A_SECOND / self.slowness) as usize).max(FEWEST_ROLLS)
     }
 
     /// For the work that prepares a simulation, which must go ahead however small the budget is.
@@ -101,7 +110,7 @@ impl Budget {
 
     /// A limit of a simulation, which grows with a budget above the usual one.
     pub(crate) fn stretched(&self, limit: usize) -> usize {
-        (limit as f64 * self.seconds.max(1.0)) as usize
+        (limit as f64 * self.seconds.max(1.0) / self.slowness) as usize
     }
 
     /// Gives up on work that is known beforehand to take more than the budget.

@@ -6,16 +6,24 @@ pub mod exact;
 pub mod model;
 pub mod sampled;
 pub mod source;
+pub mod tally;
+pub mod walk;
+pub mod worth;
 
 mod answer;
+mod arithmetic;
+mod asked;
 mod budget;
 mod cache;
+mod plan;
 mod progress;
 mod shortcut;
 mod situation;
 mod witness;
 
-pub use answer::{Answer, Asked, Method};
+pub use answer::{Answer, Method};
+pub use arithmetic::Rounded;
+pub use asked::{Asked, Chances, Outcome};
 pub use budget::{Allowance, Budget, Work};
 pub use cache::Cache;
 pub use model::Model;

@@ -1,9 +1,11 @@
-use super::chain::{Chain, Exact};
+use super::chain::{Chain, Exact, Union};
 use super::source::{Sampler, Source, Started};
+use super::tally::Tally;
+use super::worth::Values;
 use super::{Budget, Cache, Per, Shortcut, Situation, chosen_drop, exact, sampled};
 use fairdraw::reduce::{Hints, Labels, Lumped};
 use fairdraw::{LinkedDrop, Named, Randomizer, Step};
-use fairdraw_spec::question::Names;
+use fairdraw_spec::question::{Names, Set};
 use fairdraw_spec::{Error, Player, Spec};
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -15,6 +17,30 @@ const SMALL_CHAIN_ITEMS: usize = 1000;
 
 /// The names that a question tells apart, each with its label, in order. Any other name has label 0.
 pub(crate) type Labelling = Vec<(usize, u32)>;
+
+/// All that a question tells apart.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Lens {
+    pub labelling: Labelling,
+    pub sight: Sight,
+}
+
+/// What a question sees of each thing that is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sight {
+    /// The labels on its way, as sets of bits.
+    Presence,
+    /// Those, and its quantity.
+    Amounts,
+    /// The last label on its way, and its quantity.
+    Values,
+}
+
+impl Lens {
+    pub fn presence(labelling: &[(usize, u32)]) -> Self {
+        Self { labelling: labelling.into(), sight: Sight::Presence }
+    }
+}
 
 /// A rule from some state on, ready for questions. It remembers the chains that it has explored.
 ///
@@ -38,12 +64,23 @@ pub struct Model {
     pub(crate) symmetry: Vec<Vec<usize>>,
     class_of: Vec<usize>,
     small: OnceLock<Option<Arc<Chain>>>,
-    chains: Cache<(Labelling, bool), Exact<Arc<Chain>>>,
+    /// For a spec with inputs, which a plan may set.
+    pub(super) player: Option<Player>,
+    step_chains: Cache<Lens, Exact<Arc<Chain>>>,
+    drop_chains: Cache<Labelling, Exact<Arc<Chain>>>,
+    pub(super) tallied_chains: Cache<Tally, Exact<Arc<Chain>>>,
+    pub(super) values: OnceLock<Exact<Values>>,
     pub(crate) exact: exact::Caches,
     pub(crate) sampled: sampled::Caches,
     /// What a layer above keeps with the model.
     attachment: OnceLock<Box<dyn Any + Send + Sync>>,
     lumped_rules: Cache<Labelling, Option<Arc<Lumped>>>,
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Model").field("name", &self.name).finish_non_exhaustive()
+    }
 }
 
 impl Model {
@@ -81,15 +118,33 @@ impl Model {
         drop: Option<&str>,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let drop = chosen_drop(player, drop)?;
+        Ok(Self::of_chosen(name, player, chosen_drop(player, drop)?, budget))
+    }
+
+    fn of_chosen(name: &str, player: &Player, drop: Option<usize>, budget: &Budget) -> Self {
         let drop = drop.map(|place| (place, player.rule().drops()[place].clone()));
-        Ok(Self::build(name, Started::of(player), drop, budget))
+        let has_inputs = !player.rule().setting().inputs.is_empty();
+        Self {
+            player: has_inputs.then(|| player.clone()),
+            ..Self::build(name, Started::of(player), drop, budget)
+        }
+    }
+
+    /// The same unit of the same spec, as another player has it.
+    pub(super) fn with_player(&self, player: &Player) -> Self {
+        Self::of_chosen(
+            &self.name,
+            player,
+            self.drop.as_ref().map(|(place, _)| *place),
+            &self.budget,
+        )
     }
 
     /// The same rule, with another budget.
     #[must_use]
     pub fn with_budget(&self, budget: &Budget) -> Self {
-        Self::build(&self.name, self.source.clone(), self.drop.clone(), budget)
+        let model = Self::build(&self.name, self.source.clone(), self.drop.clone(), budget);
+        Self { player: self.player.clone(), ..model }
     }
 
     fn build(
@@ -99,7 +154,8 @@ impl Model {
         budget: &Budget,
     ) -> Self {
         let names = source.names();
-        let hints = source.hints();
+        let mut hints = source.hints();
+        let drop = drop.or(hints.main_drop.take());
         let class_of: Vec<usize> = match &hints.symmetry {
             Some(symmetry) if budget.takes(Shortcut::Symmetry) => {
                 symmetry.iter().map(|&set| set as usize).collect()
@@ -114,14 +170,18 @@ impl Model {
             name: name.into(),
             names,
             source,
-            budget: budget.unspent(),
+            budget: budget.unspent().slowed(hints.cost),
             // What is typed, and what is remembered, is per draw.
             hints: if drop.is_some() { Hints::default() } else { hints },
             drop,
             symmetry,
             class_of,
             small: OnceLock::new(),
-            chains: Cache::default(),
+            player: None,
+            step_chains: Cache::default(),
+            drop_chains: Cache::default(),
+            tallied_chains: Cache::default(),
+            values: OnceLock::new(),
             exact: exact::Caches::default(),
             sampled: sampled::Caches::default(),
             attachment: OnceLock::new(),
@@ -167,20 +227,21 @@ impl Model {
         attached.downcast_ref().expect("only the audits attach anything")
     }
 
-    /// The rolls in one unit.
+    /// The most rolls in one unit.
     pub(crate) fn rolls(&self) -> u64 {
-        self.drop.as_ref().map_or(1, |(_, drop)| drop.rolls.iter().map(|(_, times)| times).sum())
+        self.drop.as_ref().map_or(1, |(_, drop)| drop.most_rolls.max(1))
     }
 
-    /// The labelling in which set number n has bit n.
-    pub(crate) fn bits(&self, sets: &[&[usize]]) -> Labelling {
-        let mut labelling = BTreeMap::new();
-        for (bit, set) in sets.iter().enumerate() {
-            for &name in set.iter() {
-                *labelling.entry(name).or_insert(0) |= 1 << bit;
-            }
-        }
-        labelling.into_iter().collect()
+    /// The labelling in which a set has label 1, unless it takes more than that to see it.
+    pub(crate) fn plain_labelling(&self, set: &Set) -> Option<Labelling> {
+        let tally = Tally::events(self, &[set]);
+        tally.is_plain().then_some(tally.labelling)
+    }
+
+    /// The labelling in which each item's label is one more than its position. In a drop, what has
+    /// label 0 is as good as nothing.
+    pub(crate) fn numbered(&self) -> Labelling {
+        (0..self.item_count()).zip(1..).collect()
     }
 
     /// The labelling in which each item's label is its position.
@@ -194,6 +255,15 @@ impl Model {
             labels[name] = label;
         }
         Labels { drop: self.drop.as_ref().map(|(number, _)| *number), ..self.budget.labels(labels) }
+    }
+
+    pub(crate) fn labels_for(&self, lens: &Lens) -> Labels {
+        let mut labels =
+            Labels { counts: lens.sight != Sight::Presence, ..self.labels(&lens.labelling) };
+        if lens.sight == Sight::Values {
+            labels.combine = |outer, inner| if inner == 0 { outer } else { inner };
+        }
+        labels
     }
 
     /// Moves the labels to the front of each symmetry class, so that like questions share one chain.
@@ -225,23 +295,24 @@ impl Model {
     /// The chain that draws the items themselves, if it is tiny.
     pub(crate) fn small_chain(&self) -> Option<&Arc<Chain>> {
         let explore = || {
-            if !self.budget.takes(Shortcut::SmallChain) || self.item_count() > SMALL_CHAIN_ITEMS {
+            let is_worth_trying = self.drop.is_none() && self.item_count() <= SMALL_CHAIN_ITEMS;
+            if !is_worth_trying || !self.budget.takes(Shortcut::SmallChain) {
                 return None;
             }
-            let labels = self.labels(&self.identity());
-            let chain = self.source.explore(&labels, SMALL_CHAIN_STATES, &self.budget.part(0.004));
+            let walk = self.source.walk(self.labels(&self.identity()));
+            let chain = walk.explore(SMALL_CHAIN_STATES, &self.budget.part(0.004));
             chain.ok().map(|chain| Arc::new(Chain::new(chain.graph, chain.cut, &self.budget)))
         };
         self.small.get_or_init(explore).as_ref()
     }
 
-    /// The chain whose step is one roll.
-    pub(crate) fn roll_chain(&self, labelling: &[(usize, u32)]) -> Exact<Arc<Chain>> {
-        let labelling = self.canonical(labelling);
-        self.chains.get((labelling.clone(), false), || {
-            let labels = self.labels(&labelling);
+    /// The chain whose step is one draw, or one roll of a drop.
+    pub(crate) fn steps(&self, lens: &Lens) -> Exact<Arc<Chain>> {
+        let lens = Lens { labelling: self.canonical(&lens.labelling), ..*lens };
+        self.step_chains.get(lens.clone(), || {
+            let labels = self.labels_for(&lens);
             let has_no_symmetry = self.symmetry.len() == self.item_count();
-            let names_no_table = labelling.iter().all(|&(name, _)| name < self.item_count());
+            let names_no_table = lens.labelling.iter().all(|&(name, _)| name < self.item_count());
             if has_no_symmetry
                 && names_no_table
                 && let Some(whole) = self.small_chain()
@@ -249,30 +320,20 @@ impl Model {
             {
                 return Ok(whole.relabelled(|item| labels.of[item as usize]).into());
             }
-            self.source.explore(&labels, self.budget.states(), &self.budget).map(Arc::new)
+            self.source.walk(labels).explore(self.budget.states(), &self.budget).map(Arc::new)
         })
     }
 
     /// The chain whose step is one draw or drop. For drops, the labels are sets of bits.
     pub(crate) fn chain(&self, labelling: &[(usize, u32)]) -> Exact<Arc<Chain>> {
-        match self.rolls() {
-            1 => self.roll_chain(labelling),
-            rolls => {
-                let grouped = || self.roll_chain(labelling)?.grouped(rolls).map(Arc::new);
-                self.chains.get((self.canonical(labelling), true), grouped)
-            }
+        let steps = || self.steps(&Lens::presence(labelling));
+        if self.drop.is_none() {
+            return steps();
         }
+        self.drop_chains.get(self.canonical(labelling), || steps()?.folded(&Union).map(Arc::new))
     }
 
-    pub(crate) fn sampler(&self, labelling: &[(usize, u32)]) -> Sampler<'_> {
-        Sampler::new(&*self.source, self.labels(labelling))
-    }
-
-    /// Starts games whose rolls are positions in the items.
-    pub(crate) fn item_sampler(&self) -> Sampler<'_> {
-        match self.drop {
-            Some(_) => self.sampler(&self.identity()),
-            None => Sampler::Items(&*self.source),
-        }
+    pub(crate) fn sampler(&self, lens: &Lens) -> Sampler<'_> {
+        Sampler::Walk(self.source.walk(self.labels_for(lens)))
     }
 }

@@ -59,7 +59,8 @@ impl Situation {
     }
 }
 
-/// The position of the drop that `name` picks, or that a spec with no top table implies.
+/// The position of the drop that `name` picks, or that the spec implies: its only one, or a top
+/// table that is played as one.
 #[doc(hidden)]
 pub fn chosen_drop(player: &Player, name: Option<&str>) -> Result<Option<usize>, Error> {
     let tree = player.rule();
@@ -69,7 +70,7 @@ pub fn chosen_drop(player: &Player, name: Option<&str>) -> Result<Option<usize>,
             Some(place) => Ok(Some(place)),
             None => Err(unknown_drop(name, names())),
         },
-        None if tree.has_top() => Ok(None),
+        None if tree.has_top() || tree.main_drop().is_some() => Ok(tree.main_drop()),
         None if names().len() == 1 => Ok(Some(0)),
         None => {
             let advice = advice("", names());
@@ -107,7 +108,7 @@ impl<'a> ClaimModels<'a> {
                 place.insert(Model::of_player(self.name, &self.player, drop, self.budget)?)
             }
         };
-        model.check_unit(&claim.question)?;
+        model.check(&claim.question)?;
         Ok(model)
     }
 }

@@ -2,8 +2,10 @@
 
 use super::long_games::{LongGames, Observer};
 use super::runs::Runs;
-use super::{CHUNK, Samples, rolls, share};
-use crate::solver::source::Game;
+use super::{CHUNK, Samples, share, units};
+use crate::solver::model::Lens;
+use crate::solver::source::{Game, Sampler};
+use crate::solver::tally::Tally;
 use crate::{Answer, Error, Model, Progress};
 use fairdraw::Seed;
 use fairdraw_spec::question::{Set, Statistic};
@@ -43,7 +45,7 @@ impl Layout {
     pub fn new(focus: Vec<Set>, order: usize, items: usize) -> Self {
         let mut masks = vec![0u32; items];
         for (bit, set) in focus.iter().enumerate() {
-            for &item in set.iter().filter(|&&item| item < items) {
+            for &item in set.names.iter().filter(|&&item| item < items) {
                 masks[item] |= 1 << bit;
             }
         }
@@ -51,8 +53,9 @@ impl Layout {
             .iter()
             .map(|mask| (mask.trailing_zeros() as usize).min(focus.len()) as u8)
             .collect();
-        let members: usize = focus.iter().map(Vec::len).sum();
-        let is_plain = masks.iter().filter(|&&mask| mask != 0).count() == members;
+        let members: usize = focus.iter().map(|set| set.names.len()).sum();
+        let has_joints = focus.iter().any(|set| !set.joints.is_empty());
+        let is_plain = !has_joints && masks.iter().filter(|&&mask| mask != 0).count() == members;
         Self { focus, order, is_plain, masks, places }
     }
 
@@ -75,11 +78,35 @@ impl Layout {
     }
 }
 
+/// What a game's labels stand for.
+#[derive(Clone, Copy)]
+enum Seen {
+    /// Each is an item's position.
+    Draws,
+    /// Each is one more than that. A drop that gives nothing holds this blank.
+    Drops(Option<u32>),
+}
+
+impl Seen {
+    /// The items of the next draw or drop, each once.
+    fn next_unit(self, game: &mut dyn Game, items: &mut Vec<u32>) {
+        items.clear();
+        match self {
+            Self::Draws => game.play_unit(&mut |item, _| items.push(item)),
+            Self::Drops(blank) => {
+                game.play_unit(&mut |label, _| items.push(label - 1));
+                items.extend(blank.filter(|_| items.is_empty()));
+                items.sort_unstable();
+                items.dedup();
+            }
+        }
+    }
+}
+
 /// The counts of one game.
 struct Batch {
     layout: Arc<Layout>,
-    /// The rolls in one draw or drop.
-    rolls: usize,
+    seen: Seen,
     units: u64,
     items: Vec<u64>,
     repeats: u64,
@@ -91,31 +118,38 @@ struct Batch {
 }
 
 impl Batch {
-    fn new(layout: Arc<Layout>, rolls: usize, game: &mut dyn Game) -> Self {
-        let mut past = vec![0; layout.span() * rolls];
-        game.fill(&mut past);
-        let latest = &past[past.len() - rolls..];
-        let recent = if rolls == 1 && layout.is_plain { &past[1..] } else { latest };
-        Self {
-            rolls,
+    fn new(layout: Arc<Layout>, seen: Seen, game: &mut dyn Game) -> Self {
+        let mut batch = Self {
+            seen,
             units: 0,
             items: vec![0; layout.masks.len()],
             repeats: 0,
             sequences: vec![0; layout.cells()],
-            runs: Runs::new(layout.focus.len(), layout.mask(latest)),
-            recent: recent.into(),
+            runs: Runs::new(0, 0),
+            recent: Vec::new(),
             layout,
+        };
+        let mut past = Vec::new();
+        for _ in 0..batch.layout.span() {
+            seen.next_unit(game, &mut batch.recent);
+            past.extend(&batch.recent);
         }
+        batch.runs = Runs::new(batch.layout.focus.len(), batch.layout.mask(&batch.recent));
+        if batch.has_plain_draws() {
+            batch.recent = past.split_off(1);
+        }
+        batch
+    }
+
+    fn has_plain_draws(&self) -> bool {
+        matches!(self.seen, Seen::Draws) && self.layout.is_plain
     }
 
     /// Counts a draw or a drop that may be in several sets.
     fn count_unit(&mut self, unit: &[u32]) {
         self.repeats += u64::from(self.recent == unit);
-        self.recent.clear();
-        self.recent.extend(unit);
-        self.recent.sort_unstable();
-        self.recent.dedup();
-        for &item in &self.recent {
+        unit.clone_into(&mut self.recent);
+        for &item in unit {
             self.items[item as usize] += 1;
         }
         self.runs.add(self.layout.mask(unit));
@@ -148,20 +182,29 @@ impl Batch {
 }
 
 impl Observer for Batch {
-    fn count(&mut self, items: &[u32]) {
-        self.units += (items.len() / self.rolls) as u64;
-        if self.rolls == 1 && self.layout.is_plain {
-            return self.count_plain_draws(items);
+    fn count(&mut self, game: &mut dyn Game, room: &mut [u32]) {
+        self.units += room.len() as u64;
+        if self.has_plain_draws() {
+            game.fill(room);
+            return self.count_plain_draws(room);
         }
-        for unit in items.chunks(self.rolls) {
-            self.count_unit(unit);
+        let mut unit = Vec::new();
+        for _ in room {
+            self.seen.next_unit(game, &mut unit);
+            self.count_unit(&unit);
         }
     }
 
     fn finish(&mut self, game: &mut dyn Game, overtime: u64) {
-        let mut masks = rolls(game, CHUNK / 16).map(|item| self.layout.mask(&[item]));
-        let unit = |_| masks.by_ref().take(self.rolls).fold(0, |all, mask| all | mask);
-        self.runs.finish((0..overtime).map(unit));
+        if let Seen::Draws = self.seen {
+            let masks = units(game, CHUNK / 16).map(|item| self.layout.mask(&[item]));
+            return self.runs.finish(masks.take(overtime as usize));
+        }
+        let mut unit = Vec::new();
+        self.runs.finish((0..overtime).map(|_| {
+            self.seen.next_unit(game, &mut unit);
+            self.layout.mask(&unit)
+        }));
     }
 }
 
@@ -178,7 +221,7 @@ impl Settled {
     fn covers(&self, layout: &Layout, probe: &Probe) -> bool {
         match *probe {
             Probe::ItemRate(item) => {
-                let own = layout.focus.iter().position(|set| set[..] == [item]);
+                let own = layout.focus.iter().position(|set| set.single() == Some(item));
                 own.map_or(self.everything, |place| self.sets[place])
             }
             Probe::Repeat => self.everything,
@@ -202,11 +245,15 @@ pub struct Counts {
 
 impl Model {
     fn settled(&self, layout: &Layout) -> Settled {
-        let sets: Vec<&[usize]> = layout.focus.iter().map(Vec::as_slice).collect();
-        let everything = self.warm_up(&self.identity());
-        let focus = everything.or_else(|| self.warm_up(&self.bits(&sets)));
-        let alone = |&set: &&[usize]| focus.or_else(|| self.warm_up(&self.bits(&[set])));
-        let alone: Vec<Option<usize>> = sets.iter().map(alone).collect();
+        let warm_up = |sets: &[&Set]| {
+            let counted = Vec::from_iter(sets.iter().map(|&set| (set, 1)));
+            self.warm_up(&Tally::new(self, &counted).ok()?.labelling)
+        };
+        let sets = Vec::from_iter(&layout.focus);
+        let everything =
+            self.warm_up(&if self.drop.is_some() { self.numbered() } else { self.identity() });
+        let focus = everything.or_else(|| warm_up(&sets));
+        let alone = Vec::from_iter(sets.iter().map(|&set| focus.or_else(|| warm_up(&[set]))));
         Settled {
             rolls: alone.iter().flatten().copied().max().unwrap_or(0),
             sets: alone.iter().map(Option::is_some).collect(),
@@ -227,8 +274,15 @@ impl Model {
         let games = (units >> 22).min((1 << 24) / batch_size).clamp(32, 256);
         let rolls = self.rolls() as usize;
         let settled = self.settled(layout);
+        let (sampler, seen) = match self.drop {
+            Some(_) => {
+                let blank = self.names.blank().map(|blank| blank as u32);
+                (self.sampler(&Lens::presence(&self.numbered())), Seen::Drops(blank))
+            }
+            None => (Sampler::Items(&*self.source), Seen::Draws),
+        };
         let long_games = LongGames {
-            sampler: self.item_sampler(),
+            sampler,
             seed,
             games,
             units,
@@ -236,7 +290,7 @@ impl Model {
             warm_up: settled.rolls,
             overtime: (units / games).max(OVERTIME / rolls as u64),
         };
-        let batches = long_games.play(progress, |game| Batch::new(layout.clone(), rolls, game))?;
+        let batches = long_games.play(progress, |game| Batch::new(layout.clone(), seen, game))?;
         let runs = || batches.iter().map(|batch| &batch.runs);
         let sets = 0..layout.focus.len();
         Ok(Counts {
@@ -267,8 +321,8 @@ impl Counts {
         };
         match *probe {
             Probe::ItemRate(item) => of_units(&|batch| batch.items[item]),
-            Probe::Rate(set) => match self.layout.focus[set][..] {
-                [item] => of_units(&|batch| batch.items[item]),
+            Probe::Rate(set) => match self.layout.focus[set].single() {
+                Some(item) => of_units(&|batch| batch.items[item]),
                 _ => of_units(&|batch| batch.runs.times(set)),
             },
             Probe::Repeat => of_units(&|batch| batch.repeats),

@@ -2,11 +2,12 @@
 
 use super::long_games::{LongGames, Observer};
 use super::runs::Runs;
-use super::{CHUNK, Histogram, Meter, Reading, Samples, rolls, share};
+use super::{CHUNK, Histogram, Meter, Reading, Samples, share, units};
+use crate::solver::model::Lens;
 use crate::solver::source::{Game, Sampler};
+use crate::solver::tally::Tally;
 use crate::{Answer, Model, Progress};
-use fairdraw::dice::Played;
-use fairdraw::{Dice, Seed};
+use fairdraw::Seed;
 use fairdraw_spec::question::{Quantity, Question, Set, Statistic};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -24,24 +25,23 @@ fn batch_seeds() -> impl ParallelIterator<Item = Seed> {
     (0..BATCHES).into_par_iter().map(|batch| seed().numbered(batch))
 }
 
-/// The label of each whole draw or drop, from those of its rolls.
-fn units(labels: &[u32], rolls: usize) -> impl Iterator<Item = u32> {
-    labels.chunks(rolls).map(|unit| unit.iter().fold(0, |all, label| all | label))
-}
-
 /// Of the windows of draws that `judge` gives a verdict on, counts those that pass.
 struct Windows<'a> {
     judge: &'a (dyn Fn(&[u32]) -> Option<bool> + Sync),
+    /// Turns labels into a bit for each set, where they are not that already.
+    tally: Option<&'a Tally>,
     width: usize,
-    rolls: usize,
     recent: Vec<u32>,
     passed: f64,
     judged: f64,
 }
 
 impl Observer for Windows<'_> {
-    fn count(&mut self, labels: &[u32]) {
-        self.recent.extend(units(labels, self.rolls));
+    fn count(&mut self, game: &mut dyn Game, room: &mut [u32]) {
+        game.fill_units(room);
+        self.recent.extend(
+            room.iter().map(|&labels| self.tally.map_or(labels, |tally| tally.held(labels))),
+        );
         for passes in self.recent.windows(self.width).filter_map(self.judge) {
             self.passed += f64::from(passes);
             self.judged += 1.0;
@@ -50,24 +50,46 @@ impl Observer for Windows<'_> {
     }
 }
 
-/// The droughts and streaks of label 1.
-struct RunsOfOne {
+/// The droughts and streaks of one set.
+struct RunsOfOne<'a> {
     runs: Runs,
-    rolls: usize,
+    set: &'a Tally,
+    chunk: usize,
 }
 
-impl Observer for RunsOfOne {
-    fn count(&mut self, labels: &[u32]) {
-        for label in units(labels, self.rolls) {
-            self.runs.add(label);
+impl Observer for RunsOfOne<'_> {
+    fn count(&mut self, game: &mut dyn Game, room: &mut [u32]) {
+        game.fill_units(room);
+        for &labels in &*room {
+            self.runs.add(self.set.held(labels));
         }
     }
 
     fn finish(&mut self, game: &mut dyn Game, overtime: u64) {
-        let mut labels = rolls(game, CHUNK / 16);
-        let unit = |_| labels.by_ref().take(self.rolls).fold(0, |all, label| all | label);
-        self.runs.finish((0..overtime).map(unit));
+        let held = units(game, self.chunk).map(|labels| self.set.held(labels));
+        self.runs.finish(held.take(overtime as usize));
     }
+}
+
+/// What each draw or drop gives.
+struct Yields<'a> {
+    meter: &'a Meter,
+    seen: Histogram,
+}
+
+impl Observer for Yields<'_> {
+    fn count(&mut self, game: &mut dyn Game, room: &mut [u32]) {
+        let mut reading = Reading::default();
+        for _ in room {
+            self.seen
+                .add(read_unit(self.meter, &mut reading, game).expect("each unit has a value"));
+        }
+    }
+}
+
+fn read_unit(meter: &Meter, reading: &mut Reading, game: &mut dyn Game) -> Option<i64> {
+    game.play_unit(&mut |label, amount| meter.add(reading, label, amount));
+    meter.end(reading)
 }
 
 impl Model {
@@ -79,14 +101,19 @@ impl Model {
                     past.iter().zip(&masks).all(|(label, mask)| label & mask == *mask)
                 };
                 let judge = |last: &[u32]| follows(last).then(|| last[masks.len()] & 1 == 1);
-                self.share_of_windows(&self.bits(&sets), masks.len() + 1, &judge)
+                let tally = Tally::events(self, &sets);
+                let reader = (!tally.is_plain()).then_some(&tally);
+                self.share_of_windows(&tally.lens(), reader, masks.len() + 1, &judge)
             }
             Question::Repeat => {
-                self.share_of_windows(&self.identity(), 2, &|pair| Some(pair[0] == pair[1]))
+                let lens = Lens::presence(&self.identity());
+                self.share_of_windows(&lens, None, 2, &|pair| Some(pair[0] == pair[1]))
             }
             Question::Of(statistic, quantity) => {
                 self.sampled_figure(*statistic, quantity, self.budget.rolls())
             }
+            Question::Number(value) => Answer::exact(*value),
+            Question::Arithmetic(operator, terms) => self.estimate_arithmetic(*operator, terms),
         }
     }
 
@@ -97,33 +124,74 @@ impl Model {
 
     /// Whether an item comes in some simulated game, which shows that it can.
     pub(crate) fn has_been_seen(&self, item: usize) -> bool {
-        let sampler = self.sampler(&[(item, 1)]);
-        let length = self.budget.rolls() / 10;
-        batch_seeds()
-            .any(|seed| rolls(&mut *sampler.game(seed), CHUNK).take(length).any(|label| label == 1))
+        let set = Tally::events(self, &[&item.into()]);
+        let sampler = self.sampler(&set.lens());
+        let length = self.budget.rolls() / 10 / self.rolls() as usize + 1;
+        let is_seen = |seed| {
+            units(&mut *sampler.game(seed), self.chunk())
+                .take(length)
+                .any(|labels| set.held(labels) == 1)
+        };
+        batch_seeds().any(is_seen)
+    }
+
+    /// Each value that was seen, with its share.
+    pub(crate) fn sampled_table(&self, quantity: &Quantity) -> Vec<(i64, f64)> {
+        self.samples(quantity, self.budget.rolls())
+            .map(|samples| samples.table())
+            .unwrap_or_default()
+    }
+
+    /// The draws or drops to make at a time, where it is not known how many will be needed.
+    fn chunk(&self) -> usize {
+        (CHUNK / 16).div_ceil(self.rolls() as usize)
     }
 
     fn sampled_figure(&self, statistic: Statistic, quantity: &Quantity, rolls: usize) -> Answer {
-        if Samples::cannot_show(statistic) {
+        let (false, Ok(unit)) = (Samples::cannot_show(statistic), self.unit_of(quantity)) else {
             return Answer::UNKNOWN;
-        }
+        };
+        let (statistic, convert) = unit.restate(statistic);
+        let samples = self.samples(quantity, rolls);
+        samples
+            .map_or(Answer::UNKNOWN, |samples| samples.figure(statistic).if_bounded().map(convert))
+    }
+
+    fn samples(&self, quantity: &Quantity, rolls: usize) -> Option<Arc<Samples>> {
         let sample = || match quantity {
             Quantity::Drought(set) => Runs::droughts(self.runs_of(set)?.iter(), 0),
             Quantity::Streak(set) => Runs::streaks(self.runs_of(set)?.iter(), 0),
-            _ => self.sample_from_start(quantity, rolls),
+            Quantity::Plan(stretches) => self
+                .sample_from_start(
+                    Sampler::Walk(self.plan(stretches).ok()?),
+                    &Meter::first_hit(),
+                    rolls,
+                )
+                .map(Samples::new),
+            _ => self.metered(&Meter::new(self, quantity).ok()?, rolls),
         };
-        let samples =
-            self.sampled.samples.get((quantity.clone(), rolls), || sample().map(Arc::new));
-        samples.map_or(Answer::UNKNOWN, |samples| samples.figure(statistic).if_bounded())
+        self.sampled.samples.get((quantity.clone(), rolls), || sample().map(Arc::new))
+    }
+
+    fn metered(&self, meter: &Meter, rolls: usize) -> Option<Samples> {
+        let batches = if meter.is_long_run() {
+            let begin = |_: &mut dyn Game| Yields { meter, seen: Histogram::default() };
+            let games = self.long_games(&meter.lens)?.play(&Progress::default(), begin).ok()?;
+            games.into_iter().map(|game| game.seen).collect()
+        } else {
+            self.sample_from_start(self.sampler(&meter.lens), meter, rolls)?
+        };
+        let (jump, floor, ceiling) = meter.bounds(self);
+        Some(Samples { batches, jump, floor, ceiling })
     }
 
     /// `None` if a game would take too long to reach its long run.
-    fn long_games(&self, labelling: &[(usize, u32)]) -> Option<LongGames<'_>> {
-        let warm_up = self.warm_up(labelling)?;
+    fn long_games(&self, lens: &Lens) -> Option<LongGames<'_>> {
+        let warm_up = self.warm_up(&lens.labelling)?;
         let rolls = self.rolls() as usize;
         let units_a_game = self.budget.rolls().max(warm_up).div_ceil(rolls).max(100);
         Some(LongGames {
-            sampler: self.sampler(labelling),
+            sampler: self.sampler(lens),
             seed: seed(),
             games: BATCHES,
             units: BATCHES * units_a_game as u64,
@@ -135,21 +203,21 @@ impl Model {
 
     fn share_of_windows(
         &self,
-        labelling: &[(usize, u32)],
+        lens: &Lens,
+        tally: Option<&Tally>,
         width: usize,
         judge: &(dyn Fn(&[u32]) -> Option<bool> + Sync),
     ) -> Answer {
-        let rolls = self.rolls() as usize;
         let begin = |_: &mut dyn Game| Windows {
             judge,
+            tally,
             width,
-            rolls,
             recent: Vec::new(),
             passed: 0.0,
             judged: 0.0,
         };
         let Some(Ok(games)) =
-            self.long_games(labelling).map(|games| games.play(&Progress::default(), begin))
+            self.long_games(lens).map(|games| games.play(&Progress::default(), begin))
         else {
             return Answer::UNKNOWN;
         };
@@ -157,30 +225,30 @@ impl Model {
     }
 
     fn runs_of(&self, set: &Set) -> Option<Vec<Runs>> {
-        let per_unit = self.rolls() as usize;
+        let set = &Tally::events(self, &[set]);
         let begin = |game: &mut dyn Game| {
-            let before = rolls(game, per_unit).take(per_unit).fold(0, |all, label| all | label);
-            RunsOfOne { runs: Runs::new(1, before), rolls: per_unit }
+            let mut before = [0];
+            game.fill_units(&mut before);
+            RunsOfOne { runs: Runs::new(1, set.held(before[0])), set, chunk: self.chunk() }
         };
-        let games = self.long_games(&self.bits(&[set]))?.play(&Progress::default(), begin).ok()?;
+        let games = self.long_games(&set.lens())?.play(&Progress::default(), begin).ok()?;
         Some(games.into_iter().map(|game| game.runs).collect())
     }
 
-    fn sample_from_start(&self, quantity: &Quantity, batch_rolls: usize) -> Option<Samples> {
-        let meter = Meter::new(self, quantity).ok()?;
-        let short_games = ShortGames {
-            sampler: self.sampler(&meter.labelling),
-            meter: &meter,
-            longest: self.budget.stretched(MAX_GAME_ROLLS),
-        };
+    fn sample_from_start(
+        &self,
+        sampler: Sampler,
+        meter: &Meter,
+        batch_rolls: usize,
+    ) -> Option<Vec<Histogram>> {
+        let rolls = self.rolls() as usize;
+        let short_games =
+            ShortGames { sampler, meter, longest: self.budget.stretched(MAX_GAME_ROLLS) / rolls };
         // The number of games is fixed beforehand, since stopping at a budget would favour short ones.
-        let (_, pilot_rolls) = short_games.play(Seed::from(0), 4, 16)?;
-        let most_games = self.budget.stretched(MAX_BATCH_GAMES);
-        let games = (4 * batch_rolls / pilot_rolls).clamp(1, most_games);
-        let chunk = (pilot_rolls / 16).clamp(4, CHUNK);
-        let batch = |seed| short_games.play(seed, games, chunk).map(|(values, _)| values);
-        let samples = Samples::new(batch_seeds().map(batch).collect::<Option<_>>()?);
-        Some(Samples { jump: meter.jump(), ceiling: meter.ceiling(), ..samples })
+        let (_, pilot_units) = short_games.play(Seed::from(0), 4)?;
+        let most_games = self.budget.stretched(MAX_BATCH_GAMES).max(1);
+        let games = (4 * batch_rolls / (pilot_units * rolls)).clamp(1, most_games);
+        batch_seeds().map(|seed| short_games.play(seed, games).map(|(values, _)| values)).collect()
     }
 }
 
@@ -188,27 +256,24 @@ impl Model {
 struct ShortGames<'a> {
     sampler: Sampler<'a>,
     meter: &'a Meter,
-    /// The rolls after which one is given up on.
+    /// The draws or drops after which one is given up on.
     longest: usize,
 }
 
 impl ShortGames<'_> {
-    /// One value from each game, and the rolls that they took.
-    fn play(&self, seed: Seed, games: usize, chunk: usize) -> Option<(Histogram, usize)> {
+    /// One value from each game, and the draws or drops that they took.
+    fn play(&self, seed: Seed, games: usize) -> Option<(Histogram, usize)> {
         let mut game = self.sampler.game(seed);
-        let mut dice = Played::new(seed.stream("quantities").generator());
-        let mut amount =
-            |(least, most): (i64, i64)| least + dice.below((most - least + 1) as u64) as i64;
         let mut values = Histogram::default();
-        let mut rolled = 0;
+        let mut played = 0;
         for _ in 0..games {
             game.restart();
             let mut reading = Reading::default();
-            values.add(rolls(&mut *game, chunk).take(self.longest).find_map(|label| {
-                rolled += 1;
-                self.meter.feed(&mut reading, label, &mut amount)
+            values.add((0..self.longest).find_map(|_| {
+                played += 1;
+                read_unit(self.meter, &mut reading, &mut *game)
             })?);
         }
-        Some((values, rolled))
+        Some((values, played))
     }
 }

@@ -9,6 +9,9 @@ const SMALL: usize = 256;
 /// Fewer cases than this say too little of their own spread to have an interval.
 const FEWEST_CASES: u64 = 30;
 
+/// The commonest of many values is likely to have been lucky, so its rivals get this much room.
+const MODE_DEVIATIONS: f64 = 4.0;
+
 /// How often each value was seen.
 #[derive(Clone, Debug)]
 pub struct Histogram {
@@ -116,17 +119,49 @@ impl Samples {
                 share(&self.sums(|value| comparison.holds(value, bound).into()))
             }
             Statistic::Quantile(level, _) => self.quantile(level),
+            Statistic::Mode => self.mode(),
         };
         Answer { interval: answer.interval.filter(|_| seen >= FEWEST_CASES), ..answer }
     }
 
+    fn pooled(&self) -> BTreeMap<i64, u64> {
+        let mut pooled = BTreeMap::new();
+        for (value, times) in self.batches.iter().flat_map(Histogram::iter) {
+            *pooled.entry(value).or_default() += times;
+        }
+        pooled
+    }
+
+    /// Each value that was seen, with its share.
+    pub fn table(&self) -> Vec<(i64, f64)> {
+        let pooled = self.pooled();
+        let total = pooled.values().sum::<u64>() as f64;
+        pooled.into_iter().map(|(value, times)| (value, times as f64 / total)).collect()
+    }
+
+    /// The interval spans the values that were seen nearly as often as the commonest.
+    fn mode(&self) -> Answer {
+        let pooled = self.pooled();
+        let commonest = pooled.iter().rev().max_by_key(|&(_, times)| times);
+        let Some((&value, &most)) = commonest.filter(|&(_, &most)| most >= 2 * FEWEST_CASES) else {
+            return Answer::UNKNOWN;
+        };
+        let noise = MODE_DEVIATIONS * (2.0 * most as f64).sqrt();
+        let rivals = || {
+            pooled
+                .iter()
+                .filter(|&(_, &times)| (most - times) as f64 <= noise)
+                .map(|(&rival, _)| rival)
+        };
+        Answer::simulated(
+            value as f64,
+            [rivals().min(), rivals().max()].map(|end| end.unwrap_or(value) as f64),
+        )
+    }
+
     /// The interval holds the values whose share at or below could be `level`.
     fn quantile(&self, level: f64) -> Answer {
-        let mut pooled = BTreeMap::<i64, u64>::new();
-        self.batches
-            .iter()
-            .flat_map(Histogram::iter)
-            .for_each(|(v, n)| *pooled.entry(v).or_default() += n);
+        let pooled = self.pooled();
         let total = pooled.values().sum::<u64>() as f64;
         let at = |level: f64| {
             let mut seen = 0;

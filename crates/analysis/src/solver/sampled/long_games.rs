@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 /// Counts something along one game.
 pub trait Observer: Send {
-    /// Takes the labels of some whole draws or drops.
-    fn count(&mut self, labels: &[u32]);
+    /// Plays some draws or drops, one for each place in `room`, which it may write in.
+    fn count(&mut self, game: &mut dyn Game, room: &mut [u32]);
 
     /// May play on, for up to `overtime` draws or drops, to see the end of what is under way.
     fn finish(&mut self, _game: &mut dyn Game, _overtime: u64) {}
@@ -22,7 +22,7 @@ pub struct LongGames<'a> {
     pub games: u64,
     /// The draws or drops that are counted, over all games.
     pub units: u64,
-    /// The rolls in one of them.
+    /// The most rolls in one of them.
     pub rolls: usize,
     pub warm_up: usize,
     pub overtime: u64,
@@ -43,13 +43,11 @@ impl LongGames<'_> {
             let mut observer = begin(&mut *game);
 
             let units_a_chunk = CHUNK.div_ceil(self.rolls);
-            let mut labels = vec![0; units_a_chunk * self.rolls];
+            let mut room = vec![0; units_a_chunk];
             let mut left = self.units / self.games + u64::from(number < self.units % self.games);
             while left > 0 {
                 let units = left.min(units_a_chunk as u64);
-                let labels = &mut labels[..units as usize * self.rolls];
-                game.fill(labels);
-                observer.count(labels);
+                observer.count(&mut *game, &mut room[..units as usize]);
                 progress.advance(units)?;
                 left -= units;
             }

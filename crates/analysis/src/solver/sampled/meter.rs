@@ -1,142 +1,185 @@
 use crate::Model;
-use crate::solver::chain::Exact;
-use crate::solver::exact::{Amounts, Members};
-use crate::solver::model::Labelling;
-use fairdraw_spec::question::Quantity;
+use crate::solver::chain::{Exact, TooBig};
+use crate::solver::model::Lens;
+use crate::solver::tally::{Haul, Tally};
+use fairdraw_spec::question::{Quantity, Set};
 
-/// Measures a quantity along a sequence of rolls.
+/// No count comes near this.
+const UNCAPPED: u64 = 1 << 62;
+
+/// Measures a quantity along a sequence of draws or drops.
 pub struct Meter {
-    pub quantity: Quantity,
-    pub labelling: Labelling,
-    rolls: u64,
-    amounts: Amounts,
-    members: Option<Members>,
+    pub lens: Lens,
+    gauge: Gauge,
+    /// The draws or drops after which it has its value, if that is fixed.
+    length: Option<u64>,
+    is_long_run: bool,
+}
+
+enum Gauge {
+    Drought(Tally),
+    Streak(Tally),
+    /// Of the draws that hold a set, or of those that do not.
+    Longest(Tally, bool),
+    LongestSame,
+    /// Until so many counters are full.
+    Until(Tally, usize),
+    Count(Tally),
+    /// What each label is worth.
+    Worth(Vec<i64>),
 }
 
 /// What a [`Meter`] has seen so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reading {
-    /// The rolls of the current drop, and their labels.
-    rolled: u64,
+    /// Of the draw or drop under way.
     labels: u32,
-    /// The draws or drops so far. Droughts and streaks do not need them.
+    haul: Haul,
+    /// The draws or drops so far. Long-run figures do not need them.
     clock: i64,
     run: i64,
-    /// The count, the longest run, or the members found.
+    /// The worth, or the longest run.
     score: i64,
     last: Option<u32>,
-    found: Vec<bool>,
 }
 
 impl Meter {
+    /// A plan has no meter of its own, as its walk gives label 1 when it ends.
     pub fn new(model: &Model, quantity: &Quantity) -> Exact<Self> {
-        use Quantity::{Collect, Count, Drought, LongestDrought, LongestStreak, Streak, Wait};
-        let mut amounts = Amounts::new();
-        let mut members = None;
-        let labelling = match quantity {
-            Drought(set)
-            | Streak(set)
-            | Wait(set, _)
-            | LongestDrought(set, _)
-            | LongestStreak(Some(set), _) => model.bits(&[set]),
-            LongestStreak(None, _) => model.identity(),
-            Count(set, _) => {
-                let labelling;
-                (labelling, amounts) = model.amounts(set);
-                labelling
-            }
-            Collect(set) => members.insert(model.members(set.as_deref())?).labelling.clone(),
+        use Quantity::{Amount, Collect, Count, Drought, LongestDrought, LongestStreak};
+        use Quantity::{Plan, Streak, Wait, Worth};
+        let event = |set: &Set| Tally::events(model, &[set]);
+        let until = |members: &[(Set, u64)]| {
+            let members = Vec::from_iter(members.iter().map(|(set, times)| (set, *times)));
+            Ok(Gauge::Until(Tally::new(model, &members)?, members.len()))
         };
-        Ok(Self { quantity: quantity.clone(), labelling, rolls: model.rolls(), amounts, members })
+        let count = |set: &Set| Tally::new(model, &[(set, UNCAPPED)]).map(Gauge::Count);
+        let (gauge, length) = match quantity {
+            Drought(set) => (Gauge::Drought(event(set)), None),
+            Streak(set) => (Gauge::Streak(event(set)), None),
+            LongestDrought(set, n) => (Gauge::Longest(event(set), false), Some(*n)),
+            LongestStreak(Some(set), n) => (Gauge::Longest(event(set), true), Some(*n)),
+            LongestStreak(None, n) => (Gauge::LongestSame, Some(*n)),
+            Wait(set, times) => (until(&[(set.clone(), *times)])?, None),
+            Collect(collection) => (until(&model.members(collection)?)?, None),
+            Amount(set) => (count(set)?, Some(1)),
+            Count(set, n) => (count(set)?, Some(*n)),
+            Worth(n) => (Gauge::Worth(model.values()?.by_label.clone()), Some(n.unwrap_or(1))),
+            Plan(_) => return Err(TooBig),
+        };
+        let lens = match &gauge {
+            Gauge::LongestSame => Lens::presence(&model.identity()),
+            Gauge::Worth(_) => model.values()?.lens.clone(),
+            Gauge::Drought(tally)
+            | Gauge::Streak(tally)
+            | Gauge::Longest(tally, _)
+            | Gauge::Until(tally, _)
+            | Gauge::Count(tally) => tally.lens(),
+        };
+        Ok(Self { lens, gauge, length, is_long_run: quantity.is_long_run() })
+    }
+
+    /// Waits for label 1.
+    pub fn first_hit() -> Self {
+        let gauge = Gauge::Until(Tally::of_label_one(), 1);
+        Self { lens: Lens::presence(&[]), gauge, length: None, is_long_run: false }
     }
 
     pub fn is_long_run(&self) -> bool {
-        matches!(self.quantity, Quantity::Drought(_) | Quantity::Streak(_))
+        self.is_long_run
     }
 
-    /// The most that one roll can add to a value.
-    pub fn jump(&self) -> f64 {
-        self.amounts.iter().map(|&(_, most)| most).fold(1, i64::max) as f64
+    /// The most that one roll can add to a value, and the least and the most that a value can be.
+    pub fn bounds(&self, model: &Model) -> (f64, f64, f64) {
+        let units = self.length.map_or(f64::INFINITY, |units| units as f64);
+        let (lowest, highest) = match &self.gauge {
+            Gauge::Count(_) => (0, 1),
+            Gauge::Worth(values) => {
+                values.iter().fold((0, 0), |(low, high), &value| (value.min(low), value.max(high)))
+            }
+            _ => return (1.0, 0.0, units),
+        };
+        let lumped = model.source.lumped(&model.labels_for(&self.lens));
+        let most = lumped.map_or(1, |lumped| lumped.most_amount()) as f64;
+        // A joint, or the blank, counts once more.
+        let things = units * (model.rolls() + u64::from(model.drop.is_some())) as f64 * most;
+        (
+            most * (highest as f64).max(-lowest as f64).max(1.0),
+            things * lowest as f64,
+            things * highest as f64,
+        )
     }
 
-    /// No value is above this.
-    pub fn ceiling(&self) -> f64 {
-        match self.quantity {
-            Quantity::Count(_, draws) => draws as f64 * self.rolls as f64 * self.jump(),
-            Quantity::LongestDrought(_, draws) | Quantity::LongestStreak(_, draws) => draws as f64,
-            _ => f64::INFINITY,
-        }
-    }
-
-    /// Takes one roll, and returns a value if that completes one. `amount` picks a quantity.
+    /// Takes one thing that was given.
     #[inline]
-    pub fn feed(
-        &self,
-        reading: &mut Reading,
-        label: u32,
-        amount: impl FnOnce((i64, i64)) -> i64,
-    ) -> Option<i64> {
-        if let Some(&range) = self.amounts.get(label as usize) {
-            reading.score += amount(range);
+    pub fn add(&self, reading: &mut Reading, label: u32, amount: u64) {
+        match &self.gauge {
+            Gauge::Until(tally, _) | Gauge::Count(tally) => {
+                tally.add(&mut reading.haul, label, amount)
+            }
+            Gauge::Worth(values) => {
+                reading.score = reading
+                    .score
+                    .saturating_add(values[label as usize].saturating_mul(amount as i64));
+            }
+            _ => reading.labels |= label,
         }
-        if let Some(members) = &self.members {
-            reading.found.resize(members.len(), false);
-            let is_new = |&member: &usize| !std::mem::replace(&mut reading.found[member], true);
-            reading.score += members.brought(label).filter(is_new).count() as i64;
-        }
-        reading.rolled += 1;
-        reading.labels |= label;
-        if reading.rolled < self.rolls {
-            return None;
-        }
-        reading.rolled = 0;
-        let label = std::mem::take(&mut reading.labels);
-        self.feed_unit(reading, label)
     }
 
+    /// Takes the end of a draw or a drop, and returns a value if that completes one.
     #[inline]
-    fn feed_unit(&self, reading: &mut Reading, label: u32) -> Option<i64> {
-        let Reading { clock, run, score, last, .. } = reading;
-        let is_x = label == 1;
+    pub fn end(&self, reading: &mut Reading) -> Option<i64> {
+        let Reading { labels, haul, clock, run, score, last } = reading;
+        let labels = std::mem::take(labels);
         let before = *run;
-        *clock += i64::from(!self.is_long_run());
-        let draws = match self.quantity {
-            Quantity::Drought(_) => {
+        let value = match &self.gauge {
+            Gauge::Drought(set) => {
+                let is_x = set.held(labels) == 1;
                 *run = if is_x || last.is_none() { 0 } else { before + 1 };
                 return is_x.then(|| last.replace(1)).flatten().map(|_| before);
             }
-            Quantity::Streak(_) => {
-                *run = if is_x { before + 1 } else { 0 };
-                return (!is_x && before > 0).then_some(before);
+            Gauge::Streak(set) => {
+                *run = if set.held(labels) == 1 { before + 1 } else { 0 };
+                return (*run == 0 && before > 0).then_some(before);
             }
-            Quantity::Wait(_, times) => {
-                *score += i64::from(is_x);
-                return (*score == times as i64).then_some(*clock);
+            Gauge::Until(tally, counters) => {
+                tally.end(haul);
+                *clock += 1;
+                return (haul.full() == *counters).then_some(*clock);
             }
-            Quantity::Collect(_) => {
-                return (*score as usize == reading.found.len()).then_some(*clock);
-            }
-            Quantity::Count(_, draws) => draws,
-            Quantity::LongestDrought(_, draws) | Quantity::LongestStreak(_, draws) => {
-                *run = match self.quantity {
-                    Quantity::LongestDrought(..) => (before + 1) * i64::from(!is_x),
-                    Quantity::LongestStreak(Some(_), _) => (before + 1) * i64::from(is_x),
-                    _ => before * i64::from(last.replace(label) == Some(label)) + 1,
-                };
+            Gauge::Longest(set, holds) => {
+                *run = if (set.held(labels) == 1) == *holds { before + 1 } else { 0 };
                 *score = (*run).max(*score);
-                draws
+                *score
             }
+            Gauge::LongestSame => {
+                *run = if last.replace(labels) == Some(labels) { before + 1 } else { 1 };
+                *score = (*run).max(*score);
+                *score
+            }
+            Gauge::Count(tally) => {
+                tally.end(haul);
+                haul.first() as i64
+            }
+            Gauge::Worth(_) => *score,
         };
-        (*clock == draws as i64).then_some(*score)
+        *clock += 1;
+        if Some(*clock as u64) != self.length {
+            return None;
+        }
+        *reading = Reading::default();
+        Some(value)
     }
 
     /// The least that the value being measured can still come to, once it has begun.
     pub fn at_least(&self, reading: &Reading) -> Option<i64> {
-        match self.quantity {
-            Quantity::Drought(_) => reading.last.map(|_| reading.run),
-            Quantity::Streak(_) => Some(reading.run).filter(|&run| run > 0),
-            Quantity::Wait(..) | Quantity::Collect(_) => Some(reading.clock + 1),
-            _ => Some(reading.score),
+        match self.gauge {
+            Gauge::Drought(_) => reading.last.map(|_| reading.run),
+            Gauge::Streak(_) => Some(reading.run).filter(|&run| run > 0),
+            Gauge::Until(..) => Some(reading.clock + 1),
+            Gauge::Count(_) => Some(reading.haul.first() as i64),
+            Gauge::Longest(..) | Gauge::LongestSame => Some(reading.score),
+            Gauge::Worth(_) => None,
         }
     }
 }

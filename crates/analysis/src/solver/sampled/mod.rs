@@ -44,13 +44,13 @@ pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The labels of one game, roll by roll, made `chunk` at a time.
-fn rolls<'a>(game: &'a mut dyn Game, chunk: usize) -> impl Iterator<Item = u32> + 'a {
+/// The labels of each draw or drop of one game, made `chunk` at a time.
+fn units<'a>(game: &'a mut dyn Game, chunk: usize) -> impl Iterator<Item = u32> + 'a {
     let mut buffer = vec![0; chunk];
     let mut next = chunk;
     std::iter::repeat_with(move || {
         if next == chunk {
-            game.fill(&mut buffer);
+            game.fill_units(&mut buffer);
             next = 0;
         }
         next += 1;

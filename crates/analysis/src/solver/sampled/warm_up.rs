@@ -9,7 +9,8 @@ use crate::solver::source::Game;
 use crate::{Budget, Model};
 use fairdraw::dice::Played;
 use fairdraw::reduce::{Labels, Lumped, Target};
-use fairdraw::{Dice, Seed, Step, Table, TableState};
+use fairdraw::{Dice, Link, Seed, Step, Table, TableState};
+use std::collections::BTreeMap;
 
 /// The least and the most rolls in a warm-up.
 const SHORTEST: f64 = 4096.0;
@@ -18,6 +19,8 @@ const LONGEST: usize = 1_000_000;
 const ASSUMED: f64 = 100_000.0;
 /// A table with a smaller share of the rolls changes no rate by as much as an interval's least width.
 const UNSEEN: f64 = 2e-7;
+/// The drops in which it shows how often a guarantee is needed.
+const TRIAL_DROPS: usize = 2000;
 /// A simulation has few games, so it could miss a way of ending up that is rarer than this.
 const RAREST_CLASS: f64 = 0.1;
 
@@ -89,33 +92,69 @@ fn rough_rates(
         .collect()
 }
 
-fn tree_settling(lumped: &Lumped, budget: &Budget) -> f64 {
-    let rolls: u64 = lumped.rolls.iter().map(|(_, times)| times).sum();
-    // For each table, its share of the rolls, and the rolls before those above it have settled.
+/// For each table, the share of drops in which it moves. It is measured only where there is a
+/// guarantee, as nothing else says how often that is needed.
+fn upgrade_shares(lumped: &Lumped) -> Vec<f64> {
     let mut shares = vec![0.0; lumped.tables.len()];
-    let mut waits = vec![0f64; lumped.tables.len()];
-    for &(root, times) in &lumped.rolls {
-        for table in root.table.into_iter() {
-            shares[table] += times as f64 / rolls as f64;
+    let mut rolls = lumped.drops.all.iter().flat_map(|drop| &drop.rolls);
+    let Some(mut cursor) = lumped.cursor().filter(|_| rolls.any(|roll| roll.upgrade().is_some()))
+    else {
+        return shares;
+    };
+    let mut dice = Played::new(Seed::from(0).generator());
+    let mut states = lumped.start.clone();
+    for _ in 0..TRIAL_DROPS {
+        let before = states.clone();
+        while !lumped.roll(&mut cursor, &mut states, &mut dice).ends {}
+        for (share, (now, before)) in shares.iter_mut().zip(states.iter().zip(&before)) {
+            *share += f64::from(now != before) / TRIAL_DROPS as f64;
         }
     }
+    shares
+}
+
+/// How often a table or a drop is reached, and how soon those above it have settled.
+#[derive(Clone, Copy, Default)]
+struct Traffic {
+    share: f64,
+    wait: f64,
+}
+
+/// In draws or drops, unless it is more than `limit`.
+fn tree_settling(lumped: &Lumped, limit: f64, budget: &Budget) -> f64 {
+    let mut traffic = BTreeMap::from([(lumped.root.next, Traffic { share: 1.0, wait: 0.0 })]);
+    let upgrades = upgrade_shares(lumped);
     let mut longest = 0f64;
-    for (number, (table, state)) in lumped.tables.iter().zip(&lumped.start).enumerate().rev() {
-        if shares[number] < UNSEEN {
-            continue;
-        }
-        let own = table_settling(table, state, budget);
-        let settled = waits[number] + own / shares[number];
-        longest = longest.max(settled);
-        if longest > budget.stretched(LONGEST) as f64 {
-            break;
-        }
-        if table.items().iter().any(|target| target.table.is_some()) {
-            for (target, rate) in table.items().iter().zip(rough_rates(table, state, own, budget)) {
-                let Some(below) = target.table else { continue };
-                shares[below] += shares[number] * rate;
-                waits[below] = waits[below].max(settled);
+    for &link in lumped.order.iter().rev() {
+        let Traffic { mut share, mut wait } = traffic.get(&link).copied().unwrap_or_default();
+        let mut onward = Vec::new();
+        if let Link::Drop(number) = link {
+            for roll in &lumped.drops.all[number as usize].rolls {
+                let upgraded = f64::from(roll.upgrade().is_some());
+                onward.push((roll.target, (roll.times.mean() - upgraded).max(0.0)));
             }
+        } else if let Link::Table(number) = link {
+            share = share.max(upgrades[number as usize]);
+            if share < UNSEEN {
+                continue;
+            }
+            let table = &lumped.tables[number as usize];
+            let state = &lumped.start[number as usize];
+            let own = table_settling(table, state, budget);
+            wait += own / share;
+            longest = longest.max(wait);
+            if longest > limit {
+                break;
+            }
+            if table.items().iter().any(|target| !matches!(target.next, Link::Item(_))) {
+                onward.extend(
+                    table.items().iter().copied().zip(rough_rates(table, state, own, budget)),
+                );
+            }
+        }
+        for (target, rate) in onward {
+            let below = traffic.entry(target.next).or_default();
+            *below = Traffic { share: below.share + share * rate, wait: below.wait.max(wait) };
         }
     }
     longest
@@ -125,32 +164,35 @@ impl Model {
     /// The rolls after which what `labelling` shows has reached its long run, unless that is too long.
     pub(crate) fn warm_up(&self, labelling: &[(usize, u32)]) -> Option<usize> {
         self.sampled.warm_ups.get(self.canonical(labelling), || {
+            let rolls = self.rolls() as f64;
+            let limit = self.budget.stretched(LONGEST) as f64;
             let needed = match (self.lumped(labelling), self.hints.settling) {
-                (Some(lumped), _) => tree_settling(&lumped, &self.budget.at_least_usual()),
+                (Some(lumped), _) => {
+                    rolls * tree_settling(&lumped, limit / rolls, &self.budget.at_least_usual())
+                }
                 (None, Some(draws)) => draws,
-                (None, None) => match self.roll_chain(labelling) {
+                (None, None) => match self.chain(labelling) {
                     Ok(chain) => chain_settling(&chain).ok()?,
                     Err(TooBig) => ASSUMED,
                 },
             };
             // A whole number of bagfuls, so that a random part of it is a random place in a bag.
             let needed = needed.max(1.0);
-            let is_affordable = needed <= self.budget.stretched(LONGEST) as f64;
-            is_affordable.then(|| (needed * (SHORTEST / needed).ceil()) as usize)
+            (needed <= limit).then(|| (needed * (SHORTEST / needed).ceil()) as usize)
         })
     }
 }
 
 /// Plays a game through its warm-up and a random part of another, so that games that go round in a
-/// cycle stand at any place in it. It ends on a whole `unit` of rolls.
+/// cycle stand at any place in it. `unit` is the most rolls in a draw or a drop.
 pub fn play_warm_up(game: &mut dyn Game, rolls: usize, unit: usize, seed: Seed) {
     let mut dice = Played::new(seed.stream("warm-up").generator());
     let units = rolls.div_ceil(unit).max(64);
-    let mut left = (units + dice.index(units)) * unit;
+    let mut left = units + dice.index(units);
     let mut labels = vec![0; super::CHUNK];
     while left > 0 {
         let part = left.min(labels.len());
-        game.fill(&mut labels[..part]);
+        game.fill_units(&mut labels[..part]);
         left -= part;
     }
 }
