@@ -43,7 +43,8 @@ pub use fairdraw_spec::{Error, ErrorKind};
 #[cfg(feature = "schema")]
 pub use schema::results_schema;
 pub use solver::{
-    Answer, Asked, Budget, Method, Model, Per, Progress, Shortcut, Situation, chosen_drop,
+    Answer, Asked, Budget, Chances, Method, Model, Outcome, Per, Progress, Shortcut, Situation,
+    chosen_drop,
 };
 
 #[cfg(feature = "reports")]

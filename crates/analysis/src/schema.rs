@@ -1,15 +1,24 @@
 //! The JSON Schema of results, from which the TypeScript types are generated.
 
-use crate::Dependence;
 use crate::job::Content;
+use crate::{Check, Dependence};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use std::borrow::Cow;
 
-/// The JSON Schema of all that `--json` prints.
+/// The command line checks several specs at once.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Results {
+    OfJob(Content),
+    Checks(Vec<Check>),
+}
+
+/// The JSON Schema of every job's result, which is what `--json` prints of a report.
 pub fn results_schema() -> serde_json::Value {
     let generator = SchemaSettings::draft07().for_serialize().into_generator();
-    generator.into_root_schema_for::<Content>().to_value()
+    generator.into_root_schema_for::<Results>().to_value()
 }
 
 /// Of an answer's value.

@@ -3,7 +3,6 @@ use crate::solver::chain::{Chain, Exact};
 use crate::solver::model::Labelling;
 use crate::solver::source::Sampler;
 use crate::{Error, Model};
-use fairdraw::Step;
 use fairdraw::reduce::Labels;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -40,14 +39,11 @@ fn visible(model: &Model, seen: &[usize]) -> Vec<usize> {
     let Some(lumped) = model.source.lumped(&outermost(model, &labelling)) else {
         return items.collect();
     };
-    let mut open: Vec<_> = lumped.rolls.iter().map(|&(root, _)| root).collect();
+    let mut open = vec![lumped.root];
     let mut met = BTreeSet::new();
     while let Some(target) = open.pop() {
-        if met.insert(target)
-            && target.label == 0
-            && let Some(table) = target.table
-        {
-            open.extend(lumped.tables[table].items());
+        if met.insert(target) && target.label == 0 {
+            open.extend(lumped.onward(target.next));
         }
     }
     let mut names: Vec<usize> =
@@ -56,8 +52,23 @@ fn visible(model: &Model, seen: &[usize]) -> Vec<usize> {
     names
 }
 
+impl Model {
+    /// A log lists one thing for each roll, which leaves no way to tell where a drop of any size ends.
+    pub(super) fn check_auditable(&self) -> Result<(), Error> {
+        self.names.check_distinct()?;
+        match &self.drop {
+            Some((_, drop)) if !drop.is_fixed => Err(Error::new(format!(
+                "the drop {:?} cannot be audited, as its rolls do not each give just one thing",
+                drop.name
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl<'a> Classes<'a> {
     pub fn new(model: &'a Model, log: &Log) -> Result<Self, Error> {
+        model.check_auditable()?;
         let vocabulary = Vocabulary::new(&model.names);
         let fault = |row: u64, problem: String| {
             in_log(log.name(), Error::new(format!("row {row}: {problem}")))
@@ -98,7 +109,7 @@ impl<'a> Classes<'a> {
     }
 
     pub fn sampler(&self) -> Sampler<'a> {
-        Sampler::new(&*self.model.source, outermost(self.model, &self.labelling()))
+        Sampler::Walk(self.model.source.walk(outermost(self.model, &self.labelling())))
     }
 
     fn chain(&self, labelling: Labelling, label: impl Fn(u32) -> u32) -> Exact<Arc<Chain>> {
@@ -106,12 +117,8 @@ impl<'a> Classes<'a> {
             let budget = &self.model.budget;
             let states = budget.states() / SHARE_OF_STATES;
             let labels = outermost(self.model, &labelling);
-            Ok(self
-                .model
-                .source
-                .explore(&labels, states, &budget.part(0.5))?
-                .relabelled(label)
-                .into())
+            let rolls = self.model.source.walk(labels).explore(states, &budget.part(0.5))?;
+            Ok(rolls.relabelled(|step| label(rolls.gift(step).label)).into())
         };
         self.model.attachment::<super::Caches>().chains.get(labelling.clone(), explore)
     }
@@ -123,9 +130,16 @@ impl<'a> Classes<'a> {
 
     /// One class has label 1, and all others 0.
     pub fn single_chain(&self, class: usize) -> Exact<Arc<Chain>> {
-        let tables = self.places.iter().filter(|&&place| place >= self.model.names.items().len());
-        let mut labelling: Labelling =
-            tables.filter(|&&place| place != self.places[class]).map(|&place| (place, 2)).collect();
+        // A table hides what it gives, and a drop's roll in which nothing has a label is left out.
+        let is_needed =
+            |&place: &usize| self.model.drop.is_some() || place >= self.model.item_count();
+        let others = self
+            .places
+            .iter()
+            .copied()
+            .filter(is_needed)
+            .filter(|&place| place != self.places[class]);
+        let mut labelling: Labelling = others.map(|place| (place, 2)).collect();
         labelling.push((self.places[class], 1));
         self.chain(self.model.canonical(&labelling), |label| label & 1)
     }

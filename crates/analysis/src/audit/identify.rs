@@ -98,6 +98,9 @@ pub fn identify(
     progress: &Progress,
 ) -> Result<Identification, Error> {
     options.slips()?;
+    for model in &models {
+        model.check_auditable()?;
+    }
     progress.begin(0);
     let mut contenders = Vec::new();
     if models.is_empty() {

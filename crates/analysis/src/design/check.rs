@@ -1,11 +1,11 @@
 //! Proving and refuting a spec's promises.
 
-use crate::solver::ClaimModels;
 use crate::solver::chain::{Exact, TooBig};
-use crate::{Answer, Budget, Error, Model, Progress, SavesCheck, Shortcut, Situation};
+use crate::solver::{ClaimModels, Rounded};
+use crate::{Answer, Budget, Error, Model, Per, Progress, SavesCheck, Shortcut, Situation};
 use fairdraw::Setting;
 use fairdraw::chance::{FAINTEST, NEARLY_SURE};
-use fairdraw_spec::question::{Claim, Quantity, Question, Relation, Statistic};
+use fairdraw_spec::question::{Claim, Question, Relation, Statistic};
 use fairdraw_spec::{Spec, describe};
 use serde::Serialize;
 
@@ -53,7 +53,8 @@ pub struct Promise {
     pub answer: Answer,
     /// The inputs at which that answer holds.
     pub inputs: std::collections::BTreeMap<String, i64>,
-    /// A shortest sequence of draws that breaks a worst-case promise.
+    /// A shortest sequence of draws that breaks a worst-case promise. Where drops vary in size, each
+    /// entry is all that one drop gives.
     pub witness: Option<Vec<String>>,
     /// Why it is not proved, if the answer does not show that.
     pub reason: Option<String>,
@@ -61,6 +62,9 @@ pub struct Promise {
     pub(crate) cause: Option<Cause>,
     #[serde(skip)]
     pub(crate) claim: Claim,
+    /// What one entry of the witness is.
+    #[serde(skip)]
+    pub(crate) witness_step: Per,
 }
 
 /// Whether something holds. The worst comes last.
@@ -179,8 +183,9 @@ type Ruling = (Standing, Option<Cause>);
 impl Model {
     fn judge(&self, text: &str, claim: &Claim, setting: &Setting) -> Promise {
         let uncut = || self.with_budget(&self.budget.clone().without(Shortcut::CutTail));
-        let solved = self.solve(&claim.question);
-        let answer = solved.map_or(Answer::UNKNOWN, Answer::exact);
+        let solved = self.solve_rounded(&claim.question);
+        let answer = solved
+            .map_or(Answer::UNKNOWN, |solved| Answer::exact(solved.map(|solved| solved.value)));
         let (status, cause) = match solved {
             Ok(value) => self
                 .rule_on(claim, value)
@@ -197,13 +202,14 @@ impl Model {
             reason: None,
             cause,
             claim: claim.clone(),
+            witness_step: self.witness_step(),
         }
     }
 
-    /// `value` is the exact answer to the claim's question.
-    fn rule_on(&self, claim: &Claim, value: Option<f64>) -> Exact<Ruling> {
-        let Some(value) = value else { return Ok(Cause::NeverOccurs.ruling()) };
-        Ok(match claim.holds(self.confirmed(claim, value)?) {
+    /// Given the exact answer to the claim's question.
+    fn rule_on(&self, claim: &Claim, answer: Option<Rounded>) -> Exact<Ruling> {
+        let Some(Rounded { value, error }) = answer else { return Ok(Cause::NeverOccurs.ruling()) };
+        Ok(match claim.holds(self.confirmed(claim, value)?, error) {
             None => Cause::TooClose.ruling(),
             Some(false) => (Standing::Broken, None),
             Some(true) if self.fails_at_first(claim)? => Cause::FailsAtFirst.ruling(),
@@ -233,12 +239,13 @@ impl Model {
         let Question::Of(Statistic::Chance(event, bound), quantity) = &claim.question else {
             return Ok(false);
         };
-        let always = match (quantity, claim.relation, claim.target) {
-            (Quantity::Drought(_) | Quantity::Streak(_), AtMost | Equal, 0.0) => false,
-            (Quantity::Drought(_) | Quantity::Streak(_), AtLeast | Equal, 1.0) => true,
+        let always = match (quantity.is_long_run(), claim.relation, claim.target) {
+            (true, AtMost | Equal, 0.0) => false,
+            (true, AtLeast | Equal, 1.0) => true,
             _ => return Ok(false),
         };
-        for (end, beyond) in [(Statistic::Min, -1.0), (Statistic::Max, f64::INFINITY)] {
+        for (end, beyond) in [(Statistic::Min, f64::NEG_INFINITY), (Statistic::Max, f64::INFINITY)]
+        {
             // An end matters only if going far enough that way would break the claim.
             if *event != Equal && event.holds(beyond, *bound) == always {
                 continue;

@@ -1,14 +1,14 @@
 //! Randomizers side by side.
 
 use crate::design::picture::{Picture, analyze};
+use crate::solver::chain::{Exact, TooBig};
 use crate::{Answer, Balance, Budget, Error, Model, PictureOptions, Situation, Skill};
 use fairdraw::Setting;
-use fairdraw_spec::question::TIE;
+use fairdraw_spec::question::{Quantity, Question, SMALLEST, Statistic, TIE};
 use fairdraw_spec::{Player, Spec};
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 /// Specs side by side, each against the first.
 #[derive(Clone, Debug, Serialize)]
@@ -70,6 +70,7 @@ pub(crate) struct LeftOut {
     pub drops: BTreeSet<String>,
     /// Compared only at their defaults.
     pub inputs: BTreeSet<String>,
+    pub some_quantities: bool,
 }
 
 impl LeftOut {
@@ -85,27 +86,62 @@ impl LeftOut {
 pub(crate) struct QuantityChange {
     pub spec: String,
     pub item: String,
-    pub was: RangeInclusive<u64>,
-    pub now: RangeInclusive<u64>,
+    pub was: Yield,
+    pub now: Yield,
 }
 
-fn quantity_changes(models: &[Model]) -> Vec<QuantityChange> {
-    let quantity = |model: &Model, item: &str| {
-        let (_, drop) = model.drop.as_ref()?;
-        Some(drop.quantities.get(&model.names.get(item)?).cloned().unwrap_or(1..=1))
-    };
+/// How many of an item come in a drop that holds it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Yield {
+    pub mean: f64,
+    pub most: f64,
+}
+
+impl Yield {
+    /// `None` for an item that does not come.
+    fn of(model: &Model, item: &str) -> Exact<Option<Self>> {
+        let Some(item) = model.names.get(item) else { return Ok(None) };
+        let figure =
+            |statistic| model.solve(&Question::Of(statistic, Quantity::Amount(item.into())));
+        let rate =
+            model.solve(&Question::Rate(item.into(), Vec::new()))?.filter(|&rate| rate > SMALLEST);
+        let mean = figure(Statistic::Mean)?.zip(rate).map(|(amount, rate)| amount / rate);
+        Ok(mean.zip(figure(Statistic::Max)?).map(|(mean, most)| Self { mean, most }))
+    }
+
+    fn differs_from(self, other: Self) -> bool {
+        self.most != other.most || (self.mean - other.mean).abs() > 4.0 * TIE * self.mean
+    }
+}
+
+/// Also returns whether every quantity could be compared.
+fn quantity_changes(models: &[Model]) -> (Vec<QuantityChange>, bool) {
+    let first = &models[0];
     let mut changes = Vec::new();
-    for model in &models[1..] {
-        for item in models[0].names.items() {
-            if let Some((was, now)) = quantity(&models[0], item).zip(quantity(model, item))
-                && was != now
-            {
-                let spec = model.name().into();
-                changes.push(QuantityChange { spec, item: item.clone(), was, now });
+    let mut is_whole = true;
+    for model in models[1..].iter().filter(|model| model.drop.is_some() || first.drop.is_some()) {
+        let allowance = model.budget.allowance();
+        for item in first.names.items() {
+            let yields = if allowance.is_left() {
+                Yield::of(first, item).and_then(|was| Ok(was.zip(Yield::of(model, item)?)))
+            } else {
+                Err(TooBig)
+            };
+            match yields {
+                Ok(Some((was, now))) if was.differs_from(now) => {
+                    changes.push(QuantityChange {
+                        spec: model.name().into(),
+                        item: item.clone(),
+                        was,
+                        now,
+                    });
+                }
+                Ok(_) => {}
+                Err(TooBig) => is_whole = false,
             }
         }
     }
-    changes
+    (changes, is_whole)
 }
 
 /// The parts of `setting` that `spec` has. What none of `all` has is kept, to be refused.
@@ -190,6 +226,8 @@ pub fn compare(
         pictures.push(picture);
     }
 
+    let (quantities, has_every_quantity) = quantity_changes(&models);
+    left_out.some_quantities = !has_every_quantity;
     let rows = Rows::of(&models, &pictures);
     let turned = |can_come| (0..specs.len()).map(|place| rows.turned(place, can_come)).collect();
     Ok(Comparison {
@@ -199,7 +237,7 @@ pub fn compare(
         became_impossible: turned(false),
         became_possible: turned(true),
         pictures,
-        quantities: quantity_changes(&models),
+        quantities,
         left_out,
     })
 }

@@ -114,7 +114,7 @@ impl Description {
             knobs: spec.knobs(),
             inputs: spec.inputs().clone(),
             drops: tree.drops().iter().map(|drop| drop.name.clone()).collect(),
-            has_top: tree.has_top(),
+            has_top: spec.check_drawable().is_ok(),
             has_spawner: spec.has_spawner(),
             promises: spec.promises().len(),
         }
@@ -148,6 +148,7 @@ impl Reply {
             Content::Tuning(tuning) => tuning.met,
             Content::Audit(audit) => audit.verdict == Verdict::Consistent,
             Content::Identification(identification) => identification.fits,
+            Content::Fit(fit) => fit.verdict == Verdict::Consistent,
             _ => true,
         }
     }
@@ -162,10 +163,10 @@ impl Reply {
         }
     }
 
-    /// For a terminal. Answers are a line each.
+    /// For a terminal. Figures are a line each.
     pub fn text(&self, terminal: Terminal) -> String {
         match &self.content {
-            Content::Answers(answers) => answers.iter().map(|asked| asked.line() + "\n").collect(),
+            Content::Answers(answers) => answers.iter().map(|asked| asked.text(terminal)).collect(),
             _ => self.document().text(terminal),
         }
     }

@@ -36,7 +36,8 @@ impl Document {
         self.each_table().map(frame).collect()
     }
 
-    /// One of the tables, or else the first. Numbers are unrounded, and chances are from 0 to 1.
+    /// One of the tables, or else the first. Numbers are unrounded, and chances are from 0 to 1. If any
+    /// is simulated, a last column says which.
     pub fn csv(&self, id: Option<&str>) -> Result<String, Error> {
         let tables = || self.each_table();
         let table = tables().find(|table| id.is_none_or(|id| id == table.id)).ok_or_else(|| {
@@ -51,12 +52,17 @@ impl Document {
             if cell.is_number { cell.value.map_or(String::new(), exact) } else { inert(&cell.text) }
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
+        let has_simulated = table.rows.iter().flatten().any(Cell::is_simulated);
+        let headers = columns.iter().map(|&column| inert(&table.columns[column]));
         writer
-            .write_record(columns.iter().map(|&column| inert(&table.columns[column])))
+            .write_record(headers.chain(has_simulated.then(|| "simulated".into())))
             .map_err(Error::new)?;
         for row in &table.rows {
+            let simulated = columns.iter().filter(|&&column| row[column].is_simulated());
+            let simulated = Vec::from_iter(simulated.map(|&column| &table.columns[column][..]));
+            let fields = columns.iter().map(|&column| field(&row[column]));
             writer
-                .write_record(columns.iter().map(|&column| field(&row[column])))
+                .write_record(fields.chain(has_simulated.then(|| inert(&simulated.join("; ")))))
                 .map_err(Error::new)?;
         }
         String::from_utf8(writer.into_inner().map_err(Error::new)?).map_err(Error::new)

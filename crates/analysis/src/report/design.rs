@@ -1,63 +1,13 @@
-//! Answers, promises and tuning.
+//! Promises and tuning.
 
-use super::words::{grouped, percent, plural, precise_percent, significant};
+use super::words::{grouped, plural, precise_percent, significant};
 use super::{Cell, Document, Report, Table, row};
-use crate::{Answer, Asked, Check, Goal, Promise, SavesCheck, Standing, Tuning};
+use crate::{Answer, Check, Goal, Per, Promise, SavesCheck, Standing, Tuning};
 use fairdraw::{Change, ChangeKind};
-use fairdraw_spec::question::{Claim, SMALLEST};
+use fairdraw_spec::question::Claim;
 
 const NO_PROMISES: &str =
     "This spec makes no promises. Add some, as in promises = [\"max(drought(X)) <= 12\"].";
-
-impl Asked {
-    /// One line: the question, its value, and how it was found.
-    pub fn line(&self) -> String {
-        let Answer { value, interval, .. } = self.answer;
-        let is_chance = self.is_chance;
-        let gloss = value
-            .filter(|_| is_chance)
-            .map_or(String::new(), |chance| format!("{}; ", percent(chance)));
-        let answer = match (value, interval) {
-            (Some(value), Some([low, high])) => {
-                let [value, low, high] = [value, low, high].map(|value| significant(value, 5));
-                format!("{value} ({gloss}simulated, 95% interval {low} to {high})")
-            }
-            (Some(value), None) if value > 0.0 && value < SMALLEST => "under 1e-300 (exact)".into(),
-            (Some(chance), None) if is_chance && (0.999_999_999_95..1.0).contains(&chance) => {
-                format!("over 0.9999999999 ({gloss}exact)")
-            }
-            (Some(value), None) => format!("{} ({gloss}exact)", significant(value, 10)),
-            (None, _) if self.answer.is_exact() => {
-                "undefined (it does not occur in the long run)".into()
-            }
-            (None, _) => "unknown (too big to work out exactly, and simulation cannot tell)".into(),
-        };
-        format!("{} = {answer}", fairdraw_spec::text::printable(&self.question))
-    }
-}
-
-impl Report for Vec<Asked> {
-    fn document(&self) -> Document {
-        let row = |Asked { question, answer, .. }: &Asked| {
-            let [value, low, high] =
-                [answer.value, answer.interval.map(|i| i[0]), answer.interval.map(|i| i[1])]
-                    .map(|v| Cell::number(v, |v| significant(v, 10)));
-            [
-                Cell::text(question),
-                value,
-                Cell::text(if answer.is_exact() { "exact" } else { "simulated" }),
-                low,
-                high,
-            ]
-        };
-        let mut document = Document::new("Answers");
-        document.table(
-            Table::new("answers", "Answers", ["question", "value", "method", "low", "high"])
-                .rows(self.iter().map(row)),
-        );
-        document
-    }
-}
 
 fn achieved(claim: &Claim, answer: Answer) -> Cell {
     let write = |value: f64| match value {
@@ -83,7 +33,11 @@ impl Promise {
         let because = self.reason.clone().unwrap_or_else(|| {
             format!("{} is {}{with}", self.claim.asked, achieved(&self.claim, self.answer).text)
         });
-        let draws = self.witness.as_deref().map(way_to_break).unwrap_or_default();
+        let draws = self
+            .witness
+            .as_deref()
+            .map(|draws| way_to_break(draws, self.witness_step))
+            .unwrap_or_default();
         match self.status {
             Standing::Proved => None,
             Standing::NotProved => Some(format!("Not proved: {}, since {because}.", self.promise)),
@@ -92,13 +46,13 @@ impl Promise {
     }
 }
 
-fn way_to_break(draws: &[String]) -> String {
+fn way_to_break(draws: &[String], step: Per) -> String {
     let stretch = |same: &[String]| match same.len() {
         ..=3 => same.join(", "),
         times => format!("{} (x{times})", same[0]),
     };
     let listed: Vec<String> = draws.chunk_by(|a, b| a == b).map(stretch).collect();
-    let length = plural(draws.len() as f64, "draw");
+    let length = plural(draws.len() as f64, step);
     format!(" A shortest way to break it, in {length}: {}.", listed.join(", "))
 }
 

@@ -2,12 +2,14 @@
 //!
 //! Each result turns itself into a [`Document`], and one small module for each format writes that out.
 
+mod answers;
 mod audit;
 mod chart;
 mod charts;
 mod compare;
 mod csv;
 mod design;
+mod distribution;
 mod html;
 mod level;
 mod markdown;
@@ -38,6 +40,8 @@ pub trait Report: Serialize {
 pub struct Document {
     title: String,
     blocks: Vec<Block>,
+    /// Tables too long to read, which only CSV and data frames have.
+    data: Vec<Table>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +91,7 @@ enum Look {
 
 impl Document {
     fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), blocks: Vec::new() }
+        Self { title: title.into(), ..Self::default() }
     }
 
     /// `is_good` is there for a verdict.
@@ -115,11 +119,19 @@ impl Document {
         }
     }
 
+    /// Says what their marks mean, if there are any.
+    fn explain_rough_figures(&mut self) {
+        if self.each_table().flat_map(|table| &table.rows).flatten().any(|cell| cell.is_rough) {
+            self.note("~ marks a simulated figure, and ? one that simulation cannot give. All others are exact.");
+        }
+    }
+
     fn each_table(&self) -> impl Iterator<Item = &Table> {
-        self.blocks.iter().filter_map(|block| match block {
+        let shown = self.blocks.iter().filter_map(|block| match block {
             Block::Table(table) => Some(table),
             _ => None,
-        })
+        });
+        self.data.iter().chain(shown)
     }
 }
 
@@ -198,6 +210,10 @@ impl Cell {
             Some(_) => Self { text: format!("~{}", cell.text), is_rough: true, ..cell },
             None => Self { text: "?".into(), is_rough: true, ..cell },
         }
+    }
+
+    fn is_simulated(&self) -> bool {
+        self.is_rough && self.value.is_some()
     }
 
     fn drawn(look: Look) -> Self {

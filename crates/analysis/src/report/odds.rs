@@ -1,3 +1,4 @@
+use super::sentences::SKIPS_PITY;
 use super::words::{and_list, named, number, precise_percent};
 use super::{Cell, Document, Look, Report, Table, row};
 use crate::{AtFirst, ItemOdds, Odds, Path, Per};
@@ -28,7 +29,7 @@ impl Odds {
     /// The sentence for an item that comes only while a game starts.
     fn temporary(&self, row: &ItemOdds) -> Option<String> {
         let AtFirst { chance, is_steady } = row.at_first?;
-        let item = named(&row.item);
+        let item = named(&row.label);
         let unit = self.unit;
         let opening = match chance.value.map(precise_percent) {
             Some(chance) if is_steady => {
@@ -53,6 +54,7 @@ impl Odds {
         }
         sentences
             .extend(self.items.iter().filter_map(|row| self.temporary(row)).take(MAX_SENTENCES));
+        sentences.extend(self.skips_pity.then(|| SKIPS_PITY.into()));
         if !self.setting.is_empty() {
             sentences.push(format!("These odds hold with {}.", self.setting));
         }
@@ -77,7 +79,7 @@ impl Odds {
         let exact = row.overall.value.filter(|_| row.overall.is_exact());
         let usual_wait = |wait: f64| if wait.is_finite() { number(wait) } else { "never".into() };
         [
-            Cell::text(&row.item),
+            Cell::text(&row.label),
             match self.unit {
                 Per::Drop => Cell::number(row.per_drop, number),
                 Per::Draw => Cell::number(row.base, precise_percent),
@@ -97,11 +99,11 @@ impl Odds {
         let mut table = Table::new("paths", "Every path to an item", columns);
         for item in &self.items {
             if item.more_paths || item.paths.iter().any(|path| path.through.len() > 1) {
-                table.rows.extend(item.paths.iter().map(|path| row(&item.item, path_cells(path))));
+                table.rows.extend(item.paths.iter().map(|path| row(&item.label, path_cells(path))));
             }
             if item.more_paths {
                 let blanks = vec![Cell::default(); 3];
-                table.rows.push(row(&item.item, row("and other paths", blanks)));
+                table.rows.push(row(&item.label, row("and other paths", blanks)));
             }
         }
         table
@@ -128,11 +130,12 @@ impl Report for Odds {
             Per::Draw => "The base chance is before any pity or rerolls. ",
         };
         document.note(format!(
-            "{base}The overall chance is the true one, over many {unit}s. Half of all players have \
+            "{base}The overall chance is the one that holds over many {unit}s. Half of all players have \
              the item within the usual wait, counted in {unit}s."
         ));
         document.table(self.table("tables", "Tables", "mean rolls", &self.tables));
         document.table(self.paths());
+        document.explain_rough_figures();
         document
     }
 }

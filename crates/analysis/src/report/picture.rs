@@ -62,12 +62,7 @@ impl Report for Picture {
             );
         }
         document.table(self.favoured());
-        if document.each_table().flat_map(|table| &table.rows).flatten().any(|cell| cell.is_rough) {
-            document.note(
-                "~ marks a simulated figure, and ? one that simulation cannot give. All others are \
-                 exact.",
-            );
-        }
+        document.explain_rough_figures();
         document
     }
 }

@@ -170,9 +170,9 @@ fn exact_total(level: &SharedLevel, amounts: &[i64], budget: &Budget) -> Option<
     let labels = amounts.iter().map(|&amount| distinct.insert_full(amount).0 as u32);
     let labelling: Vec<_> = labels.enumerate().collect();
     let player = Randomizer::shared(level.table().clone(), 0);
-    let chain = Model::of_player("", &player, None, budget).ok()?.roll_chain(&labelling).ok()?;
-    let amounts = distinct.iter().map(|&amount| (amount, amount)).collect();
-    let total = Total::new(chain, amounts, level.draws());
+    let chain = Model::of_player("", &player, None, budget).ok()?.chain(&labelling).ok()?;
+    let total =
+        Total::new(chain, Some(distinct.into_iter().collect()), Some(level.draws())).ok()?;
     Some(Range::exact(total.moments(true).ok()?, total.extremes().ok().flatten()))
 }
 
@@ -180,8 +180,7 @@ fn exact_total(level: &SharedLevel, amounts: &[i64], budget: &Budget) -> Option<
 fn whole_bagfuls(level: &SharedLevel, amounts: &[i64]) -> Option<f64> {
     let tree = level.table();
     let [Node { table: Table::Bag(bag), links, .. }] = tree.nodes() else { return None };
-    let is_emptied = bag.counts().iter().sum::<u64>() == bag.bagful();
-    if !is_emptied || !level.draws().is_multiple_of(bag.bagful()) {
+    if !bag.is_emptied() || !level.draws().is_multiple_of(bag.bagful()) {
         return None;
     }
     let entries = links.iter().zip(bag.counts());

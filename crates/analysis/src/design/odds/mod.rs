@@ -8,6 +8,7 @@ use super::picture::analyze;
 use crate::solver::Allowance;
 use crate::solver::exact::Passage;
 use crate::{Answer, Budget, Error, Model, Per, PictureOptions};
+use fairdraw::Count;
 use fairdraw_spec::question::{Quantity, Question, Relation, Statistic, TIE};
 use fairdraw_spec::{Player, describe};
 use routes::Routes;
@@ -34,6 +35,9 @@ pub struct Odds {
     pub tables: Vec<ItemOdds>,
     /// What is sure to come and by when, in sentences.
     pub guarantees: Vec<String>,
+    /// Whether a guarantee can take the place of a roll that has pity.
+    #[serde(skip)]
+    pub(crate) skips_pity: bool,
 }
 
 /// The odds of one item or table.
@@ -42,6 +46,8 @@ pub struct Odds {
 pub struct ItemOdds {
     /// Its name.
     pub item: String,
+    /// Its label in the catalog, or else its name.
+    pub label: String,
     /// The chance before any pity or rerolls, where the rules have one.
     pub base: Option<f64>,
     /// The true long-run chance.
@@ -115,6 +121,7 @@ pub fn odds(
         unit: model.unit(),
         setting: describe(player.rule().setting()),
         guarantees: Vec::new(),
+        skips_pity: model.skips_pity(),
         other_drops: model.other_drops(player),
         items: rows,
         tables,
@@ -123,17 +130,14 @@ pub fn odds(
 
 impl Discloser<'_> {
     fn row(&self, name: usize) -> ItemOdds {
+        let item = &self.model.names.all()[name];
         let overall = self.overall(name);
         let is_temporary = overall == Answer::exact(0.0) && self.routes.may_come(name);
-        let quantity = self.model.drop.as_ref().map(|(_, drop)| {
-            drop.quantities
-                .get(&name)
-                .map_or(1.0, |range| (range.start() + range.end()) as f64 / 2.0)
-        });
         let (paths, more_paths) = self.routes.paths(name);
         let worst_first_wait = self.worst_first_wait(name);
         ItemOdds {
-            item: self.model.names.all()[name].clone(),
+            item: item.clone(),
+            label: self.model.names.catalog().label(item).into(),
             base: self
                 .routes
                 .base(name, overall.value == Some(1.0))
@@ -141,7 +145,7 @@ impl Discloser<'_> {
             overall,
             one_in: overall.value.filter(|&rate| rate > 1e-300).map(f64::recip),
             at_first: is_temporary.then(|| self.at_first(name)).flatten(),
-            per_drop: quantity.zip(self.routes.visits(name)).map(|(each, times)| each * times),
+            per_drop: self.per_drop(name),
             usual_wait: self.usual_wait(name, overall),
             worst_wait: self.worst_wait(name, worst_first_wait),
             worst_first_wait,
@@ -159,7 +163,7 @@ impl Discloser<'_> {
     }
 
     fn overall(&self, name: usize) -> Answer {
-        let question = Question::Rate(vec![name], Vec::new());
+        let question = Question::Rate(name.into(), Vec::new());
         match self.routes.visits(name).filter(|_| self.model.drop.is_none()) {
             // Only the solver can tell the certain from the nearly certain.
             Some(rate) if rate < 1.0 - TIE => Answer::exact(rate),
@@ -168,15 +172,26 @@ impl Discloser<'_> {
         }
     }
 
+    fn per_drop(&self, name: usize) -> Option<f64> {
+        let (_, drop) = self.model.drop.as_ref()?;
+        if name >= self.model.item_count() {
+            return self.routes.visits(name);
+        }
+        let each = drop.quantities.get(&(name as u32)).map_or(1.0, Count::mean);
+        let amount =
+            || self.solve(&Question::Of(Statistic::Mean, Quantity::Amount(name.into()))).value;
+        self.routes.bare_visits(name).map(|times| each * times).or_else(amount)
+    }
+
     /// `None` if it turns out never to come.
     fn at_first(&self, name: usize) -> Option<AtFirst> {
-        let wait = Quantity::Wait(vec![name], 1);
+        let wait = Quantity::Wait(name.into(), 1);
         let soonest = self.solve(&Question::Of(Statistic::Min, wait.clone()));
         if soonest.value == Some(f64::INFINITY) {
             return None;
         }
         let steady =
-            || Passage::wait(&*self.model.chain(&[(name, 1)]).ok()?, 1).ok()?.steady_chance();
+            || Passage::wait(&*self.model.events(&[&name.into()]).ok()?, 1).ok()?.steady_chance();
         Some(AtFirst {
             chance: self.solve(&Question::Of(Statistic::Chance(Relation::Equal, 1.0), wait)),
             is_steady: soonest.is_exact() && steady().is_some(),
@@ -191,8 +206,9 @@ impl Discloser<'_> {
             Some(rate) if is_steady && rate > 1e-15 => {
                 Answer::exact(((0.5 * (1.0 + TIE)).ln() / (-rate).ln_1p()).ceil().max(1.0))
             }
-            _ if self.is_detailed => self
-                .solve(&Question::Of(Statistic::Quantile(0.5, 0.5), Quantity::Wait(vec![name], 1))),
+            _ if self.is_detailed => {
+                self.solve(&Question::Of(Statistic::MEDIAN, Quantity::Wait(name.into(), 1)))
+            }
             _ => Answer::UNKNOWN,
         }
     }
@@ -201,14 +217,14 @@ impl Discloser<'_> {
         if self.avoidable[name] {
             return Answer::exact(f64::INFINITY);
         }
-        self.solve(&Question::Of(Statistic::Max, Quantity::Wait(vec![name], 1)))
+        self.solve(&Question::Of(Statistic::Max, Quantity::Wait(name.into(), 1)))
     }
 
     fn worst_wait(&self, name: usize, first: Answer) -> Answer {
         if !first.value.is_some_and(f64::is_finite) {
             return first;
         }
-        let later = self.solve(&Question::Of(Statistic::Max, Quantity::Drought(vec![name])));
+        let later = self.solve(&Question::Of(Statistic::Max, Quantity::Drought(name.into())));
         later.map(|drought| (drought + 1.0).max(first.value.unwrap_or(0.0)))
     }
 }

@@ -6,7 +6,7 @@ use crate::solver::exact::{Presence, table_presence, table_rates};
 use crate::{Budget, Model};
 use fairdraw::chance::{NEARLY_SURE, both};
 use fairdraw::reduce::{Labels, Lumped, Memory};
-use fairdraw::{Step, Table, TableState, Tree};
+use fairdraw::{Link, Step, Table, TableState, Tree};
 use fairdraw_spec::Player;
 use serde::Serialize;
 use std::cell::OnceCell;
@@ -30,12 +30,13 @@ pub struct Path {
 
 /// One entry that may lead to an item or a table.
 struct Way {
+    /// A position in the order of tables and drops.
     from: usize,
     /// Within its table, in the long run.
     rate: Option<f64>,
 }
 
-/// An item or a table. They are numbered as in [`Tree::place`].
+/// An item, a table or a drop. They are numbered as in [`Tree::place`].
 struct Stop {
     ways: Vec<Way>,
     /// Whether a roll begins here.
@@ -47,6 +48,10 @@ struct Stop {
     base: Option<f64>,
     /// Whether every table above it makes independent draws.
     is_steady: bool,
+    /// Whether a unique roll passes here, which changes the odds of its weighted tables as it goes.
+    is_steered: bool,
+    /// Whether it is reached with no quantity but that of the drop itself.
+    is_bare: bool,
     /// For a table of independent draws, how many of its entries can come.
     choices: Option<usize>,
     keeps_rhythm: OnceCell<bool>,
@@ -56,6 +61,9 @@ pub struct Routes<'a> {
     tree: &'a Tree<String>,
     states: &'a [TableState],
     stops: Vec<Stop>,
+    /// The tables and drops that can be reached, each before all that it leads to.
+    order: Vec<Link>,
+    dropped_blank: Option<usize>,
     budget: &'a Budget,
 }
 
@@ -63,7 +71,6 @@ impl<'a> Routes<'a> {
     pub fn new(player: &'a Player, model: &'a Model) -> Self {
         let tree = &**player.rule();
         let states = &player.state()[..];
-        let items = tree.items().len();
         let unreached = |_| Stop {
             ways: Vec::new(),
             is_root: false,
@@ -71,49 +78,91 @@ impl<'a> Routes<'a> {
             visits: Some(0.0),
             base: Some(0.0),
             is_steady: true,
+            is_steered: false,
+            is_bare: true,
             choices: None,
             keeps_rhythm: OnceCell::new(),
         };
-        let stops = (0..items + states.len()).map(unreached).collect();
-        let mut routes = Self { tree, states, stops, budget: &model.budget };
-        let draw = [(tree.root(), 1)];
-        for &(link, times) in model.drop.as_ref().map_or(&draw[..], |(_, drop)| &drop.rolls) {
-            let stop = &mut routes.stops[tree.place(link)];
-            stop.is_root = true;
-            stop.depth = Some(0);
-            stop.visits = stop.visits.map(|visits| visits + times as f64);
-            stop.base = stop.visits;
+        let stops = (0..tree.places()).map(unreached).collect();
+        let root = model.drop.as_ref().map_or(tree.root(), |&(drop, _)| tree.drop_link(drop));
+        let mut routes = Self {
+            tree,
+            states,
+            stops,
+            order: tree.below(root),
+            dropped_blank: None,
+            budget: &model.budget,
+        };
+        let top = &mut routes.stops[tree.place(root)];
+        top.is_root = true;
+        top.depth = Some(0);
+        top.visits = Some(1.0);
+        top.base = top.visits;
+        for from in 0..routes.order.len() {
+            match routes.order[from] {
+                link if routes.stops[tree.place(link)].depth.is_none() => {}
+                Link::Table(node) => routes.pass_through_table(from, node as usize),
+                Link::Drop(drop) => routes.pass_through_drop(from, drop),
+                Link::Item(_) => {}
+            }
         }
-        for node in 0..states.len() {
-            routes.pass_on(node);
+        if let Some(blank) = model.dropped_blank() {
+            // A drop holds the blank when it gives nothing, and no route shows that.
+            routes.stops[blank] =
+                Stop { is_root: true, depth: Some(0), visits: None, ..unreached(0) };
+            routes.dropped_blank = Some(blank);
         }
         routes
     }
 
-    /// Hands what is known of a table on to its entries. Those above it have had their turn.
-    fn pass_on(&mut self, node: usize) {
-        let from = self.tree.items().len() + node;
-        let Stop { depth: Some(depth), visits, base, is_steady, .. } = self.stops[from] else {
-            return;
-        };
-        let table = &self.tree.nodes()[node].table;
+    fn place_at(&self, from: usize) -> usize {
+        self.tree.place(self.order[from])
+    }
+
+    /// Hands what is known of a drop on to its rolls. Those above it have had their turn.
+    fn pass_through_drop(&mut self, from: usize, drop: u32) {
+        let Stop { depth, visits, is_root, .. } = self.stops[self.place_at(from)];
+        for roll in self.tree.drop(drop).rolls.iter().filter(|roll| *roll.times.range().end() > 0) {
+            let times = visits.filter(|_| !roll.is_unique() && roll.upgrade().is_none());
+            for target in roll.targets() {
+                let stop = &mut self.stops[self.tree.place(target.next)];
+                stop.visits =
+                    stop.visits.zip(times).map(|(sum, times)| sum + times * roll.times.mean());
+                stop.is_steered |= roll.is_unique();
+                stop.is_bare &= is_root && roll.quantity.is_none();
+                if is_root {
+                    stop.is_root = true;
+                    stop.depth = Some(0);
+                } else {
+                    stop.depth = stop.depth.into_iter().chain(depth.map(|depth| depth + 1)).min();
+                    stop.ways.push(Way { from, rate: None });
+                }
+            }
+        }
+    }
+
+    /// Likewise, from a table to its entries.
+    fn pass_through_table(&mut self, from: usize, node: usize) {
+        let place = self.place_at(from);
+        let Stop { depth, visits, base, is_steady, is_steered, is_bare, .. } = self.stops[place];
         let state = &self.states[node];
-        let hints = table.hints(state);
-        let is_independent = hints.memory == Some(Memory::Draws(0));
+        let node = &self.tree.nodes()[node];
+        let hints = node.table.hints(state);
+        let is_independent = hints.memory == Some(Memory::Draws(0)) && !is_steered;
         let bases = hints.base.or(hints.shares);
-        let rates = table_rates(table, state, self.budget).ok();
+        let rates = table_rates(&node.table, state, self.budget).ok();
         let may_come: Vec<bool> = match &rates {
             Some(rates) => rates.possible.clone(),
-            None => table_presence(table, state, self.budget)
+            None => table_presence(&node.table, state, self.budget)
                 .iter()
                 .map(|&p| p > Presence::Never)
                 .collect(),
         };
-        self.stops[from].choices =
+        self.stops[place].choices =
             is_independent.then(|| may_come.iter().filter(|&&may| may).count());
 
-        let links = self.tree.nodes()[node].links.iter().enumerate();
-        for (entry, &link) in links.filter(|&(entry, _)| may_come[entry]) {
+        let rates = rates.filter(|_| !is_steered || !matches!(node.table, Table::Weighted(_)));
+        for (entry, &link) in node.links.iter().enumerate().filter(|&(entry, _)| may_come[entry]) {
             let stop = &mut self.stops[self.tree.place(link)];
             let rate = rates.as_ref().map(|rates| rates.rates[entry]);
             let add = |sum: Option<f64>, above: Option<f64>, own: Option<f64>| {
@@ -121,8 +170,10 @@ impl<'a> Routes<'a> {
             };
             stop.visits = add(stop.visits, visits, rate);
             stop.base = add(stop.base, base, bases.as_ref().map(|bases| bases[entry]));
-            stop.depth = Some(stop.depth.map_or(depth + 1, |known| known.min(depth + 1)));
+            stop.depth = stop.depth.into_iter().chain(depth.map(|depth| depth + 1)).min();
             stop.is_steady &= is_steady && is_independent;
+            stop.is_steered |= is_steered;
+            stop.is_bare &= is_bare && !node.has_quantity(entry);
             stop.ways.push(Way { from, rate });
         }
     }
@@ -139,6 +190,11 @@ impl<'a> Routes<'a> {
     /// How often it comes in one draw or drop, in the long run, if that is known exactly.
     pub fn visits(&self, name: usize) -> Option<f64> {
         self.stop(name).visits
+    }
+
+    /// The same, where each visit gives one of it.
+    pub fn bare_visits(&self, name: usize) -> Option<f64> {
+        self.visits(name).filter(|_| self.stop(name).is_bare)
     }
 
     pub fn base(&self, name: usize, is_sure: bool) -> Option<f64> {
@@ -176,6 +232,7 @@ impl<'a> Routes<'a> {
             while forced.is_none()
                 && let Some((table, entries)) = above.pop_last()
             {
+                let table = self.place_at(table);
                 if self.stops[table].choices.is_none_or(|all| all == entries) {
                     forced = Some(table);
                 }
@@ -186,6 +243,9 @@ impl<'a> Routes<'a> {
 
     /// The first few paths, and whether there are more.
     pub fn paths(&self, name: usize) -> (Vec<Path>, bool) {
+        if Some(name) == self.dropped_blank {
+            return (Vec::new(), false);
+        }
         let mut paths = Vec::new();
         let mut has_more = false;
         let mut open: Vec<(Vec<usize>, Vec<Option<f64>>)> =
@@ -202,7 +262,7 @@ impl<'a> Routes<'a> {
             }
             for way in top.ways.iter().rev() {
                 open.push((
-                    [&places[..], &[way.from]].concat(),
+                    [&places[..], &[self.place_at(way.from)]].concat(),
                     [&rates[..], &[way.rate]].concat(),
                 ));
             }
@@ -212,12 +272,8 @@ impl<'a> Routes<'a> {
 
     /// `places` runs upward, and `rates` has the chance of each step between them.
     fn path(&self, places: &[usize], rates: &[Option<f64>]) -> Path {
-        let items = self.tree.items();
-        let name = |&place: &usize| match place.checked_sub(items.len()) {
-            Some(node) => self.tree.nodes()[node].name.clone(),
-            None => items[place].clone(),
-        };
-        let is_from_top = self.tree.has_top() && places.last() == Some(&items.len());
+        let name = |&place: &usize| self.tree.name_of(self.tree.link_at(place));
+        let is_from_top = self.tree.has_top() && places.last() == Some(&self.tree.items().len());
         let product = rates.iter().try_fold(1.0, |product, &rate| Some(both(product, rate?)));
         Path {
             through: places.iter().rev().skip(is_from_top.into()).map(name).collect(),
@@ -230,7 +286,8 @@ impl<'a> Routes<'a> {
     /// Whether what a table gives may depend on which way led to it, so that chances do not multiply.
     fn may_be_in_step(&self, place: usize) -> bool {
         let stop = &self.stops[place];
-        let node = place - self.tree.items().len();
+        let Link::Table(node) = self.tree.link_at(place) else { return false };
+        let node = node as usize;
         let is_shared = stop.ways.len() + usize::from(stop.is_root) > 1;
         let keeps_rhythm =
             || keeps_rhythm(&self.tree.nodes()[node].table, &self.states[node], self.budget);
@@ -242,7 +299,7 @@ impl<'a> Routes<'a> {
 fn keeps_rhythm(table: &Table<String>, state: &TableState, budget: &Budget) -> bool {
     match table {
         Table::Weighted(_) | Table::Prd(_) => return false,
-        Table::Bag(bag) if !bag.has_gap() => return false,
+        Table::Bag(bag) if bag.has_steady_odds() => return false,
         _ => {}
     }
     let labels = Labels::new((0..table.items().len() as u32).collect());

@@ -14,7 +14,6 @@ const CURVE_POINTS: f64 = 120.0;
 const LONGEST_CHARTED_STREAK: i64 = 8;
 /// The wait for anything rarer takes too long to simulate in a report.
 const RAREST_SIMULATED: f64 = 1e-4;
-const MEDIAN: Statistic = Statistic::Quantile(0.5, 0.5);
 const P99: Statistic = Statistic::Quantile(0.99, 0.01);
 
 /// One item or set, in detail.
@@ -139,7 +138,7 @@ impl Painter<'_> {
         Drought {
             mean,
             sd: figure(Statistic::Sd),
-            median: figure(MEDIAN),
+            median: figure(Statistic::MEDIAN),
             p90: figure(Statistic::Quantile(0.9, 0.1)),
             p99: figure(P99),
             max: figure(Statistic::Max),
@@ -181,7 +180,8 @@ impl Painter<'_> {
             Err(TooBig) if can_simulate => self.model.rough_estimate(statistic, &quantity),
             Err(TooBig) => Answer::UNKNOWN,
         };
-        let [mean, median, p99, max] = [Statistic::Mean, MEDIAN, P99, Statistic::Max].map(answer);
+        let [mean, median, p99, max] =
+            [Statistic::Mean, Statistic::MEDIAN, P99, Statistic::Max].map(answer);
         Wait { mean, median, p99, max }
     }
 
@@ -234,7 +234,7 @@ fn charted(first: i64, p99: Option<f64>, max: Option<f64>, stretch: f64) -> Vec<
 impl Model {
     /// The chance of ending up where `set` no longer comes.
     fn stops(&self, set: &Set) -> Exact<f64> {
-        let chain = self.chain(&self.bits(&[set]))?;
+        let chain = self.events(&[set])?;
         let is_barren = |states: &[u32]| {
             states.iter().flat_map(|&state| chain.graph.row(state)).all(|edge| edge.label == 0)
         };

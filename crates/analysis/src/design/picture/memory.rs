@@ -63,7 +63,8 @@ impl Model {
         }
         let labels = self.labels(&self.identity());
         let states = self.budget.states() / SHARE_OF_STATES;
-        let chain = self.source.explore(&labels, states, &self.budget.part(SHARE_OF_STEPS)).ok()?;
+        let chain =
+            self.source.walk(labels).explore(states, &self.budget.part(SHARE_OF_STEPS)).ok()?;
         shortest_history(&chain, &self.budget)
     }
 }

@@ -11,8 +11,8 @@ pub use transitions::{Favour, Loop, TransitionRow, Transitions};
 
 use crate::solver::sampled::Probe;
 use crate::{Answer, Balance, Error, Model, Per, Progress};
-use fairdraw::Seed;
-use fairdraw::reduce::Memory;
+use fairdraw::reduce::{Labels, Memory};
+use fairdraw::{Link, Seed, Table};
 use fairdraw_spec::question::{Set, TIE};
 use indexmap::IndexSet;
 use painter::Painter;
@@ -79,6 +79,14 @@ pub struct Picture {
     /// Whether the first draws may have odds of their own.
     #[serde(skip)]
     pub(crate) starts_up: bool,
+    /// What to lead with, and what never to.
+    #[serde(skip)]
+    pub(crate) focus: Vec<String>,
+    #[serde(skip)]
+    pub(crate) blank: Option<String>,
+    /// Whether a guarantee can take the place of a roll that has pity.
+    #[serde(skip)]
+    pub(crate) skips_pity: bool,
 }
 
 /// How often an item comes, beside how often it was meant to.
@@ -113,14 +121,16 @@ impl Picture {
         self.details.iter().find(|detail| detail.item == item)
     }
 
-    /// Of the items in detail that come at all, the first with the lowest rate.
+    /// The first thing in focus, or else the first with the lowest rate, of those in detail that come.
     pub(crate) fn rarest(&self) -> Option<&Detail> {
-        let comes = |detail: &&Detail| detail.rate.value().is_some_and(|rate| rate > 0.0);
+        let comes = |detail: &&Detail| {
+            detail.rate.value().is_some_and(|rate| rate > 0.0)
+                && Some(&detail.item) != self.blank.as_ref()
+        };
         // Single precision makes equal rates tie.
-        self.details
-            .iter()
-            .filter(comes)
-            .min_by_key(|detail| detail.rate.value().map(|rate| (rate as f32).to_bits()))
+        let rate = |detail: &&Detail| detail.rate.value().map(|rate| (rate as f32).to_bits());
+        let mut in_focus = self.focus.iter().filter_map(|name| self.detail(name));
+        in_focus.find(comes).or_else(|| self.details.iter().filter(comes).min_by_key(rate))
     }
 }
 
@@ -189,6 +199,9 @@ impl Painter<'_> {
             level: None,
             has_typed_shares: model.hints.shares.is_some(),
             starts_up: model.hints.memory != Some(Memory::Draws(0)),
+            focus: model.names.catalog().focus.clone(),
+            blank: model.names.blank().map(|blank| model.names.items()[blank].clone()),
+            skips_pity: model.skips_pity(),
         }
     }
 
@@ -227,10 +240,37 @@ impl Model {
             items.sort_by(|&a, &b| rate(b).total_cmp(&rate(a)));
             items =
                 (0..PICKED).map(|pick| items[pick * (items.len() - 1) / (PICKED - 1)]).collect();
+            let in_focus =
+                self.names.catalog().focus.iter().filter_map(|name| self.names.get(name));
+            items.extend(in_focus.filter(|&name| name < self.item_count()).take(PICKED));
             items.sort_unstable();
             items.dedup();
         }
-        Ok(items.into_iter().map(|item| vec![item]).collect())
+        Ok(items.into_iter().map(Set::from).collect())
+    }
+
+    /// Whether a guarantee can take the place of a roll that has pity, which then does not count it.
+    pub(crate) fn skips_pity(&self) -> bool {
+        let labels = Labels { lump: false, ..self.labels(&[]) };
+        let Some(lumped) = self.drop.as_ref().and_then(|_| self.source.lumped(&labels)) else {
+            return false;
+        };
+        let rolls = lumped.drops.all.iter().flat_map(|drop| &drop.rolls);
+        let replaced =
+            rolls.filter(|roll| roll.upgrade().is_some_and(|from| from.next != roll.target.next));
+        let mut reached = IndexSet::<_>::from_iter(replaced.map(|roll| roll.target.next));
+        let mut next = 0;
+        while let Some(&link) = reached.get_index(next) {
+            reached.extend(lumped.onward(link).iter().map(|target| target.next));
+            next += 1;
+        }
+        let has_pity = |table: u32| {
+            matches!(
+                lumped.tables[table as usize],
+                Table::Pity(_) | Table::Prd(_) | Table::Rules(_)
+            )
+        };
+        reached.into_iter().any(|link| matches!(link, Link::Table(table) if has_pity(table)))
     }
 
     fn sample_draws(&self) -> Vec<String> {

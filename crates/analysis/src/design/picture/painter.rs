@@ -27,6 +27,7 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub fn new(model: &'a Model, options: &PictureOptions) -> Result<Self, Error> {
+        model.names.check_distinct()?;
         let focus = model.focus(&options.items)?;
         let shown = focus.len();
         let fits = |&order: &usize| {
@@ -49,9 +50,9 @@ impl<'a> Painter<'a> {
 
     /// Makes real draws, whose counts then stand beside each answer.
     pub fn with_counts(self, draws: u64, seed: Seed, progress: &Progress) -> Result<Self, Error> {
-        if (0..self.layout.focus.len()).any(|place| self.names_a_table(&Probe::Rate(place))) {
+        if (0..self.layout.focus.len()).any(|place| self.is_uncountable(&Probe::Rate(place))) {
             return Err(Error::new(
-                "a simulation counts final items; instead of a table, list its items as A|B|C",
+                "a simulation counts final items; instead of a table or &, list its items as A|B|C",
             ));
         }
         if draws == 0 {
@@ -84,7 +85,7 @@ impl<'a> Painter<'a> {
         let answer = match exact {
             Ok(value) => Answer::exact(value),
             Err(TooBig) if self.is_simulation => Answer::UNKNOWN,
-            Err(TooBig) if self.names_a_table(probe) => self.model.estimate(&self.question(probe)),
+            Err(TooBig) if self.is_uncountable(probe) => self.model.estimate(&self.question(probe)),
             Err(TooBig) => self.counted(probe).if_bounded(),
         };
         Figure { answer, counted: self.is_simulation.then(|| self.counted(probe)) }
@@ -105,7 +106,7 @@ impl<'a> Painter<'a> {
     fn question(&self, probe: &Probe) -> Question {
         let set = |place: usize| self.layout.focus[place].clone();
         match *probe {
-            Probe::ItemRate(item) => Question::Rate(vec![item], Vec::new()),
+            Probe::ItemRate(item) => Question::Rate(item.into(), Vec::new()),
             Probe::Rate(place) => Question::Rate(set(place), Vec::new()),
             Probe::Repeat => Question::Repeat,
             Probe::Drought(place, statistic) => {
@@ -124,12 +125,13 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Counts see only the items.
-    fn names_a_table(&self, probe: &Probe) -> bool {
+    /// Counts see only the items, one at a time.
+    fn is_uncountable(&self, probe: &Probe) -> bool {
         let (Probe::Rate(place) | Probe::Drought(place, _) | Probe::Streak(place, _)) = probe
         else {
             return false;
         };
-        self.layout.focus[*place].iter().any(|&name| name >= self.model.item_count())
+        let set = &self.layout.focus[*place];
+        !set.joints.is_empty() || set.names.iter().any(|&name| name >= self.model.item_count())
     }
 }

@@ -5,11 +5,11 @@ mod solve;
 
 use super::check::check;
 use crate::knobs::{Knobs, PRECISE};
-use crate::solver::ClaimModels;
+use crate::solver::{ClaimModels, Rounded};
 use crate::{Answer, Budget, Error, Progress, Promise, Situation, Standing};
 use fairdraw::Setting;
 use fairdraw_spec::Spec;
-use fairdraw_spec::question::{Claim, Relation};
+use fairdraw_spec::question::{Claim, Relation, TIE};
 use serde::Serialize;
 use solve::Moving;
 
@@ -109,7 +109,7 @@ pub fn tune(
         goal: text.as_ref().into(),
         met: aim.is_met(value),
         is_promise: false,
-        answer: Answer::exact(value),
+        answer: Answer::exact(value.map(|answer| answer.value)),
         claim: aim.claim.clone(),
     });
     let goals: Vec<Goal> = given.chain(promises.into_iter().map(Goal::from)).collect();
@@ -135,28 +135,41 @@ impl From<Promise> for Goal {
 }
 
 impl Aim {
-    fn is_met(&self, value: Option<f64>) -> bool {
-        let (claim, Some(value)) = (&self.claim, value) else { return false };
+    fn is_met(&self, answer: Option<Rounded>) -> bool {
+        let (claim, Some(Rounded { value, error })) = (&self.claim, answer) else { return false };
         let is_sharp = claim.question.is_whole()
             || claim.target.is_infinite()
             || (claim.question.is_chance() && claim.target == 1.0);
-        let is_close = (value - claim.target).abs() <= self.tolerance * claim.target.abs();
-        claim.holds(value) == Some(true)
+        let is_close = (value - claim.target).abs() <= self.tolerance * self.scale(error);
+        claim.holds(value, error) == Some(true)
             || (claim.relation == Relation::Equal && !is_sharp && is_close)
     }
 
-    /// How far it is missed, as the logarithm of a ratio.
-    fn miss(&self, value: Option<f64>) -> f64 {
-        let target = match self.claim.relation {
-            Relation::Equal => self.claim.target,
-            _ if self.is_met(value) => return 0.0,
-            Relation::Less | Relation::AtMost => self.claim.target * (1.0 - 1e-7),
-            Relation::More | Relation::AtLeast => self.claim.target * (1.0 + 1e-7),
+    /// What a miss is measured against. For a difference, that is its larger term.
+    fn scale(&self, error: f64) -> f64 {
+        let terms = if self.claim.question.is_signed() { error / TIE } else { 0.0 };
+        self.claim.target.abs().max(terms)
+    }
+
+    /// How far it is missed, as the logarithm of a ratio, or something like it.
+    fn miss(&self, answer: Option<Rounded>) -> f64 {
+        let Some(Rounded { value, error }) = answer else { return 1000.0 };
+        let margin = match self.claim.relation {
+            Relation::Equal => 0.0,
+            _ if self.is_met(answer) => return 0.0,
+            Relation::Less | Relation::AtMost => -1e-7,
+            Relation::More | Relation::AtLeast => 1e-7,
         };
+        if self.claim.question.is_signed() && (value <= 0.0 || self.claim.target <= 0.0) {
+            let scale =
+                Some(self.scale(error)).filter(|&scale| scale > 1e-6 * value.abs()).unwrap_or(1.0);
+            return ((value - self.claim.target) / scale - margin).asinh().clamp(-800.0, 800.0);
+        }
+        let target = self.claim.target * (1.0 + margin);
         let level = |value: f64| {
             if target == 0.0 { value.ln_1p() } else { value.ln() }.clamp(-800.0, 800.0)
         };
-        value.map_or(1000.0, |value| level(value) - level(target))
+        level(value) - level(target)
     }
 }
 
@@ -208,16 +221,16 @@ impl Problem<'_> {
         if meets(&alone) && (is_nearer || !meets(&together)) { alone } else { together }
     }
 
-    fn answers(&self, spec: &Spec) -> Result<Vec<Option<f64>>, Error> {
+    fn answers(&self, spec: &Spec) -> Result<Vec<Option<Rounded>>, Error> {
         self.progress.advance(1)?;
         let mut answers = Vec::new();
         for aims in self.aims.chunk_by(|a, b| a.situation == b.situation) {
             let mut models = ClaimModels::new(spec, &aims[0].situation, self.budget)?;
             for Aim { claim, .. } in aims {
-                let Ok(answer) = models.of(claim)?.solve(&claim.question) else {
+                let Ok(answer) = models.of(claim)?.solve_rounded(&claim.question) else {
                     let asked = &claim.asked;
                     return Err(Error::new(format!(
-                        "{asked} is too big to work out exactly, so it cannot be tuned"
+                        "{asked} is too big to work out exactly, so it cannot be tuned; more effort may help"
                     )));
                 };
                 answers.push(answer);

@@ -26,7 +26,9 @@ fn reason(cause: Cause) -> String {
         Cause::NeverOccurs => "it never occurs in the long run".into(),
         Cause::FailsAtFirst => "it holds in the long run, but not while a game starts".into(),
         Cause::TooClose => "the two numbers are closer than the answer is known".into(),
-        Cause::TooBig => "the chain is too big, and a simulation proves nothing".into(),
+        Cause::TooBig => {
+            "the chain is too big for this effort, and a simulation proves nothing".into()
+        }
         Cause::PossibilityUnknown => {
             "the chain is too big to tell whether the exception can happen at all".into()
         }

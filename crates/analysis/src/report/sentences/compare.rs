@@ -1,8 +1,7 @@
 use super::Worded;
-use crate::design::compare::{LeftOut, QuantityChange};
-use crate::report::words::{and_list, number, percent};
+use crate::design::compare::{LeftOut, QuantityChange, Yield};
+use crate::report::words::{and_list, grouped, number, percent, significant};
 use crate::{Comparison, ItemChange, Picture};
-use std::ops::RangeInclusive;
 
 impl Worded for Comparison {
     fn worded(self) -> Self {
@@ -14,14 +13,16 @@ impl Worded for Comparison {
 }
 
 fn quantity_change(QuantityChange { spec, item, was, now }: &QuantityChange) -> String {
-    let words = |range: &RangeInclusive<u64>| match (range.start(), range.end()) {
-        (least, most) if least == most => least.to_string(),
-        (least, most) => format!("{least} to {most}"),
+    let words = |&Yield { mean, most }: &Yield| match [mean, most]
+        .map(|count| grouped(&significant(count, 4)))
+    {
+        [mean, most] if mean == most => most,
+        [mean, most] => format!("{mean} on average and {most} at most"),
     };
-    format!("In {spec}, {item} comes {} at a time, instead of {}.", words(now), words(was))
+    format!("In {spec}, a drop with any {item} has {}, instead of {}.", words(now), words(was))
 }
 
-fn left_out(LeftOut { drops, inputs }: &LeftOut) -> Vec<String> {
+fn left_out(LeftOut { drops, inputs, some_quantities }: &LeftOut) -> Vec<String> {
     let mut sentences = Vec::new();
     if !drops.is_empty() {
         let drops = and_list(drops);
@@ -30,6 +31,9 @@ fn left_out(LeftOut { drops, inputs }: &LeftOut) -> Vec<String> {
     if !inputs.is_empty() {
         let inputs = and_list(inputs);
         sentences.push(format!("These inputs were compared only at their defaults: {inputs}."));
+    }
+    if *some_quantities {
+        sentences.push("Some quantities were too big to compare, and may differ.".into());
     }
     sentences
 }

@@ -12,3 +12,6 @@ mod picture;
 pub trait Worded {
     fn worded(self) -> Self;
 }
+
+pub(crate) const SKIPS_PITY: &str =
+    "A roll that is replaced by its guarantee does not count towards the pity of its own table.";

@@ -24,7 +24,7 @@ fn guarantees<'a>(rows: impl Iterator<Item = &'a ItemOdds>, unit: Per) -> Vec<St
         let bound = |wait: Answer| wait.value.filter(|wait| wait.is_finite()).map(|w| w as u64);
         let every = bound(row.worst_wait).map(Guarantee::Every);
         if let Some(guarantee) = every.or(bound(row.worst_first_wait).map(Guarantee::First)) {
-            by_guarantee.entry(guarantee).or_default().push(&row.item);
+            by_guarantee.entry(guarantee).or_default().push(&row.label);
         }
     }
     let sentence = |(guarantee, items): (Guarantee, Vec<&String>)| {

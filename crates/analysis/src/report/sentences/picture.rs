@@ -1,6 +1,6 @@
 //! What a player will notice, in a few sentences.
 
-use super::Worded;
+use super::{SKIPS_PITY, Worded};
 use crate::report::words::{and_list, named, number, one_in, percent, plural};
 use crate::{Dependence, Detail, Figure, ItemRate, Loop, Per, Picture};
 
@@ -24,6 +24,7 @@ fn sentences(picture: &Picture) -> Vec<String> {
         repeats(picture),
         (!loops.is_empty()).then(|| loops.join(" ")),
         memory(picture.memory, picture.starts_up),
+        picture.skips_pity.then(|| SKIPS_PITY.into()),
     ];
     sentences.into_iter().flatten().collect()
 }
@@ -36,7 +37,10 @@ fn guaranteed(picture: &Picture) -> Option<&Detail> {
     if picture.rarest().is_some_and(is_bounded) {
         return None;
     }
-    let bounded = picture.details.iter().filter(|detail| is_bounded(detail));
+    let bounded = picture
+        .details
+        .iter()
+        .filter(|detail| is_bounded(detail) && Some(&detail.item) != picture.blank.as_ref());
     bounded.min_by_key(|detail| detail.rate.value().map(f64::to_bits))
 }
 
