@@ -24,11 +24,16 @@ pub struct SettingArgs {
 }
 
 impl SettingArgs {
-    pub fn setting(&self) -> Setting {
-        Setting {
-            inputs: self.inputs.iter().cloned().collect(),
-            excluded: self.excluded.iter().cloned().collect(),
+    pub fn setting(&self) -> Result<Setting, Error> {
+        let mut setting =
+            Setting { excluded: self.excluded.iter().cloned().collect(), ..Setting::default() };
+        for (name, value) in &self.inputs {
+            if setting.inputs.insert(name.clone(), *value).is_some_and(|earlier| earlier != *value)
+            {
+                return Err(Error::new(format!("--with sets {name:?} twice; keep one value")));
+            }
         }
+        Ok(setting)
     }
 
     /// For a command that plays a level.
@@ -40,11 +45,11 @@ impl SettingArgs {
     }
 
     /// A request for `job` under these.
-    pub fn request(&self, job: Job) -> Request {
-        Request::new(
+    pub fn request(&self, job: Job) -> Result<Request, Error> {
+        Ok(Request::new(
             job,
-            Situation { setting: self.setting(), drop: self.drop.clone(), save: None },
-        )
+            Situation { setting: self.setting()?, drop: self.drop.clone(), save: None },
+        ))
     }
 }
 
@@ -52,15 +57,15 @@ impl SettingArgs {
 #[derive(Args)]
 pub struct JobArgs {
     /// Roughly how long to try for each exact answer, and to simulate past that [default: 1]
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     effort: Option<f64>,
     #[command(flatten)]
     setting: SettingArgs,
 }
 
 impl JobArgs {
-    pub fn request(&self, job: Job) -> Request {
-        Request { effort: self.effort, ..self.setting.request(job) }
+    pub fn request(&self, job: Job) -> Result<Request, Error> {
+        Ok(Request { effort: self.effort, ..self.setting.request(job)? })
     }
 }
 
@@ -159,6 +164,10 @@ pub fn count(text: &str) -> Result<u64, String> {
     number
         .and_then(|number| number.try_into().ok())
         .ok_or("expected a whole number, such as 1000 or 1e7".into())
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    text.parse().map_err(|_| "expected a number of seconds, such as 10 or 0.5".into())
 }
 
 /// Takes 5%, 0.05 and 1/20.

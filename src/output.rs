@@ -112,7 +112,7 @@ pub fn print(text: &str) -> Result<(), Box<dyn Error>> {
 }
 
 pub fn print_spec(spec: &Spec, as_json: bool) -> Result<(), Box<dyn Error>> {
-    if as_json { print(&format!("{:#}\n", spec.json())) } else { print(spec.text()) }
+    if as_json { print(&format!("{:#}\n", spec.json())) } else { print(&spec.whole_text()?) }
 }
 
 /// A line on stderr.

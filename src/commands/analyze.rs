@@ -40,7 +40,7 @@ impl Analyze {
         let mut request = self.job.request(match &self.sweep {
             Some(input) => Job::Sweep { input: input.clone() },
             None => Job::Analyze { players: self.skill().map(|skill| vec![skill]) },
-        });
+        })?;
         request.picture = self.picture.options(&self.output);
         self.output.reply(&jobs::run_from_save(request, &self.spec, self.state.as_deref())?)
     }

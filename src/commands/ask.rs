@@ -8,13 +8,16 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairdraw ask nes 'rate(I)' 'P(drought(I) > 20)' 'rate(T after J)'
-  fairdraw ask banner.toml 'quantile(wait(featured, 7), 99%)'
+  fairdraw ask banner.toml 'quantile(wait(featured, 7), 99%)' 'median(wait(featured)) * 1.98'
+  fairdraw ask 4d6kh3 'worth()'
 
 Numbers:        rate(X), rate(X after A, B), repeat()
-Distributions:  drought(X), streak(X), wait(X), wait(X, k), count(X, n), collect(A|B),
-                collect(all), longest_drought(X, n), longest_streak(X, n), longest_streak(same, n)
-Ask those as:   mean(Q), sd(Q), min(Q), max(Q), quantile(Q, 99%), P(Q > 20)
-X is an item, a table, or several joined by |.")]
+Distributions:  drought(X), streak(X), amount(X), worth(), worth(n), count(X, n), wait(X),
+                wait(X, k), collect(3 * A|each(T)), collect(all), wait(A) then wait(B, input = 2),
+                longest_drought(X, n), longest_streak(X, n), longest_streak(same, n)
+Ask those as:   Q alone, mean(Q), median(Q), mode(Q), sd(Q), min(Q), max(Q), quantile(Q, 99%),
+                P(Q > 20), and join any figures with + - * /
+X is an item, a table or a tag, or several joined by | for any, or by & for all in one drop.")]
 pub struct Ask {
     /// A spec file, a sheet or a preset
     spec: PathBuf,
@@ -33,7 +36,7 @@ pub struct Ask {
 impl Ask {
     pub fn run(self) -> Ending {
         self.output.spare(self.state.iter().chain([&self.spec]))?;
-        let request = self.job.request(Job::Ask { questions: self.questions });
+        let request = self.job.request(Job::Ask { questions: self.questions })?;
         self.output.reply(&jobs::run_from_save(request, &self.spec, self.state.as_deref())?)
     }
 }

@@ -26,7 +26,7 @@ pub struct Audit {
 impl Audit {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec, Path::new(&self.log)])?;
-        let request = self.reading.added_to(self.job.request(Job::Audit {}));
+        let request = self.reading.added_to(self.job.request(Job::Audit {})?);
         self.output.reply(&jobs::run_on_log(&request, &jobs::load([&self.spec])?, &self.log)?)
     }
 }

@@ -25,7 +25,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Ending {
         self.output.spare(self.specs.iter().chain(&self.saves_from))?;
-        let request = self.job.request(Job::Check {});
+        let request = self.job.request(Job::Check {})?;
         let old = jobs::load(&self.saves_from)?;
         let mut checks = Vec::new();
         for spec in jobs::load(&self.specs)? {

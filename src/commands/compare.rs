@@ -25,7 +25,7 @@ impl Compare {
     pub fn run(self) -> Ending {
         self.output.spare(&self.specs)?;
         let picture = self.picture.options(&self.output);
-        let request = Request { picture, ..self.job.request(Job::Compare {}) };
+        let request = Request { picture, ..self.job.request(Job::Compare {})? };
         self.output.reply(&jobs::run(&request, &jobs::load(&self.specs)?)?)
     }
 }

@@ -2,17 +2,18 @@ use crate::{Ending, output};
 use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
-/// Print a sheet of weights as TOML, to add pity or a bag
+/// Print a sheet of weights as TOML, or a spec with all that it includes as one file
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairdraw convert loot.xlsx > loot.toml")]
 pub struct Convert {
-    /// A CSV, TSV or xlsx file with columns of items, weights or chances, and optionally tables
+    /// A CSV, TSV or xlsx file with columns of items, weights or chances, and optionally tables;
+    /// or a spec
     file: PathBuf,
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
-    /// Print JSON instead; then the file may also be a TOML spec
+    /// Print JSON instead
     #[arg(long)]
     json: bool,
 }

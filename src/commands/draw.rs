@@ -44,13 +44,14 @@ pub struct Draw {
 impl Draw {
     pub fn run(self) -> Ending {
         let spec = Spec::load(&self.spec)?;
+        let setting = self.setting.setting()?;
         let save = self.state.as_deref().map(LockedSave::open).transpose()?;
         let resumed = save.as_ref().map(|save| save.resume(&spec)).transpose()?.flatten();
         let mut player = match resumed {
             Some(player) => player,
             None => spec.randomizer(self.seed.seed()?),
         };
-        self.set_up(&spec, &mut player)?;
+        self.set_up(&spec, &mut player, &setting)?;
         let drop = chosen_drop(&player, self.setting.drop.as_deref())?
             .map(|n| player.rule().drops()[n].name.clone());
         if let Some(save) = save {
@@ -58,7 +59,7 @@ impl Draw {
             let mut ahead = player.clone();
             self.write(&mut ahead, drop.as_deref(), &mut io::sink())?;
             save.write(&ahead)?;
-            self.say_what_stays(&player);
+            say_what_stays(&player, setting);
         }
         self.write(
             &mut player,
@@ -68,31 +69,14 @@ impl Draw {
         Ok(true)
     }
 
-    fn set_up(&self, spec: &Spec, player: &mut Player) -> Result<(), Error> {
-        let setting = self.setting.setting();
+    fn set_up(&self, spec: &Spec, player: &mut Player, setting: &Setting) -> Result<(), Error> {
         for item in &self.allowed {
             if setting.excluded.contains(item) {
                 return Err(Error::new(format!("{item:?} is both excluded and allowed")));
             }
             spec.set_excluded(player, item, false)?;
         }
-        spec.add_setting(player, &setting)
-    }
-
-    /// The options of one run last into the next ones, which is easy to forget.
-    fn say_what_stays(&self, player: &Player) {
-        let excluded = &player.rule().setting().excluded;
-        if !excluded.is_empty() {
-            let items = and_list(excluded.iter().map(|item| format!("{item:?}")));
-            output::remark(&format!("note: the save excludes {items}; --allow ITEM lets one back"));
-        }
-        let inputs = Setting { inputs: self.setting.setting().inputs, ..Setting::default() };
-        if !inputs.is_empty() {
-            output::remark(&format!(
-                "note: the save keeps {} until it is set again",
-                describe(&inputs)
-            ));
-        }
+        spec.add_setting(player, setting)
     }
 
     fn write(
@@ -121,6 +105,22 @@ impl Draw {
         }
         out.write_all(closing)?;
         out.flush()
+    }
+}
+
+/// The options of one run last into the next ones, which is easy to forget.
+fn say_what_stays(player: &Player, given: Setting) {
+    let excluded = &player.rule().setting().excluded;
+    if !excluded.is_empty() {
+        let items = and_list(excluded.iter().map(|item| format!("{item:?}")));
+        output::remark(&format!("note: the save excludes {items}; --allow ITEM lets one back"));
+    }
+    let inputs = Setting { inputs: given.inputs, ..Setting::default() };
+    if !inputs.is_empty() {
+        output::remark(&format!(
+            "note: the save keeps {} until it is set again",
+            describe(&inputs)
+        ));
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Fit {
 impl Fit {
     pub fn run(self) -> Ending {
         self.output.spare(self.spec.as_deref().into_iter().chain([Path::new(&self.log)]))?;
-        let request = self.reading.added_to(self.job.request(Job::Fit { vary: self.vary }));
+        let request = self.reading.added_to(self.job.request(Job::Fit { vary: self.vary })?);
         self.output.reply(&jobs::run_on_log(&request, &jobs::load(&self.spec)?, &self.log)?)
     }
 }

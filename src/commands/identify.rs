@@ -26,7 +26,7 @@ pub struct Identify {
 impl Identify {
     pub fn run(self) -> Ending {
         self.output.spare(self.specs.iter().map(PathBuf::as_path).chain([Path::new(&self.log)]))?;
-        let request = self.reading.added_to(self.job.request(Job::Identify {}));
+        let request = self.reading.added_to(self.job.request(Job::Identify {})?);
         self.output.reply(&jobs::run_on_log(&request, &jobs::load(&self.specs)?, &self.log)?)
     }
 }

@@ -21,7 +21,7 @@ pub struct Odds {
 impl Odds {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
-        let request = self.job.request(Job::Odds {});
+        let request = self.job.request(Job::Odds {})?;
         self.output.reply(&jobs::run(&request, &jobs::load([&self.spec])?)?)
     }
 }

@@ -7,7 +7,7 @@ use fairdraw_spec::json_schema;
 #[command(after_help = "Examples:
   fairdraw schema > fairdraw.schema.json")]
 pub struct Schema {
-    /// Print the schema of what --json prints instead
+    /// Print the schema of the reports that --json prints instead
     #[arg(long)]
     results: bool,
 }

@@ -30,7 +30,7 @@ impl Simulate {
         let subjects = jobs::load([&self.spec])?;
         let picture = self.picture.options(&self.output);
         let reply = self.seed.using(|seed| {
-            let request = self.job.request(Job::Simulate { draws: self.n, seed });
+            let request = self.job.request(Job::Simulate { draws: self.n, seed })?;
             jobs::run(&Request { picture, ..request }, &subjects)
         })?;
         self.output.reply(&reply)

@@ -23,7 +23,7 @@ impl Spawn {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
         let subjects = jobs::load([&self.spec])?;
-        let spawn = |seed| jobs::run(&self.setting.request(Job::Spawn { seed }), &subjects);
+        let spawn = |seed| jobs::run(&self.setting.request(Job::Spawn { seed })?, &subjects);
         self.output.reply(&self.seed.using(spawn)?)
     }
 }

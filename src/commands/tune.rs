@@ -37,7 +37,7 @@ impl Tune {
                 "--write needs a TOML or JSON file; send the output to a new one instead".into()
             );
         }
-        let request = self.job.request(Job::Tune { vary: self.vary, goals: self.goals });
+        let request = self.job.request(Job::Tune { vary: self.vary, goals: self.goals })?;
         let reply = jobs::run(&request, &[jobs::subject(spec)])?;
         match reply.spec() {
             Some(tuned) if self.write && reply.is_yes() => {

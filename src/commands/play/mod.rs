@@ -36,7 +36,7 @@ impl Play {
     pub fn run(self) -> Ending {
         self.setting.refuse_drop()?;
         let spec = Spec::load(&self.spec)?;
-        let level = spec.level(&spec.tree_for(&self.setting.setting())?)?;
+        let level = spec.level(&spec.tree_for(&self.setting.setting()?)?)?;
         if !std::io::stdout().is_terminal() {
             return Err("play needs a terminal; `fairdraw spawn` prints a level instead".into());
         }
