@@ -26,6 +26,7 @@ class Reply:
     def render(self, format: str) -> str: ...
 
 class Loaded:
+    def label(self, name: str) -> str: ...
     name: str
     text: str
     items: list[str]

@@ -19,12 +19,15 @@ class Answer(float):
     method: Literal["exact", "simulated"]
     #: At 95%, for a simulated value.
     interval: tuple[float, float] | None
+    #: The chance of each value, where a whole distribution was asked for. The float is its mean.
+    distribution: dict[float, float] | None
 
     @classmethod
     def _of(cls, data: dict[str, Any]) -> "Answer":
         answer = cls(math.nan if data["value"] is None else data["value"])
         answer.method = data["method"]
         answer.interval = data["interval"] and (data["interval"][0], data["interval"][1])
+        answer.distribution = dict(data["distribution"]) if "distribution" in data else None
         return answer
 
 
@@ -42,7 +45,9 @@ class Report:
 
     @cached_property
     def _data(self) -> Any:
-        return json.loads(self._render("json"))
+        data = json.loads(self._render("json"))
+        # Questions are answered in a list, and are asked here one at a time.
+        return data[0] if isinstance(data, list) else data
 
     @cached_property
     def _tables(self) -> Any:

@@ -45,7 +45,11 @@ class Rule:
 
     def ask(self, question: str, effort: float | None = None) -> Answer:
         """Answers a question such as "P(drought(I) > 12)": exactly, or else by simulation."""
-        return Answer._of(run("ask", [self], questions=[question], effort=effort)._data[0])
+        return Answer._of(run("ask", [self], questions=[question], effort=effort)._data)
+
+    def distribution(self, quantity: str, effort: float | None = None) -> Report:
+        """The whole distribution of something that varies, such as "wait(I)", with its chart."""
+        return run("ask", [self], questions=[quantity], effort=effort)
 
     def analyze(
         self, items: Sequence[object] = (), order: int = 1, effort: float | None = None

@@ -29,6 +29,10 @@ class Spec(Rule):
         """Its TOML or JSON."""
         return self._handle.text
 
+    def label(self, name: str) -> str:
+        """The catalog's label for an item or a table, or else its name."""
+        return self._handle.label(name)
+
     def __repr__(self) -> str:
         return f"<Spec {self._handle.name!r}>"
 

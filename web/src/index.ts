@@ -51,7 +51,7 @@ class Spec extends PlayableSpec {
 
   constructor(source: string | object, readonly name: string) {
     super(native, source);
-    this.source = /^[\w-]+$/.test(this.text) ? JSON.stringify({ preset: this.text }) : this.text;
+    this.source = native.text("spec_text", this.pointer);
   }
 
   /** Answers a question such as "P(drought(I) > 12)": exactly, or else by simulation. */
@@ -61,6 +61,11 @@ class Spec extends PlayableSpec {
       value: asked.value === "inf" ? Infinity : asked.value,
       text: text.trim(),
     }));
+  }
+
+  /** The whole distribution of something that varies, such as "wait(I)", with its table and chart. */
+  distribution(quantity: string, given?: Results.Given): Results.Report<[Data.Asked]> {
+    return run({ job: "ask", questions: [quantity] }, [this], given);
   }
 
   analyze(options?: Results.PictureOptions): Results.Report<Data.Picture> {
@@ -112,9 +117,9 @@ class Spec extends PlayableSpec {
   }
 }
 
-/** Loads a spec from an object, TOML or JSON text, or a preset's name. `name` is for reports. */
+/** Loads a spec from an object, TOML or JSON text, a preset's name, dice or a chance. `name` is for reports. */
 export function load(source: string | object, name?: string): Spec {
-  return new Spec(source, name ?? (typeof source === "string" && /^[\w-]+$/.test(source) ? source : "spec"));
+  return new Spec(source, name ?? (typeof source === "string" && /^[^={\n]+$/.test(source) ? source : "spec"));
 }
 
 /** Specs side by side, each against the first. */

@@ -64,6 +64,11 @@ export class Spec extends Handle {
     this.items = Array.from({ length }, (_, item) => native.read(native.pointer("spec_item", this.pointer, item)));
   }
 
+  /** The catalog's label for an item or a table, or else its name. */
+  label(name: string): string {
+    return this.native.text("spec_label", this.pointer, name);
+  }
+
   /** The same spec, seed and stream give the same draws everywhere. */
   randomizer(seed: Seed, stream?: Stream, setting?: Setting): Randomizer {
     return new Randomizer(this.native, this.#create("randomizer", seed, stream, setting), this.items);

@@ -165,10 +165,10 @@ FdStatus fd_peek(FdRandomizer *randomizer, uint32_t *out, size_t count);
 // Each item's exact chance on the next draw. `capacity` is at least the number of items.
 FdStatus fd_odds(FdRandomizer *randomizer, double *out, size_t capacity);
 
-// The number of rolls in a drop, at most.
+// The most things that a drop can give, under the present inputs.
 FdStatus fd_drop_size(const FdRandomizer *randomizer, const char *drop, size_t *out);
 
-// Rolls a drop, and writes how many rolls it made to `count`. `capacity` is at least its size.
+// Rolls a drop, and writes how many things it gave to `count`. `capacity` is at least its size.
 FdStatus fd_roll(FdRandomizer *randomizer,
                  const char *drop,
                  FdRoll *out,
@@ -245,8 +245,17 @@ FdStatus fd_spawner_save(const FdSpawner *spawner, char **out);
 // As `fd_load`.
 FdStatus fd_spawner_load(FdSpawner *spawner, const char *save, char **changes);
 
-// Loads TOML, JSON, or a preset by its name.
+// Loads TOML, JSON, a preset by its name, dice such as "2d6+1", or a chance such as "5%".
 FdStatus fd_spec_parse(const char *source, FdSpec **out);
+
+// Loads a TOML or JSON file, with the files that it includes.
+FdStatus fd_spec_load(const char *path, FdSpec **out);
+
+// Its TOML or JSON, in one piece. Free it with `fd_string_free`.
+FdStatus fd_spec_text(const FdSpec *spec, char **out);
+
+// The catalog's label for an item or a table, or else its name. Free it with `fd_string_free`.
+FdStatus fd_spec_label(const FdSpec *spec, const char *name, char **out);
 
 void fd_spec_free(FdSpec *spec);
 

@@ -4,7 +4,7 @@ use crate::boundary::{
 use crate::counters::Listing;
 use crate::setup::FdSetup;
 use crate::spec::FdSpec;
-use fairdraw_spec::{Error, Player, Spec};
+use fairdraw_spec::{Error, Player, Spec, drop_size};
 use std::ffi::c_char;
 use std::sync::Arc;
 
@@ -129,7 +129,7 @@ pub unsafe extern "C" fn fd_odds(
     })
 }
 
-/// The number of rolls in a drop, at most.
+/// The most things that a drop can give, under the present inputs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_drop_size(
     randomizer: Option<&FdRandomizer>,
@@ -138,12 +138,12 @@ pub unsafe extern "C" fn fd_drop_size(
 ) -> FdStatus {
     guard(|| {
         require!(randomizer, out);
-        *out = randomizer.spec.drop_size(unsafe { text(drop, "drop") }?)?;
+        *out = drop_size(randomizer.player.rule(), unsafe { text(drop, "drop") }?)?;
         Ok(())
     })
 }
 
-/// Rolls a drop, and writes how many rolls it made to `count`. `capacity` is at least its size.
+/// Rolls a drop, and writes how many things it gave to `count`. `capacity` is at least its size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_roll(
     randomizer: Option<&mut FdRandomizer>,
@@ -155,7 +155,7 @@ pub unsafe extern "C" fn fd_roll(
     guard(|| {
         require!(randomizer, count);
         let drop = unsafe { text(drop, "drop") }?;
-        let places = unsafe { room(out, capacity, randomizer.spec.drop_size(drop)?) }?;
+        let places = unsafe { room(out, capacity, drop_size(randomizer.player.rule(), drop)?) }?;
         let rolls = randomizer.player.roll_indices(drop).into_iter().flatten();
         *count = 0;
         for (place, (item, quantity)) in places.iter_mut().zip(rolls) {

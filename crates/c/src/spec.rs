@@ -1,4 +1,4 @@
-use crate::boundary::{FdStatus, bad_argument, guard, require, text};
+use crate::boundary::{FdStatus, bad_argument, guard, owned, require, text};
 use fairdraw_spec::{Error, ErrorKind, Spec};
 use std::ffi::{CString, c_char};
 use std::sync::Arc;
@@ -9,7 +9,19 @@ pub struct FdSpec {
     items: Vec<CString>,
 }
 
-/// Loads TOML, JSON, or a preset by its name.
+impl FdSpec {
+    fn boxed(spec: Spec) -> Result<*mut Self, Error> {
+        let mut items = Vec::new();
+        for item in spec.names().items() {
+            let problem = "an item's name holds a NUL, which C cannot carry";
+            let name = CString::new(item.as_str());
+            items.push(name.map_err(|_| Error::new(problem).of_kind(ErrorKind::Spec))?);
+        }
+        Ok(Box::into_raw(Box::new(Self { spec: spec.into(), items })))
+    }
+}
+
+/// Loads TOML, JSON, a preset by its name, dice such as "2d6+1", or a chance such as "5%".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_spec_parse(
     source: *const c_char,
@@ -17,14 +29,45 @@ pub unsafe extern "C" fn fd_spec_parse(
 ) -> FdStatus {
     guard(|| {
         require!(out);
-        let spec = Spec::parse(unsafe { text(source, "source") }?)?;
-        let mut items = Vec::new();
-        for item in spec.names().items() {
-            let problem = "an item's name holds a NUL, which C cannot carry";
-            let name = CString::new(item.as_str());
-            items.push(name.map_err(|_| Error::new(problem).of_kind(ErrorKind::Spec))?);
-        }
-        *out = Box::into_raw(Box::new(FdSpec { spec: spec.into(), items }));
+        *out = FdSpec::boxed(Spec::parse(unsafe { text(source, "source") }?)?)?;
+        Ok(())
+    })
+}
+
+/// Loads a TOML or JSON file, with the files that it includes.
+#[cfg(not(target_os = "unknown"))]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_spec_load(
+    path: *const c_char,
+    out: Option<&mut *mut FdSpec>,
+) -> FdStatus {
+    guard(|| {
+        require!(out);
+        *out = FdSpec::boxed(Spec::load(unsafe { text(path, "path") }?)?)?;
+        Ok(())
+    })
+}
+
+/// Its TOML or JSON, in one piece. Free it with `fd_string_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spec_text(spec: Option<&FdSpec>, out: Option<&mut *mut c_char>) -> FdStatus {
+    guard(|| {
+        require!(spec, out);
+        *out = owned(spec.spec.whole_text()?);
+        Ok(())
+    })
+}
+
+/// The catalog's label for an item or a table, or else its name. Free it with `fd_string_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_spec_label(
+    spec: Option<&FdSpec>,
+    name: *const c_char,
+    out: Option<&mut *mut c_char>,
+) -> FdStatus {
+    guard(|| {
+        require!(spec, out);
+        *out = owned(spec.spec.label(unsafe { text(name, "name") }?)?.into());
         Ok(())
     })
 }

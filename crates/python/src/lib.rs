@@ -116,10 +116,15 @@ impl Loaded {
         self.spec.text()
     }
 
+    fn label(&self, name: &str) -> PyResult<&str> {
+        self.spec.label(name).map_err(raised)
+    }
+
     fn __reduce__<'py>(
         this: &Bound<'py, Self>,
-    ) -> (Bound<'py, pyo3::types::PyType>, (String, String)) {
-        (this.get_type(), (this.get().name().into(), this.get().text().into()))
+    ) -> PyResult<(Bound<'py, pyo3::types::PyType>, (String, String))> {
+        let text = this.get().spec.whole_text().map_err(raised)?;
+        Ok((this.get_type(), (this.get().name().into(), text)))
     }
 }
 

@@ -162,6 +162,12 @@ namespace Fairdraw
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fd_spec_parse(byte[] @source, out IntPtr @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fd_spec_load(byte[] @path, out IntPtr @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fd_spec_text(Handle @spec, out IntPtr @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fd_spec_label(Handle @spec, byte[] @name, out IntPtr @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void fd_spec_free(IntPtr @spec);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern UIntPtr fd_spec_item_count(Handle @spec);

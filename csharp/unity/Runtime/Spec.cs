@@ -12,10 +12,24 @@ namespace Fairdraw
         /// <summary>The items' names. Draws are positions in this list.</summary>
         public IReadOnlyList<string> Items { get; }
 
-        /// <summary>Loads TOML, JSON, or a preset by its name.</summary>
-        public Spec(string source)
+        /// <summary>Loads TOML, JSON, a preset by its name, dice such as "2d6+1", or a chance such as "5%".</summary>
+        public Spec(string source) : this(Parsed(source)) { }
+
+        /// <summary>Loads a TOML or JSON file, with the files that it includes.</summary>
+        public static Spec Load(string path)
+        {
+            Check(fd_spec_load(Utf8(path), out IntPtr spec));
+            return new Spec(spec);
+        }
+
+        static IntPtr Parsed(string source)
         {
             Check(fd_spec_parse(Utf8(source), out IntPtr spec));
+            return spec;
+        }
+
+        Spec(IntPtr spec)
+        {
             Handle = new Handle(spec, fd_spec_free);
             var items = new string[(int)fd_spec_item_count(Handle)];
             for (int item = 0; item < items.Length; item++)
@@ -24,6 +38,13 @@ namespace Fairdraw
                 items[item] = Read(name);
             }
             Items = items;
+        }
+
+        /// <summary>The catalog's label for an item or a table, or else its name.</summary>
+        public string Label(string name)
+        {
+            Check(fd_spec_label(Handle, Utf8(name), out IntPtr label));
+            return Take(label);
         }
 
         public void Dispose() => Handle.Dispose();
