@@ -202,7 +202,7 @@ fn fit_picks_the_model_that_the_data_supports() {
         ("two-dice.toml", "weights", "rate(7)"),
         ("weather.toml", "Markov chain of order 1", "rate(rain after cloud)"),
         ("gameboy", "Markov chain of order 2", "rate(O)"),
-        ("whack.toml", "bag of 50", "max(drought(type3))"),
+        ("whack-shuffled.toml", "bag of 50", "max(drought(type3))"),
         ("card-deck.toml", "bag of 52", "sd(drought(AS))"),
     ] {
         let fit = fit(

@@ -3,7 +3,6 @@
 use crate::random_specs::Case;
 use crate::shortcuts::compare_shortcuts;
 use crate::*;
-use fairdraw::Save;
 use fairdraw_spec::{KINDS, Player};
 use rayon::prelude::*;
 
@@ -31,10 +30,6 @@ fn after(spec: &Spec, draws: usize) -> Player {
     let mut player = spec.randomizer(draws as u64);
     player.fill_indices(&mut vec![0; draws]);
     player
-}
-
-fn stored(player: &Player) -> Save {
-    serde_json::from_str(&serde_json::to_string(&player.save()).unwrap()).unwrap()
 }
 
 #[test]
@@ -142,7 +137,8 @@ fn an_excluded_item_never_comes_and_can_be_let_back() {
     for (_, text, _) in examples() {
         let spec = spec(&text);
         let mut accepted = 0;
-        for item in spec.names().items() {
+        // A fallback comes when nothing else can, excluded or not.
+        for item in spec.names().items().iter().filter(|&item| spec.json()["fallback"] != *item) {
             for before in (0..6).map(|draws| after(&spec, draws)) {
                 let mut player = before.clone();
                 if spec.set_excluded(&mut player, item, true).is_ok() {

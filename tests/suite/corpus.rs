@@ -9,7 +9,7 @@ fn every_spec() -> Vec<String> {
         .unwrap()
         .map(|file| file.unwrap().file_name().into_string().unwrap());
     let all = files.chain(Preset::ALL.iter().map(|preset| preset.name.into()));
-    all.filter(|name| spec(name).tree().has_top()).collect()
+    all.filter(|name| spec(name).check_drawable().is_ok()).collect()
 }
 
 #[test]
@@ -23,6 +23,17 @@ fn every_answer_is_exact() {
         }
     }
     assert!(rows.len() > 280);
+}
+
+#[test]
+fn every_answer_about_loot_is_exact() {
+    let rows = rows("corpus/loot.tsv");
+    for row in &rows[1..] {
+        let found =
+            exact(&per_drop(&row[0], Some(&row[1][..]).filter(|drop| !drop.is_empty())), &row[2]);
+        assert!(is_close(found, row[3].parse().unwrap(), 1e-8), "{row:?} came out as {found}");
+    }
+    assert!(rows.len() > 100);
 }
 
 #[test]

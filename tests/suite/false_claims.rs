@@ -207,7 +207,7 @@ fn a_comparison_says_what_it_leaves_out() {
     assert_has(&per_draw, "only at their defaults: luck");
     assert_has(
         &run("fairdraw compare old.toml new.toml --drop boss").out,
-        "gold comes 2 at a time",
+        "a drop with any gold has 2, instead of 20 on average and 30 at most",
     );
 }
 

@@ -4,12 +4,16 @@ mod conformance;
 mod corpus;
 mod designing;
 mod docs;
+mod drop_keys;
 mod false_claims;
 mod hardening;
+mod includes;
 mod logs;
 mod loot;
 mod lost_progress;
 mod properties;
+mod questions;
+mod random_drops;
 mod random_specs;
 mod real_logs;
 mod reports;
@@ -35,6 +39,20 @@ fn spec(source: &str) -> Spec {
 
 fn model(source: &str) -> Model {
     Model::of_spec(&spec(source)).unwrap()
+}
+
+fn per_drop(source: &str, drop: Option<&str>) -> Model {
+    Model::of_player("", &spec(source).randomizer(0), drop, &Budget::default()).unwrap()
+}
+
+/// Why a spec is refused, with the place.
+fn refusal(text: &str) -> String {
+    Spec::parse(text).map(|_| text).unwrap_err().to_string()
+}
+
+/// A player's save, after a trip through JSON.
+fn stored(player: &fairdraw_spec::Player) -> fairdraw::Save {
+    serde_json::from_str(&serde_json::to_string(&player.save()).unwrap()).unwrap()
 }
 
 fn exact(model: &Model, question: &str) -> f64 {

@@ -28,7 +28,26 @@ pub fn table(dice: &mut Random, names: &[&str]) -> String {
         |dice: &mut Random, line: String| if dice.chance(1, 3) { line } else { String::new() };
     let first = maybe(dice, format!("first = ['{a}', '{c}']\n"));
     let [x, y, z] = [(); 3].map(|()| dice.below(4));
-    match dice.below(9) {
+    match dice.below(13) {
+        9 => format!("kind = 'bag'\nitems = {items}\neven = true\ngap = {}\n", x / 2 * y),
+        10 => {
+            format!("kind = 'bag'\nitems = {items}\nreset_by = ['{b}']\ngap = {}\n{first}", x / 3)
+        }
+        11 => {
+            let fallback = maybe(dice, format!("fallback = '{c}'\n"));
+            format!(
+                "kind = 'recency'\nitems = {items}\ncooldown = {x}\ngrow = {}\ncap = {}\n{fallback}",
+                y / 2,
+                1 + z / 2
+            )
+        }
+        12 => {
+            let then = maybe(dice, format!("then = '{b}'\n"));
+            format!(
+                "kind = 'sequence'\norder = ['{a}', '{c}', '{}', '{b}']\n{then}",
+                names[x as usize % 3]
+            )
+        }
         0 => format!("kind = 'weighted'\nitems = {items}\n"),
         1 | 2 => format!("kind = 'bag'\nitems = {items}\nrefill_at = {}\n{first}", x / 2 * y),
         3 => format!(
@@ -114,6 +133,8 @@ impl Case {
             format!("rate({x}|{table})"),
             format!("rate({y} after {x})"),
             format!("rate({x} after {table}, any)"),
+            format!("rate({x} & {table} after {y}|({x} & {y}))"),
+            format!("mean(count({y}, 3)) + rate({x}) / 2"),
         ];
         let mut quantities = vec![
             format!("drought({x})"),
@@ -124,6 +145,10 @@ impl Case {
             format!("count({x}|{table}, 6)"),
             format!("longest_drought({y}, 7)"),
             "collect(all)".into(),
+            format!("amount({y}|({x} & {table}))"),
+            "worth(3)".into(),
+            format!("collect(2 * {x}|1 * {table})"),
+            format!("wait({x}) then wait({y}, 2)"),
         ];
         if self.drop.is_none() {
             questions.push("repeat()".into());
@@ -134,6 +159,7 @@ impl Case {
             questions.extend(["= 2", "> 3", "= 700"].map(|event| format!("P({quantity} {event})")));
             questions.push(format!("quantile({quantity}, 87.3%)"));
         }
+        questions.push(format!("mode(count({y}, 5))"));
         questions
     }
 }
@@ -194,11 +220,25 @@ fn any_table(dice: &mut Random, names: &[&str]) -> String {
 /// A spec with an input, and perhaps a nested table and a drop. It may be invalid.
 pub fn rich_spec(dice: &mut Random) -> String {
     let mut text = String::from("inputs.luck = { default = 0, min = 0, max = 2 }\n");
+    text += "catalog = { a.value = 0.5, b.value = 3 }\n";
     let is_nested = dice.chance(1, 2);
-    let has_drop = dice.chance(1, 3);
+    let has_drop = dice.chance(1, 2);
     if has_drop {
-        let rolls = if is_nested { "main = 1, inner = 1" } else { "main = 2" };
-        text += &format!("drops.loot = {{ rolls = {{ {rolls} }}, quantities.b = [1, 2] }}\n");
+        const ROLLS: [&str; 7] = [
+            "1",
+            "2",
+            "[0, 2]",
+            "{ chance = '(30 + luck)%', quantity = '1d2' }",
+            "{ times = 2, unique = true }",
+            "{ times = 2, hand = true }",
+            "{ times = 2, guarantee = 'b' }",
+        ];
+        let [first, second] = [(); 2].map(|()| ROLLS[dice.index(ROLLS.len())]);
+        let inner = if is_nested { format!(", inner = {second}") } else { String::new() };
+        text += &format!(
+            "drops.loot = {{ rolls = {{ main = {first}{inner} }}, quantities.b = [1, 2] }}\n"
+        );
+        text += ["blank = 'c'\n", "", ""][dice.index(3)];
     }
     if is_nested {
         // In the last, only the drop leads to the nested table.

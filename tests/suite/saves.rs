@@ -2,13 +2,9 @@
 
 use crate::random_specs::{cases, random};
 use crate::*;
-use fairdraw::{ChangeKind, Dice, MAIN, Save};
+use fairdraw::{ChangeKind, Dice, MAIN};
 use fairdraw_analysis::{Progress, Standing, check_saves};
 use fairdraw_spec::Player;
-
-fn stored(player: &Player) -> Save {
-    serde_json::from_str(&serde_json::to_string(&player.save()).unwrap()).unwrap()
-}
 
 fn under(spec: &Spec, player: &Player) -> Player {
     spec.resume(&stored(player)).unwrap().0
@@ -257,7 +253,7 @@ fn what_check_proves_of_saves_holds_for_real_ones() {
     let progress = |player: &Player| -> Vec<(String, String, i64)> {
         let is_progress = |table: &String| {
             let kind = &serde_json::json!(player.save())["tables"][table]["kind"];
-            kind != "bag"
+            kind != "bag" && kind != "recency"
         };
         let tables = player.counters().into_iter().filter(|(table, _)| is_progress(table));
         tables

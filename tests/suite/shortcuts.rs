@@ -98,7 +98,12 @@ impl Coverage {
 /// A wait that may never end is given up on, but only after millions of draws.
 fn takes_long_to_simulate(model: &Model, question: &str) -> bool {
     let Some((_, quantity)) = question.split_once('(') else { return false };
-    let quantity = quantity.split_inclusive(')').next().unwrap();
+    let mut depth = 0;
+    let ends = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth < 0 || (depth == 0 && ",=>".contains(c))
+    };
+    let quantity = quantity.split(ends).next().unwrap();
     let is_open_ended =
         ["wait", "collect", "drought", "streak"].iter().any(|q| quantity.starts_with(q));
     let mean = || solved(model, &format!("mean({quantity})"))?.value;
@@ -122,6 +127,7 @@ fn under_a_tiny_budget_answers_are_right_or_simulated_with_true_intervals() {
                 continue;
             }
             let answer = penniless.ask(&question).unwrap();
+            let question = question.replace("mode", "quantile");
             match FIGURES.iter().position(|figure| question.starts_with(figure)) {
                 _ if answer.is_exact() => assert_same(answer, expected, &question, case),
                 Some(figure) => coverage[figure].add(answer, expected.value),

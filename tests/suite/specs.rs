@@ -75,7 +75,7 @@ fn errors_point_at_the_place_and_say_what_would_work() {
             "{ \"kind\": \"bag\",\n\"items\": { \"a\": 1, \"a\": 2 } }",
             "loot.toml:2:20: \"a\" is given twice",
         ),
-        (&rules("n + 1", "50%"), "when n = 250000, the counters are still growing"),
+        (&rules("n + 1", "50%"), "when n = 249999, the counters are still growing"),
         (
             &rules("n + 1", "(n + 1) * 40%"),
             "loot.toml:5:10: when n = 2, a chance of 120% is outside",

@@ -1,9 +1,10 @@
-//! `cargo run --release -p fairdraw-bench -- [draws | games | exact | calibrate [LOGS [PART]]]`
+//! `cargo run --release -p fairdraw-bench -- [draws | games | loot | exact | calibrate [LOGS [PART]]]`
 
 mod calibrate;
 mod draws;
 mod exact;
 mod games;
+mod loot;
 
 use fairdraw_spec::Spec;
 use std::time::Instant;
@@ -13,6 +14,7 @@ fn main() {
     match arguments.first().map(String::as_str) {
         Some("draws") => draws::run(),
         Some("games") => games::run(),
+        Some("loot") => loot::run(),
         Some("exact") => exact::run(),
         Some("calibrate") => {
             let logs = arguments.get(1).and_then(|logs| logs.parse().ok()).unwrap_or(2000);
@@ -21,6 +23,7 @@ fn main() {
         _ => {
             draws::run();
             games::run();
+            loot::run();
         }
     }
 }
