@@ -98,6 +98,14 @@ static class Program
         Throws<ObjectDisposedException>(() => player.Save());
     }
 
+    static void IncludesAndLabels()
+    {
+        Spec chest = Spec.Load("corpus/chest.toml");
+        Expect(chest.Label("helm") == "Iron helm" && chest.Label("boots") == "boots", "labels");
+        Expect(new Randomizer(chest, 1).Roll("chest").Length == 3, "an included table");
+        Expect(new Randomizer(new Spec("1d1 + 4"), 1).Roll("main")[0].Quantity == 5, "dice");
+    }
+
     static void PinnedSetup()
     {
         string[] pinned = File.ReadAllLines("corpus/setup.txt");
@@ -191,6 +199,7 @@ static class Program
         }
         foreach (string line in File.ReadLines("corpus/pinned-long.tsv").Skip(1)) PinnedLong(line.Split('\t'));
         Loot();
+        IncludesAndLabels();
         PinnedSetup();
         Changes();
         Level();

@@ -262,3 +262,14 @@ def test_the_effort_decides_what_is_solved():
     assert methods == ["simulated", "exact"]
     with pytest.raises(fairdraw.InputError, match="effort"):
         spec.analyze(effort=-1)
+
+
+def test_includes_labels_and_whole_distributions():
+    chest = fairdraw.load("root/corpus/chest.toml")
+    assert [chest.label("helm"), chest.label("boots")] == ["Iron helm", "boots"]
+    assert chest.ask("mean(worth())") == pytest.approx(12)
+    assert pickle.loads(pickle.dumps(chest)).items == chest.items
+
+    dice = fairdraw.load("2d6")
+    assert dice.ask("worth()").distribution == pytest.approx({total: (6 - abs(total - 7)) / 36 for total in range(2, 13)})
+    assert "It is 7 on average" in str(dice.distribution("worth()"))

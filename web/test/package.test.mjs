@@ -118,6 +118,14 @@ test("streams, inputs and exclusions are as pinned", () => {
   assert.deepEqual(small.load({ kind: "weighted", items: ["a"] }).randomizer(1).counters(), {});
 });
 
+test("dice, labels and whole distributions", () => {
+  assert.equal(small.load(read("specs/wolf.toml")).label("collar"), "Spiked collar");
+  assert.equal(full.load("1/512").ask("median(wait(hit))").value, 355);
+  const report = full.load("1d4").distribution("worth()");
+  assert.deepEqual(report.data[0].distribution, [1, 2, 3, 4].map((value) => [value, 0.25]));
+  assert.throws(() => full.load(read("corpus/chest.toml")), /include/);
+});
+
 test("the effort decides what is solved, and a report is written when it is read", () => {
   const spec = full.load("tgm2");
   assert.deepEqual([1e-6, 1].map((effort) => spec.ask("rate(I after J)", { effort }).method), ["simulated", "exact"]);

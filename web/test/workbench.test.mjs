@@ -41,6 +41,14 @@ test("editing a spec shows the right figures, and a broken one is marked in plac
   assert.equal(await page.textContent("#backdrop mark"), "itmes = { sword = 1 }");
 });
 
+test("a monster's drop is analysed, and its worth charted", async (t) => {
+  const page = await open(t, { spec: example("wolf") });
+  await sees(page, "#analysis tr", /hide\s*40%/);
+  await page.fill("#question", "worth()");
+  await click(page, "Ask");
+  await sees(page, "#answer", "on average");
+});
+
 test("sliders change the text and the charts, and the URL keeps the design", async (t) => {
   const page = await open(t, { spec: example("banner") });
   const curve = () => page.locator("#analysis polyline").first().getAttribute("points");

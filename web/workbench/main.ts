@@ -149,7 +149,14 @@ function onSubmit(form: string, act: (button: string) => unknown): void {
 onSubmit("#examine", examine);
 onSubmit("#ask", async () => {
   const { value, placeholder } = find("#question");
-  find("#answer").replaceChildren(await work("ask", named(), value || placeholder, given()).then(({ text }) => text, complaint));
+  const question = value || placeholder;
+  try {
+    const answer = await work("ask", named(), question, given());
+    if (answer.distribution) await show(find("#answer"), work("distribution", named(), question, given()));
+    else find("#answer").replaceChildren(answer.text);
+  } catch (error) {
+    find("#answer").replaceChildren(complaint(error));
+  }
 });
 onSubmit("#tune", () => {
   const vary = new FormData(find<HTMLFormElement>("#tune")).getAll("vary") as string[];

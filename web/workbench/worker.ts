@@ -24,6 +24,7 @@ const jobs = {
   edit: (design: Named, path: string, value: number) => using(design, (spec) => spec.edited(path, value)),
   analyze: (design: Named, given: Given) => using(design, (spec) => formats(spec.analyze(given), "fragment", "html")),
   ask: (design: Named, question: string, given: Given) => using(design, (spec) => spec.ask(question, given)),
+  distribution: (design: Named, quantity: string, given: Given) => using(design, (spec) => formats(spec.distribution(quantity, given), "fragment")),
   check: (design: Named, given: Given) => using(design, (spec) => formats(spec.check(given), "fragment")),
   tune: (design: Named, vary: string[], goals: string[], given: Given) => using(design, (spec) => formats(spec.tune(vary, goals, given), "fragment", "data")),
   odds: (design: Named, given: Given) => using(design, (spec) => formats(spec.odds(given), "fragment")),

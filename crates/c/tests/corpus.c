@@ -156,6 +156,21 @@ static void pinned_setup(void) {
   free(text);
 }
 
+static void includes_and_labels(void) {
+  FdSpec *loaded, *whole;
+  char *text, *label;
+  OK(fd_spec_load("corpus/chest.toml", &loaded));
+  OK(fd_spec_text(loaded, &text));
+  OK(fd_spec_parse(text, &whole));
+  OK(fd_spec_label(whole, "helm", &label));
+  assert(strcmp(label, "Iron helm") == 0 && fd_spec_item_count(whole) == 3);
+  fd_string_free(text);
+  fd_string_free(label);
+  fd_spec_free(loaded);
+  fd_spec_free(whole);
+  assert(fd_spec_load("corpus/missing.toml", &loaded) != FD_STATUS_OK && strstr(fd_error(), "missing.toml"));
+}
+
 int main(void) {
   char *line = NULL;
   size_t capacity = 0;
@@ -167,6 +182,7 @@ int main(void) {
   bad_arguments();
   changes_as_data();
   pinned_setup();
+  includes_and_labels();
   assert(rows > 20);
   printf("C: %d passed, 0 failed\n", rows);
   return 0;
