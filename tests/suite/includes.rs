@@ -62,3 +62,12 @@ fn a_fault_is_shown_in_the_file_that_holds_it() {
     }
     assert_has(&refusal("include = ['shared.toml']"), "this spec has no folder");
 }
+
+#[test]
+fn a_slip_for_an_included_table_is_refused() {
+    let run = folder(&[
+        ("shared.toml", SHARED),
+        ("boss.toml", "include = ['shared.toml']\ndrops.boss.rolls.gears = 2"),
+    ]);
+    assert_has(&run("fairdraw draw boss.toml").err, "did you mean the table \"gear\"?");
+}

@@ -172,3 +172,52 @@ fn a_bare_quantity_gives_its_whole_distribution() {
         assert_answer(&model, &format!("P({quantity} = {})", likeliest.0), highest);
     }
 }
+
+#[test]
+fn gains_and_losses_that_cancel_leave_no_rounding() {
+    let dice = model("2d6-7");
+    assert_eq!(dice.ask("mean(worth())").unwrap().value, Some(0.0));
+    assert_answer(&dice, "sd(worth()) / mean(worth())", f64::NAN);
+    let bet = "kind = 'weighted'
+items = { win = '10%', lose = '30%', push = '60%' }
+catalog = { win.value = 3, lose.value = -1 }";
+    assert_eq!(standing(bet, "mean(worth()) = 0"), Standing::Proved);
+    assert_ne!(standing(bet, "1 / mean(worth()) = 0"), Standing::Proved);
+}
+
+#[test]
+fn a_value_is_tuned_through_zero() {
+    let run = folder(&[(
+        "bet.toml",
+        "kind = 'weighted'\nitems = { win = 1, lose = 9 }\ncatalog = { win.value = 5, lose.value = -1 }",
+    )]);
+    for (goal, expected) in [("0.05", "lose.value = -0.5 "), ("2.3", "lose.value = 2 ")] {
+        let command = "fairdraw tune bet.toml --vary catalog.lose.value";
+        assert_has(&run(&format!("{command} --goal 'mean(worth()) = {goal}'")).out, expected);
+    }
+}
+
+#[test]
+fn a_big_quantity_of_a_cheap_item_does_not_widen_an_interval() {
+    let model = model(
+        "drops.d.rolls = { gold = { quantity = [1, 50000] }, gem = '50%' }
+catalog = { gold.value = 0.01, gem.value = 400 }",
+    );
+    let simulated = model.with_budget(&Budget::of_seconds(1e-6).unwrap());
+    let [low, high] = simulated.ask("mean(worth())").unwrap().interval.unwrap();
+    assert!(low < 450.005 && 450.005 < high && high - low < 45.0, "{low} to {high}");
+}
+
+#[test]
+fn slips_are_refused_with_what_would_work() {
+    let table = "tables.t = { kind = 'weighted', items = { a = 3, b = 1 } }";
+    for (keys, expected) in [
+        ("drops.d.rolls.t = { times = 2, guarantee = { of = 'b', from = 'a' } }", "never gives"),
+        ("drops.d.rolls = { t = 1, h = '1 in 8' }", "write \"1/8\""),
+        ("drops.d.rolls.t.quantity = '5-2'", "write [2, 5]"),
+        ("drops.d.rolls.t = 1\ncatalog.a = 4", "{ value = 4 }"),
+        ("kind = 'recency'\nitems = ['t', 'c']\ngrow = -1\ncap = 2", "spec:3:8"),
+    ] {
+        assert_has(&Spec::parse(&format!("{keys}\n{table}")).unwrap_err().to_string(), expected);
+    }
+}

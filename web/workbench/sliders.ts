@@ -18,8 +18,8 @@ interface Scale {
 /** Room to triple a number, or to halve it many times. */
 function range({ value, unit }: Knob): Pick<Scale, "min" | "max" | "step"> {
   if (unit === "whole") return { min: Math.min(0, 2 * value), max: Math.max(10, 2 * Math.abs(value)), step: 1 };
-  const max = unit === "chance" ? Math.min(1, 4 * value || 0.2) : 4 * value || 10;
-  return { min: 0, max, step: 10 ** Math.floor(Math.log10(max / 40)) };
+  const max = unit === "chance" ? Math.min(1, 4 * value || 0.2) : 4 * Math.abs(value) || 10;
+  return { min: value < 0 ? -max : 0, max, step: 10 ** Math.floor(Math.log10(max / 40)) };
 }
 
 function slider({ label, value, min, max, step, show, onMove }: Scale): HTMLElement {

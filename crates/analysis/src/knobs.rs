@@ -69,6 +69,13 @@ impl Knobs {
             values[place] = match self.list[place].unit {
                 Unit::Whole => value + step,
                 Unit::Weight => shift(value.ln(), self.list[place].value.max(1e-3).ln()),
+                Unit::Value => {
+                    // Straight through 0, and like a logarithm far from it.
+                    let scale = Some(self.list[place].value.abs())
+                        .filter(|&size| size > 0.0)
+                        .unwrap_or(1.0);
+                    scale * ((value / scale).asinh() + step).clamp(-REACH, REACH).sinh()
+                }
                 Unit::Chance => 1.0 / (1.0 + 1.0 / shift((value / (1.0 - value)).ln(), 0.0)),
             };
         }

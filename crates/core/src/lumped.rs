@@ -169,36 +169,37 @@ impl Lumped {
         }
     }
 
-    /// The most that one draw, or one roll, can give.
-    pub fn most_amount(&self) -> u64 {
-        let mut most = BTreeMap::new();
+    /// The most that one draw, or one roll, can be worth, if each thing is worth the `value` of a
+    /// label on its way.
+    pub fn most_worth(&self, value: impl Fn(u32) -> f64) -> f64 {
+        // For each table and drop: the most things that it gives at once, and their most worth.
+        let mut most: BTreeMap<Link, [f64; 2]> = BTreeMap::new();
+        let through = |target: Target, most: &BTreeMap<Link, [f64; 2]>| {
+            let own =
+                target.quantity.map_or(1, |count| self.drops.quantities[count as usize].most());
+            let [things, worth] = most.get(&target.next).copied().unwrap_or([1.0, 0.0]);
+            [things, worth.max(things * value(target.label))].map(|most| most * own as f64)
+        };
         for &link in &self.order {
-            let through = |target: Target| {
-                let own =
-                    target.quantity.map_or(1, |count| self.drops.quantities[count as usize].most());
-                own.saturating_mul(*most.get(&target.next).unwrap_or(&1))
-            };
-            let own = match link {
-                Link::Drop(drop) => {
-                    let drop = &self.drops.all[drop as usize];
-                    let of_roll = |roll: &LinkedRoll| {
-                        let each = roll.quantity.as_ref().map_or(1, Count::most);
-                        roll.targets().map(through).fold(1, u64::max).saturating_mul(each)
-                    };
-                    let each = drop.quantities.values().map(Count::most).fold(1, u64::max);
-                    drop.rolls.iter().map(of_roll).fold(1, u64::max).saturating_mul(each)
+            let mut own = [1.0, 0.0];
+            let mut admit = |target: Target, factor: u64| {
+                for (own, found) in own.iter_mut().zip(through(target, &most)) {
+                    *own = f64::max(*own, found * factor as f64);
                 }
-                Link::Table(table) => self.tables[table as usize]
-                    .items()
-                    .iter()
-                    .copied()
-                    .map(through)
-                    .fold(1, u64::max),
-                Link::Item(_) => 1,
             };
+            if let Link::Drop(drop) = link {
+                let drop = &self.drops.all[drop as usize];
+                let of_items = drop.quantities.values().map(Count::most).fold(1, u64::max);
+                for roll in &drop.rolls {
+                    let each = roll.quantity.as_ref().map_or(1, Count::most);
+                    roll.targets().for_each(|target| admit(target, each.saturating_mul(of_items)));
+                }
+            } else {
+                self.onward(link).into_iter().for_each(|target| admit(target, 1));
+            }
             most.insert(link, own);
         }
-        most.into_values().fold(1, u64::max)
+        through(self.root, &most)[1]
     }
 
     /// Where its drop starts, unless it makes plain draws.

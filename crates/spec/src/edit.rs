@@ -36,6 +36,8 @@ pub enum Unit {
     Chance,
     /// Any number from 0 up.
     Weight,
+    /// Any number, such as what an item is worth.
+    Value,
     /// A whole number.
     Whole,
 }
@@ -46,8 +48,8 @@ impl Knob {
         let rounded = |value: f64| format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
         match self.unit {
             Unit::Chance => format!("{}%", rounded(value * 100.0)),
-            Unit::Weight if value >= 1e15 => format!("{:e}", rounded(value)),
-            Unit::Weight => rounded(value).to_string(),
+            Unit::Weight | Unit::Value if value.abs() >= 1e15 => format!("{:e}", rounded(value)),
+            Unit::Weight | Unit::Value => (rounded(value) + 0.0).to_string(),
             Unit::Whole => (value.round() as i64).to_string(),
         }
     }
@@ -70,14 +72,28 @@ impl Spec {
                     format!("{path:?} is given twice")
                 }
                 Some(knob) => return Ok(knob.clone()),
-                None => format!(
-                    "no number is written at {path:?}; {}",
-                    advice(path, all.iter().map(|k| &k.path))
-                ),
+                None => self.no_knob(path, &all),
             };
             Err(Error::new(problem).in_file(self.name()))
         };
         paths.iter().map(AsRef::as_ref).enumerate().map(find).collect()
+    }
+
+    fn no_knob(&self, path: &str, all: &[Knob]) -> String {
+        let holds = |source: &&Source| {
+            path.split('.').try_fold(&source.root, |node, key| node.child(key)).is_some()
+        };
+        if let Some(Source { name, .. }) = self.source.included.iter().find(holds) {
+            return format!("{path:?} is in {name}, and only a spec's own numbers can be varied");
+        }
+        // A short form has its number in place of the keys.
+        let short = all.iter().filter(|knob| path.starts_with(&format!("{}.", knob.path)));
+        let near = Vec::from_iter(short.map(|knob| &knob.path));
+        let advice = match near[..] {
+            [short] => format!("did you mean {short:?}?"),
+            _ => advice(path, all.iter().map(|knob| &knob.path)),
+        };
+        format!("no number is written at {path:?}; {advice}")
     }
 
     /// A copy in which these numbers can vary, and those that are left to vary. Chances must total
@@ -165,6 +181,7 @@ impl From<Role> for Unit {
         match role {
             Role::Chance | Role::Share => Self::Chance,
             Role::Weight => Self::Weight,
+            Role::Value => Self::Value,
             Role::Whole => Self::Whole,
         }
     }

@@ -50,6 +50,7 @@ keys! {
         pub sheet: Option<String>,
     }
 
+    #[serde(expecting = "keys in braces, such as { value = 4 }")]
     pub struct CatalogEntry {
         /// Its name for players.
         pub label: Option<String>,
@@ -105,6 +106,8 @@ pub struct File {
     pub top: Option<TableSpec>,
     pub tables: Vec<(String, TableSpec)>,
     pub extras: Extras,
+    /// Included tables that were left out, as nothing draws from them.
+    pub spare_tables: Vec<String>,
 }
 
 /// The keys of [`Extras`]. The first is for editors, and is never suggested.
@@ -136,7 +139,8 @@ impl File {
             Ok((name, table))
         };
         let tables = std::mem::take(&mut extras.tables).into_iter().map(table);
-        Ok(Self { top, tables: tables.collect::<Result<_, Error>>()?, extras })
+        let tables = tables.collect::<Result<_, Error>>()?;
+        Ok(Self { top, tables, extras, spare_tables: Vec::new() })
     }
 
     /// Every drop with the keys that lead to it: those among the tables too.

@@ -1,4 +1,5 @@
 use crate::file::File;
+use crate::include::Merged;
 use crate::question::{Claim, Names};
 use crate::source::{self, Source, in_spec};
 use crate::text::advice;
@@ -41,8 +42,8 @@ impl Spec {
     }
 
     pub(crate) fn of_source(source: Source) -> Result<Self, Error> {
-        let keys = include::merged(&source)?;
-        let (variants, promises) = check(keys).map_err(|error| source.locate(error))?;
+        let merged = include::merged(&source)?;
+        let (variants, promises) = check(merged).map_err(|error| source.locate(error))?;
         Ok(Self { source: source.into(), tree: variants.base(), variants, promises })
     }
 
@@ -78,9 +79,12 @@ impl Spec {
             if let Some(spec) = Self::typed(&name) {
                 return spec;
             }
-            if path.extension().is_none() {
+            if path.extension().is_none() || name.parse::<f64>().is_ok() {
                 let advice = advice(&name, Preset::ALL.iter().map(|preset| preset.name));
-                let problem = format!("there is no file or preset {name:?}; {advice}");
+                let problem = format!(
+                    "there is no file or preset {name:?}; {advice} (dice are written like \
+                     2d6+1 or 4d6kh3, and a chance like 5% or 1/512)"
+                );
                 return Err(Error::new(problem).of_kind(ErrorKind::Spec));
             }
         }
@@ -174,7 +178,7 @@ impl Spec {
 
     /// The spec as JSON, however it was written, with all that it includes.
     pub fn json(&self) -> Value {
-        include::merged(&self.source).expect("it has been merged before")
+        include::merged(&self.source).expect("it has been merged before").keys
     }
 
     /// The TOML or JSON. A sheet has been turned into TOML.
@@ -213,8 +217,8 @@ pub fn unknown_drop<'a>(name: &str, known: impl IntoIterator<Item = &'a String>)
 
 type Checked = (Arc<Variants>, Vec<(String, Claim)>);
 
-fn check(keys: Value) -> Result<Checked, fairdraw::Error> {
-    let file = File::read(keys)?;
+fn check(Merged { keys, spare_tables }: Merged) -> Result<Checked, fairdraw::Error> {
+    let file = File { spare_tables, ..File::read(keys)? };
     let tree = build::tree(&file, &inputs::defaults(&file.extras.inputs)?, None)?;
     if let Some(spawner) = &file.extras.spawner {
         let level = build::level(spawner, &file.extras, &Arc::new(tree.clone()));

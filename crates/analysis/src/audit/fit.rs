@@ -93,7 +93,7 @@ pub fn fit_numbers(
         Likelihood { knobs, smooth, log, situation, options, budget, progress }.maximise()?;
 
     let short = |(knob, &value): (&Knob, &f64)| {
-        let has_vanished = value < VANISHED && knob.unit != Unit::Whole;
+        let has_vanished = value < VANISHED && matches!(knob.unit, Unit::Chance | Unit::Weight);
         knob.format(if has_vanished { 0.0 } else { value }, 4)
     };
     let texts: Vec<String> = knobs.list.iter().zip(&best).map(short).collect();

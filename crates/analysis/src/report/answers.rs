@@ -24,7 +24,7 @@ impl Asked {
             }
             (Some(value), None) => format!("{} ({gloss}exact)", significant(value, 10)),
             (None, _) if self.answer.is_exact() => {
-                "undefined (it does not occur in the long run)".into()
+                "undefined (it does not occur in the long run, or is arithmetic such as 0 / 0)".into()
             }
             (None, _) => "unknown (too big to work out exactly, and simulation cannot tell; more effort may help)".into(),
         };

@@ -143,7 +143,7 @@ fn fitted(
 ) -> Vec<Cell> {
     let write = |number: f64| match unit {
         Unit::Chance => precise_percent(if number < 1e-10 { 0.0 } else { number }),
-        Unit::Weight | Unit::Whole => significant(number, 4),
+        Unit::Weight | Unit::Value | Unit::Whole => significant(number, 4),
     };
     row(path, [value, low, high].map(|number| Cell::number(number, write)))
 }

@@ -19,6 +19,10 @@ impl Rounded {
         if is_scaled && (self.is_faint() || other.is_faint()) {
             return Err(TooBig);
         }
+        if operator == Operator::Over && other.error > 0.0 && other.value.abs() <= other.error {
+            // Not even the divisor's sign is known.
+            return if other.value == 0.0 { Ok(None) } else { Err(TooBig) };
+        }
         if !value.is_finite() {
             let has_overflowed = self.value.is_finite() && other.value.is_normal();
             return if has_overflowed {
@@ -72,7 +76,7 @@ impl Model {
     fn rounded(&self, figure: &Question, value: f64) -> Exact<Rounded> {
         let mut size = if figure.is_whole() || value.is_infinite() { 0.0 } else { value.abs() };
         if let (true, Question::Of(Statistic::Mean, quantity)) = (figure.is_signed(), figure)
-            && self.values()?.by_label.iter().any(|&value| value < 0)
+            && self.values()?.has_losses()
         {
             // Gains and losses cancel in this mean.
             size += self.solve(&Question::Of(Statistic::Sd, quantity.clone()))?.unwrap_or(0.0);

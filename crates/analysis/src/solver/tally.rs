@@ -323,8 +323,10 @@ impl Model {
             return Ok(members.clone());
         }
         let mut members = Vec::new();
+        // Each item may need a chain of its own, where playing shows at once that it comes.
+        let allowance = self.budget.allowance();
         for item in (0..self.item_count()).filter(|&item| Some(item) != self.names.blank()) {
-            if self.can_come(item)? {
+            if (!allowance.is_left() && self.has_been_seen(item)) || self.can_come(item)? {
                 members.push((item.into(), 1));
             }
         }

@@ -18,6 +18,12 @@ pub struct Values {
     pub unit: Unit,
 }
 
+impl Values {
+    pub fn has_losses(&self) -> bool {
+        self.by_label.iter().any(|&value| value < 0)
+    }
+}
+
 /// What 1 stands for in a distribution of whole numbers.
 #[derive(Clone, Debug)]
 pub struct Unit(Ratio);

@@ -74,9 +74,11 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
     /// The top table and then the `ranked` ones, by name.
     fn take_parts(&mut self, ranked: &[usize]) -> Vec<(String, Part<T>)> {
         let mut tables = Vec::from_iter(self.tables.drain(..).map(Some));
-        let named = ranked.iter().filter_map(|&place| tables[place].take());
-        let top = self.top.take().map(|top| (MAIN.into(), top));
-        top.into_iter().chain(named.map(|(name, part)| (name.name(), part))).collect()
+        let mut parts = Vec::from_iter(self.top.take().map(|top| (MAIN.into(), top)));
+        for (name, part) in ranked.iter().filter_map(|&place| tables[place].take()) {
+            parts.push((name.name(), part));
+        }
+        parts
     }
 
     /// The names that a table's entries, or a drop's rolls, lead to.
@@ -138,7 +140,8 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
     fn top_name<'a>(&'a self) -> Result<Option<&'a T>, Error> {
         let Some(top) = &self.top else { return Ok(None) };
         let named = self.tables.iter().map(|(name, part)| (name.name(), part));
-        let parts = Vec::from_iter(named.chain([(MAIN.into(), top)]));
+        let mut parts = Vec::from_iter(named);
+        parts.push((MAIN.into(), top));
         let rolled_top = |drop: &'a DropRule<T>| drop.rolled().find(|name| name.name() == MAIN);
         let within = parts
             .iter()

@@ -177,7 +177,7 @@ impl<'a, T: Ord + Named> Linker<'a, T> {
             let item = match self.links.get(name) {
                 Some(&Link::Item(item)) => check_quantity(count).map(|()| item),
                 Some(_) => Err(Error::new("this is a table; give quantities to its items")),
-                None => Err(Error::new("there is no such item")),
+                None => Err(Error::new("no table or roll gives an item of this name")),
             };
             by_item.insert(item.map_err(|error| error.under(name.name()))?, count.clone());
         }
@@ -199,6 +199,13 @@ impl<'a, T: Ord + Named> Linker<'a, T> {
             bit: self.bits[&guarantee.of[..]],
             from: self.target(&guarantee.from),
         });
+        if let Some(LinkedGuarantee { bit, from }) = guarantee
+            && from.next != self.links[&roll.item]
+            && !self.may_meet(from, bit)
+        {
+            let problem = "what it is made from never gives what it guarantees";
+            return Err(Error::at("guarantee", problem));
+        }
         let mut linked = LinkedRoll {
             times: roll.times.with_chance(&roll.chance).map_err(|error| error.under("chance"))?,
             quantity: roll.quantity.unless_one(),
@@ -214,6 +221,23 @@ impl<'a, T: Ord + Named> Linker<'a, T> {
             linked.unique = Some(self.unique(&linked).map_err(|error| error.under("unique"))?);
         }
         Ok(linked)
+    }
+
+    /// Whether a guarantee's `bit` may be met on the way from `start`. It may within any drop.
+    fn may_meet(&self, start: Target, bit: u64) -> bool {
+        let mut open = Vec::from([start.next]);
+        let mut seen = BTreeSet::new();
+        while let Some(link) = open.pop() {
+            match link {
+                _ if self.tree.target_of(link).guarantees & bit != 0 => return true,
+                Link::Drop(_) => return true,
+                Link::Table(table) if seen.insert(table) => {
+                    open.extend(&self.tree.nodes[table as usize].links);
+                }
+                _ => {}
+            }
+        }
+        false
     }
 
     fn deck_size(&self, roll: &Roll<T>) -> Result<u64, Error> {

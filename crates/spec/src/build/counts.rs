@@ -104,7 +104,12 @@ impl Context<'_> {
         let problem = match (text.split_once('-'), text.parse::<Ratio>()) {
             _ if text.contains('%') => format!("a count holds no %; {USE_CHANCE}"),
             (Some((least, most)), _) if is_numeral(least) && is_numeral(most) => {
-                format!("for a range, write [{}, {}] with no quotes", least.trim(), most.trim())
+                let mut ends = [least.trim(), most.trim()];
+                ends.sort_by_key(|end| end.parse::<u64>().ok());
+                format!("for a range, write [{}] with no quotes", ends.join(", "))
+            }
+            _ if text.contains(" in ") => {
+                format!("for a chance, write {:?}", text.replace(" in ", "/"))
             }
             (_, Ok(number)) if number < Ratio::ZERO => {
                 "a count is a whole number, 0 or more".into()

@@ -150,7 +150,8 @@ pub(super) fn check_slips(file: &File, tree: &Tree<String>) -> Result<(), Error>
         };
         for (name, _) in drop.items().filter(|(name, item)| item.is_none() && mentions[*name] == 1)
         {
-            let mut near = tree.groups().iter().filter(|table| is_one_slip(name, table));
+            let tables = tree.groups().iter().chain(&file.spare_tables);
+            let mut near = tables.filter(|table| is_one_slip(name, table));
             let Some(table) = near.find(is_other) else { continue };
             let problem = format!(
                 "nothing else names {name:?}; did you mean the table {table:?}? If it is an item, \

@@ -9,20 +9,27 @@ use std::collections::{HashMap, HashSet};
 
 const SECTIONS: [&str; 4] = ["tables", "drops", "inputs", "catalog"];
 
+/// A spec with all that it includes.
+pub struct Merged {
+    pub keys: Value,
+    /// The included tables that it has no use for.
+    pub spare_tables: Vec<String>,
+}
+
 /// A file may be shared by many specs, so the tables and catalog entries that this one has no use
 /// for are left out.
-pub fn merged(source: &Source) -> Result<Value, Error> {
+pub fn merged(source: &Source) -> Result<Merged, Error> {
     let mut keys = match source.root.value() {
         Value::Object(keys) if !source.included.is_empty() => keys,
-        alone => return Ok(alone),
+        alone => return Ok(Merged { keys: alone, spare_tables: Vec::new() }),
     };
     keys.shift_remove("include");
     let mut merger = Merger { keys, owners: HashMap::new(), own: &source.name };
     for included in source.included.iter() {
         merger.add(included).map_err(|error| included.locate_here(error))?;
     }
-    merger.leave_out_unused();
-    Ok(merger.keys.into())
+    let spare_tables = merger.leave_out_unused();
+    Ok(Merged { keys: merger.keys.into(), spare_tables })
 }
 
 struct Merger<'a> {
@@ -106,11 +113,15 @@ impl<'a> Merger<'a> {
         Ok(())
     }
 
-    fn leave_out_unused(&mut self) {
+    /// Returns the tables among them.
+    fn leave_out_unused(&mut self) -> Vec<String> {
         let used = self.used_names();
         let is_kept = |section, name: &String| {
             used.contains(name) || !self.owners.contains_key(&(section, name.clone()))
         };
+        let tables =
+            self.keys.get("tables").and_then(Value::as_object).into_iter().flat_map(Map::keys);
+        let spare_tables = tables.filter(|name| !is_kept("tables", name)).cloned().collect();
         for section in ["tables", "catalog"] {
             if let Some(Value::Object(all)) = self.keys.get_mut(section) {
                 all.retain(|name, _| is_kept(section, name));
@@ -121,6 +132,7 @@ impl<'a> Merger<'a> {
         if !is_blank_used && self.owners.contains_key(&("blank", String::new())) {
             self.keys.shift_remove("blank");
         }
+        spare_tables
     }
 
     /// The names in the top table, the drops, the inputs and the spec's own tables, and in all the

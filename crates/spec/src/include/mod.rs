@@ -2,7 +2,7 @@
 
 mod merge;
 
-pub use merge::merged;
+pub use merge::{Merged, merged};
 
 use crate::Error;
 use crate::file::IncludeKeys;

@@ -14,6 +14,7 @@ pub enum Role {
     /// A chance that totals 100% with those beside it.
     Share,
     Weight,
+    Value,
     Whole,
 }
 
@@ -103,9 +104,8 @@ pub enum Count {
 #[serde(transparent)]
 pub struct Signed(pub Term);
 
-/// Tuning keeps a number's sign, and knows only those from 0 up.
 impl Serialize for Signed {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (!self.0.text().starts_with('-')).then_some(Role::Weight).serialize(serializer)
+        Role::Value.serialize(serializer)
     }
 }

@@ -83,7 +83,11 @@ impl Keys {
         let cap = own.and_then(|own| own.cap).or(self.cap);
         let grown = |grow: Option<&Weight>| match (grow, cap) {
             (Some(grow), Some(_)) => {
-                context.value(&grow.0.text()).map_err(|error| error.under("grow"))
+                let grow = context.value(&grow.0.text()).map_err(|error| error.under("grow"))?;
+                if grow < Ratio::ZERO {
+                    return Err(Error::at("grow", "grow is added to a weight, and is 0 or more"));
+                }
+                Ok(grow)
             }
             (Some(grow), None) if grow.0.text() != "0" => {
                 Err(Error::at("grow", "grow needs a cap, which is the most times that it is added"))

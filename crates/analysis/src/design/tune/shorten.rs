@@ -13,7 +13,7 @@ const VANISHED: f64 = 1e-6;
 /// `value` rounded down and up, the nearer first, to more and more digits.
 fn roundings(knob: &Knob, value: f64, fewest_digits: usize) -> impl Iterator<Item = f64> + use<> {
     let shown = if knob.unit == Unit::Chance { 100.0 } else { 1.0 };
-    let magnitude = (value * shown).log10().floor();
+    let magnitude = (value.abs() * shown).log10().floor();
     (fewest_digits..PRECISE).flat_map(move |digits| {
         let unit = 10f64.powf(magnitude + 1.0 - digits as f64) / shown;
         let down = (value / unit).floor() * unit;
@@ -27,7 +27,7 @@ fn milestones(knob: &Knob, value: f64) -> impl Iterator<Item = f64> + use<> {
     let start = knob.value.max(1e-9);
     let decades = (value / start).log10().clamp(-13.0, 13.0) as i32;
     let power = move |n: i32| 10f64.powi(start.log10().round() as i32 + n * decades.signum());
-    let vanished = (value < VANISHED * knob.value).then_some(0.0);
+    let vanished = (value.abs() < VANISHED * knob.value.abs()).then_some(0.0);
     vanished.into_iter().chain((1..decades.abs()).map(power))
 }
 
@@ -44,7 +44,7 @@ impl Problem<'_> {
             let knob = &self.knobs.list[place];
             let shorter: Vec<f64> = if reachable && self.only_bounds {
                 let least = self.least_change(&values, place);
-                let vanished = (least < VANISHED * knob.value).then_some(0.0);
+                let vanished = (least.abs() < VANISHED * knob.value.abs()).then_some(0.0);
                 vanished.into_iter().chain(roundings(knob, least, BOUND_DIGITS)).collect()
             } else {
                 milestones(knob, values[place]).chain(roundings(knob, values[place], 1)).collect()
@@ -69,7 +69,7 @@ impl Problem<'_> {
         let mut meets = values[place];
         let mut fails = self.knobs.list[place].value;
         for _ in 0..60 {
-            if (meets - fails).abs() <= 1e-7 * meets {
+            if (meets - fails).abs() <= 1e-7 * meets.abs() {
                 break;
             }
             trial[place] = meets.midpoint(fails);

@@ -23,7 +23,9 @@ impl Worded for SavesCheck {
 
 fn reason(cause: Cause) -> String {
     match cause {
-        Cause::NeverOccurs => "it never occurs in the long run".into(),
+        Cause::NeverOccurs => {
+            "it never occurs in the long run, or is arithmetic such as 0 / 0".into()
+        }
         Cause::FailsAtFirst => "it holds in the long run, but not while a game starts".into(),
         Cause::TooClose => "the two numbers are closer than the answer is known".into(),
         Cause::TooBig => {

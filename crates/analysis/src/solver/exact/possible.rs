@@ -4,7 +4,10 @@ use super::sides;
 use crate::Model;
 use crate::solver::chain::{Exact, TooBig};
 use fairdraw::chance::{FAINTEST, NEARLY_SURE};
-use fairdraw_spec::question::{Quantity, Relation, SMALLEST, Statistic};
+use fairdraw_spec::question::{Quantity, Question, Relation, SMALLEST, Statistic};
+
+/// A mean this small beside its standard deviation cannot be told from 0.
+const CANCELLED: f64 = 1e-13;
 
 impl Model {
     /// A figure as it was worked out, unless rounding may have made more of it than is known.
@@ -22,6 +25,7 @@ impl Model {
                     self.can_be(quantity, relation, bound, value == 0.0) == Ok(false);
                 if is_ruled_out { value } else { value.clamp(FAINTEST, NEARLY_SURE) }
             }
+            Statistic::Mean if self.cancels_out(value, quantity)? => 0.0,
             Statistic::Mean if value == 0.0 && range().is_err() => FAINTEST,
             // Where there are losses too, a mean can truly be 0.
             Statistic::Mean if value == 0.0 && matches!(range()?, (0.0, most) if most > 0.0) => {
@@ -36,6 +40,15 @@ impl Model {
             }
             _ => value,
         })
+    }
+
+    /// Whether a mean is only the rounding that is left of gains and losses.
+    fn cancels_out(&self, mean: f64, quantity: &Quantity) -> Exact<bool> {
+        if !matches!(quantity, Quantity::Worth(_)) || !self.values()?.has_losses() {
+            return Ok(false);
+        }
+        let spread = self.solve(&Question::Of(Statistic::Sd, quantity.clone()))?;
+        Ok(mean.abs() < CANCELLED * spread.unwrap_or(0.0))
     }
 
     /// Whether it is possible for a relation of `quantity` with `bound` to come out as `outcome`.

@@ -92,22 +92,25 @@ impl Meter {
     /// The most that one roll can add to a value, and the least and the most that a value can be.
     pub fn bounds(&self, model: &Model) -> (f64, f64, f64) {
         let units = self.length.map_or(f64::INFINITY, |units| units as f64);
-        let (lowest, highest) = match &self.gauge {
-            Gauge::Count(_) => (0, 1),
-            Gauge::Worth(values) => {
-                values.iter().fold((0, 0), |(low, high), &value| (value.min(low), value.max(high)))
-            }
+        let value = |label: u32| match &self.gauge {
+            Gauge::Worth(values) => values[label as usize] as f64,
+            _ => 1.0,
+        };
+        let labels = match &self.gauge {
+            Gauge::Count(_) => 0..1,
+            Gauge::Worth(values) => 0..values.len() as u32,
             _ => return (1.0, 0.0, units),
         };
         let lumped = model.source.lumped(&model.labels_for(&self.lens));
-        let most = lumped.map_or(1, |lumped| lumped.most_amount()) as f64;
+        let most = |sign: f64| {
+            let gain = |label: u32| (sign * value(label)).max(0.0);
+            let of_one = || labels.clone().map(gain).fold(0.0, f64::max);
+            lumped.as_ref().map_or_else(of_one, |lumped| lumped.most_worth(gain))
+        };
+        let [gain, loss] = [1.0, -1.0].map(most);
         // A joint, or the blank, counts once more.
-        let things = units * (model.rolls() + u64::from(model.drop.is_some())) as f64 * most;
-        (
-            most * (highest as f64).max(-lowest as f64).max(1.0),
-            things * lowest as f64,
-            things * highest as f64,
-        )
+        let things = units * (model.rolls() + u64::from(model.drop.is_some())) as f64;
+        (gain.max(loss).max(1.0), -things * loss + 0.0, things * gain)
     }
 
     /// Takes one thing that was given.
