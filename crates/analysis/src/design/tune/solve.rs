@@ -1,7 +1,8 @@
 //! The search for numbers that meet the goals.
 
 use super::Problem;
-use nalgebra::{DMatrix, DVector};
+use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
+use nalgebra::{DMatrix, DVector, Dyn, Owned};
 use std::cell::Cell;
 
 /// A cost this low meets every goal with digits to spare.
@@ -9,7 +10,9 @@ const SOLVED: f64 = 1e-18;
 const MAX_STEPS: usize = 60;
 /// These two are on the scale of [`Knobs::moved`](crate::knobs::Knobs::moved).
 const NUDGE: f64 = 1e-4;
-const LONGEST_STEP: f64 = 3.0;
+const FIRST_STEP: f64 = 3.0;
+/// The miss of numbers that make no valid spec, so that the search backs away from them.
+const INVALID: f64 = 1e6;
 
 pub fn cost(misses: &[f64]) -> f64 {
     misses.iter().map(|miss| miss * miss).sum()
@@ -55,50 +58,20 @@ impl Problem<'_> {
     }
 
     /// Levenberg-Marquardt, on the numbers from place `first` on that are not whole.
-    pub(super) fn settle(&self, mut values: Vec<f64>, first: usize) -> Vec<f64> {
+    pub(super) fn settle(&self, start: Vec<f64>, first: usize) -> Vec<f64> {
         let mut places = self.knobs.places(false);
         places.retain(|&place| place >= first);
-        if places.is_empty() {
-            return values;
-        }
-        let Some(mut misses) = self.misses(&values) else { return values };
-        let mut damping = 1e-6;
-        for _ in 0..MAX_STEPS {
-            if cost(&misses) <= SOLVED {
-                break;
-            }
-            let Some(better) = self.damped_step(&values, &misses, &places, &mut damping) else {
-                break;
-            };
-            (values, misses) = better;
-            damping = (damping / 1000.0).max(1e-9);
-        }
-        values
-    }
-
-    /// Raises the damping until a step gains, and gives its values and their misses.
-    fn damped_step(
-        &self,
-        values: &[f64],
-        misses: &[f64],
-        places: &[usize],
-        damping: &mut f64,
-    ) -> Option<(Vec<f64>, Vec<f64>)> {
-        let slopes: Vec<_> =
-            places.iter().map(|&place| self.slope(values, misses, place)).collect();
-        let jacobian = DMatrix::from_columns(&slopes);
-        let normal = jacobian.tr_mul(&jacobian);
-        let downhill = -jacobian.tr_mul(&DVector::from_column_slice(misses));
-        let identity = DMatrix::identity(places.len(), places.len());
-        (0..12).find_map(|_| {
-            let damped = &normal + &identity * (*damping * normal.trace() + 1e-300);
-            *damping *= 10.0;
-            let step = damped.cholesky()?.solve(&downhill);
-            let step = &step * (LONGEST_STEP / (1.0 + *damping) / step.amax()).min(1.0);
-            let trial = self.knobs.moved(values, places, step.as_slice());
-            let found = self.misses(&trial)?;
-            (cost(&found) < cost(misses) * (1.0 - 1e-9)).then_some((trial, found))
-        })
+        let misses =
+            self.misses(&start).filter(|misses| cost(misses) > SOLVED && !places.is_empty());
+        let Some(misses) = misses else { return start };
+        let steps = DVector::zeros(places.len());
+        let descent =
+            Descent { problem: self, values: start.clone(), start, places, steps, misses };
+        let method = LevenbergMarquardt::new()
+            .with_stepbound(FIRST_STEP)
+            .with_scale_diag(false)
+            .with_patience(MAX_STEPS);
+        method.minimize(descent).0.values
     }
 
     /// How each miss changes with one number.
@@ -161,5 +134,42 @@ impl Problem<'_> {
             }
         }
         best_step.get()
+    }
+}
+
+/// Where a search stands: `steps` from the `start`, along the numbers at `places`.
+struct Descent<'a> {
+    problem: &'a Problem<'a>,
+    start: Vec<f64>,
+    places: Vec<usize>,
+    steps: DVector<f64>,
+    values: Vec<f64>,
+    misses: Vec<f64>,
+}
+
+impl LeastSquaresProblem<f64, Dyn, Dyn> for Descent<'_> {
+    type ResidualStorage = Owned<f64, Dyn>;
+    type JacobianStorage = Owned<f64, Dyn, Dyn>;
+    type ParameterStorage = Owned<f64, Dyn>;
+
+    fn set_params(&mut self, steps: &DVector<f64>) {
+        self.steps.clone_from(steps);
+        self.values = self.problem.knobs.moved(&self.start, &self.places, steps.as_slice());
+        self.misses = self.problem.misses(&self.values).unwrap_or(vec![INVALID; self.misses.len()]);
+    }
+
+    fn params(&self) -> DVector<f64> {
+        self.steps.clone()
+    }
+
+    fn residuals(&self) -> Option<DVector<f64>> {
+        Some(DVector::from_column_slice(&self.misses))
+    }
+
+    /// `None` ends the search.
+    fn jacobian(&self) -> Option<DMatrix<f64>> {
+        let slope = |&place: &usize| self.problem.slope(&self.values, &self.misses, place);
+        let slopes = || Vec::from_iter(self.places.iter().map(slope));
+        (cost(&self.misses) > SOLVED).then(|| DMatrix::from_columns(&slopes()))
     }
 }
