@@ -103,7 +103,7 @@ static class Program
         Spec chest = Spec.Load("corpus/chest.toml");
         Expect(chest.Label("helm") == "Iron helm" && chest.Label("boots") == "boots", "labels");
         Expect(new Randomizer(chest, 1).Roll("chest").Length == 3, "an included table");
-        Expect(new Randomizer(new Spec("1d1 + 4"), 1).Roll("main")[0].Quantity == 5, "dice");
+        Expect(new Randomizer(new Spec("1d1 + 4"), 1).DrawName() == "5", "dice");
     }
 
     static void PinnedSetup()

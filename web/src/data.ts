@@ -24,7 +24,7 @@ export type Content =
 /**
  * What kind of number a [`Knob`] is.
  */
-export type Unit = "chance" | "weight" | "whole";
+export type Unit = "chance" | "weight" | "value" | "whole";
 /**
  * How an [`Answer`] was found.
  */

@@ -85,11 +85,13 @@ impl<T> DropRule<T> {
     }
 
     /// The items and tables that it rolls.
-    pub(crate) fn rolled(&self) -> impl Iterator<Item = &T> {
-        self.rolls.iter().flat_map(|roll| {
-            let upgrade = roll.guarantee.as_ref().map(|guarantee| &guarantee.from);
-            [&roll.item].into_iter().chain(upgrade)
-        })
+    pub(crate) fn rolled(&self) -> Vec<&T> {
+        let mut names = Vec::new();
+        for roll in &self.rolls {
+            names.push(&roll.item);
+            names.extend(roll.guarantee.as_ref().map(|guarantee| &guarantee.from));
+        }
+        names
     }
 }
 

@@ -88,7 +88,7 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
             |entry: &'a T| gives.and_then(|all| all.get(entry)).map_or(entry, |own| &own.item);
         match part {
             Part::Table(table) => table.items().iter().map(given).collect(),
-            Part::Drop(drop) => drop.rolled().collect(),
+            Part::Drop(drop) => drop.rolled(),
         }
     }
 
@@ -142,7 +142,8 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
         let named = self.tables.iter().map(|(name, part)| (name.name(), part));
         let mut parts = Vec::from_iter(named);
         parts.push((MAIN.into(), top));
-        let rolled_top = |drop: &'a DropRule<T>| drop.rolled().find(|name| name.name() == MAIN);
+        let rolled_top =
+            |drop: &'a DropRule<T>| drop.rolled().into_iter().find(|name| name.name() == MAIN);
         let within = parts
             .iter()
             .find(|(_, part)| matches!(part, Part::Drop(drop) if rolled_top(drop).is_some()));
