@@ -63,6 +63,13 @@ pub fn toml_list(items: impl IntoIterator<Item = impl ToString>) -> String {
     format!("[{}]", items.join(", "))
 }
 
+/// A fraction as a percentage. It is scaled in decimal, so that 0.07 is 7% and not 7.000000000000001%.
+#[cfg(feature = "sheets")]
+pub(crate) fn percent(fraction: f64) -> String {
+    let exact = fraction.to_string().parse::<fairdraw::Ratio>().unwrap_or_default();
+    format!("{}%", (&exact * &100.into()).to_f64())
+}
+
 /// Commas between the thousands.
 pub fn grouped(text: &str) -> String {
     let start = usize::from(text.starts_with('-'));

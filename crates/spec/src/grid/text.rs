@@ -1,28 +1,13 @@
-//! Rows of text from CSV, TSV and xlsx files, for sheets of weights and for logs.
+//! Rows of separated text, read one at a time.
 
 use crate::Error;
-use calamine::{Data, Reader, Xlsx};
-use fairdraw::Ratio;
+use csv::StringRecord as Record;
 use std::io::{BufRead, BufReader, Cursor, Read};
-
-pub use csv::StringRecord as Record;
 
 /// How much of a file its separator is judged from.
 const SAMPLE_BYTES: u64 = 1 << 16;
 /// The longest row of text, in bytes.
 const MAX_ROW_BYTES: u64 = 16 << 20;
-const MAX_CELLS: usize = 20_000_000;
-
-/// Whether a file's name is that of a sheet.
-pub fn is_sheet(name: &str) -> bool {
-    let ending = name.rsplit('.').next().unwrap_or("").to_lowercase();
-    matches!(ending.as_str(), "csv" | "tsv" | "tab" | "xlsx" | "xlsm")
-}
-
-/// Whether bytes open like an xlsx workbook.
-pub fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04")
-}
 
 /// UTF-8, from UTF-8 or from whatever a byte-order mark announces.
 pub fn decoded(bytes: impl Read) -> impl Read {
@@ -94,62 +79,6 @@ fn separator(sample: &[u8], builder: &mut csv::ReaderBuilder) -> u8 {
     // The last of equals wins.
     let best = b"|,;\t".iter().copied().filter_map(agreement).max_by_key(|&(rows, _)| rows);
     best.map_or(b',', |(_, separator)| separator)
-}
-
-/// One sheet of a workbook.
-pub struct Sheet {
-    /// The name on its tab.
-    pub name: String,
-    /// The rows that hold anything, with their numbers.
-    pub rows: Vec<(u64, Record)>,
-}
-
-/// Every sheet of an xlsx workbook. A cell shown as a percentage reads as one.
-pub fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
-    let broken =
-        |error: calamine::XlsxError| Error::new(format!("this xlsx file cannot be read: {error}"));
-    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(broken)?;
-    let mut sheets = Vec::new();
-    let mut cells = 0;
-    for name in book.sheet_names() {
-        let mut reader = match book.worksheet_cells_reader(&name) {
-            Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
-            reader => reader.map_err(broken)?,
-        };
-        let mut rows: Vec<(u64, Record)> = Vec::new();
-        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(broken)? {
-            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
-            let in_percent = format.is_some_and(|format| {
-                format.format_code.ends_with('%') && !format.format_code.ends_with("\\%")
-            });
-            let text = match Data::from(cell.get_value().clone()) {
-                Data::Empty => continue,
-                Data::Float(number) if in_percent => percent(number),
-                other => other.to_string(),
-            };
-            let row = u64::from(cell.get_position().0) + 1;
-            let column = cell.get_position().1 as usize;
-            if rows.last().is_none_or(|(last, _)| *last != row) {
-                rows.push((row, Record::new()));
-            }
-            let record = &mut rows.last_mut().expect("just pushed").1;
-            cells += 1 + column.saturating_sub(record.len());
-            if cells > MAX_CELLS {
-                return Err(Error::new(format!(
-                    "this workbook has over {MAX_CELLS} cells; save it as CSV"
-                )));
-            }
-            record.extend((record.len()..column).map(|_| "").chain([text.as_str()]));
-        }
-        sheets.push(Sheet { name, rows });
-    }
-    Ok(sheets)
-}
-
-/// Scaled in decimal, so that 0.07 is 7% and not 7.000000000000001%.
-pub(crate) fn percent(fraction: f64) -> String {
-    let exact = fraction.to_string().parse::<Ratio>().unwrap_or_default();
-    format!("{}%", (&exact * &Ratio::from(100)).to_f64())
 }
 
 /// A cell without the space around it. A row that is too short has empty ones.
