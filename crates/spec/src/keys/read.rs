@@ -1,6 +1,6 @@
 //! Deserializes keys, with serde's complaints as data, to be put in a spec writer's words.
 
-use crate::text::advice;
+use crate::text::{advice, or_list};
 use fairdraw::Error;
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Expected, IntoDeserializer, Unexpected, Visitor};
@@ -132,8 +132,21 @@ impl<'de> de::Deserializer<'de> for Keys {
         visitor.visit_newtype_struct(self)
     }
 
+    /// A spec's enums are plain words.
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        words: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Complaint> {
+        match self.0.as_str() {
+            Some(word) if words.contains(&word) => visitor.visit_enum(word.into_deserializer()),
+            _ => Err(Complaint::Other(format!("expected {}", or_list(words)))),
+        }
+    }
+
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-        unit unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
+        unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
     }
 }

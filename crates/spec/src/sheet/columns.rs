@@ -1,150 +1,342 @@
-use super::numbers::looks_like_amount;
-use crate::Error;
-use crate::grid::{self, Record};
+//! Gives each column a role, or asks.
 
-/// How far down the header may be.
-const TITLE_ROWS: usize = 50;
+use super::amounts::looks_like_amount;
+use super::headers::{Header, Role};
+use crate::grid::{Cell, Row};
+use crate::text::advice;
+use crate::{Error, ReadOptions};
+use std::ops::Range;
 
-/// Words that a header may hold. Earlier groups win where several columns qualify.
-const AMOUNT: [&[&str]; 3] = [
-    &["weight"],
-    &["chance", "probability", "probabilitie", "prob", "rate", "odd", "percent", "percentage", "%"],
-    &["count", "amount"],
+/// The roles that decide how often a row comes.
+const DECIDING: [Role; 4] = [Role::Weight, Role::Chance, Role::Die, Role::Cumulative];
+/// The roles that only one column can have, with the key that names it.
+const SINGLE: [(Role, &str); 12] = [
+    (Role::Item, "item"),
+    (Role::Weight, "weight"),
+    (Role::Chance, "chance"),
+    (Role::Table, "table"),
+    (Role::Owner, "table"),
+    (Role::Quantity, "quantity"),
+    (Role::Min, "min"),
+    (Role::Max, "max"),
+    (Role::Rolls, "rolls"),
+    (Role::Die, "ignore"),
+    (Role::Cumulative, "ignore"),
+    (Role::NoDrop, "ignore"),
 ];
-const TABLE: [&[&str]; 2] = [&["table", "subtable"], &["pool", "parent"]];
-const ITEM: [&[&str]; 3] = [
-    &["item", "entry", "entrie"],
-    &["name"],
-    &["drop", "loot", "reward", "outcome", "result", "prize", "object", "piece", "card", "enemy"],
-];
 
-/// Where a sheet keeps what.
+#[derive(Clone)]
+pub struct Column {
+    /// Among the sheet's columns, from 0.
+    pub place: usize,
+    pub header: Header,
+    pub role: Option<Role>,
+    /// Whether the user gave it its role, or said to ignore it.
+    pub is_given: bool,
+    /// How well its header fits the role: the lower the better.
+    misfit: usize,
+}
+
+impl Column {
+    /// Its name in a message.
+    pub fn name(&self) -> String {
+        match self.header.title.as_str() {
+            "" => format!("column {}", self.place + 1),
+            title => format!("{title:?}"),
+        }
+    }
+
+    /// The option that gives it a role, as it is typed in a shell.
+    pub fn option(&self, key: &str) -> String {
+        let title = &self.header.title;
+        if title.is_empty() || title.contains(['\'', '=']) {
+            format!("--read {key}={}", self.place + 1)
+        } else if title.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            format!("--read {key}={title}")
+        } else {
+            format!("--read '{key}={title}'")
+        }
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        self.header.is_named(name) || name.parse() == Ok(self.place + 1)
+    }
+}
+
+/// How a row's cells make entries.
+#[derive(Clone)]
+pub enum Shape {
+    /// A row is an entry.
+    Long,
+    /// A row is a table, with pairs of columns for an item and its amount. These index the columns.
+    Pairs(Vec<(usize, usize)>),
+    /// A row is a table, and each of these columns is an item.
+    Matrix(Vec<usize>),
+}
+
+#[derive(Clone)]
 pub struct Columns {
-    pub first_row: usize,
-    pub item: usize,
-    pub amount: usize,
-    pub table: Option<usize>,
-    /// A column of chances beside the weights.
-    pub other_chances: Option<usize>,
-    pub holds_chances: bool,
-    pub says_percent: bool,
+    pub all: Vec<Column>,
+    pub shape: Shape,
+}
+
+/// The columns that the user has named, each with its role. To be ignored is to have none.
+fn given(options: &ReadOptions) -> Vec<(&str, Option<Role>)> {
+    let single = [
+        (&options.item, Role::Item),
+        (&options.weight, Role::Weight),
+        (&options.chance, Role::Chance),
+        (&options.table, Role::Table),
+        (&options.quantity, Role::Quantity),
+        (&options.min, Role::Min),
+        (&options.max, Role::Max),
+        (&options.rolls, Role::Rolls),
+    ];
+    let several = [
+        (&options.when, Some(Role::Gate)),
+        (&options.tags, Some(Role::Tags)),
+        (&options.ignore, None),
+    ];
+    let mut given = Vec::new();
+    for (name, role) in single {
+        given.extend(name.as_deref().map(|name| (name, Some(role))));
+    }
+    for (names, role) in several {
+        given.extend(names.iter().map(|name| (name.as_str(), role)));
+    }
+    given
+}
+
+/// Refuses an option that names none of the columns.
+pub fn check_named<'a>(
+    options: &ReadOptions,
+    found: impl Iterator<Item = &'a Columns>,
+) -> Result<(), Error> {
+    let all: Vec<&Column> = found.flat_map(|columns| &columns.all).collect();
+    for (name, _) in given(options) {
+        if !all.iter().any(|column| column.is_named(name)) {
+            let titles =
+                all.iter().map(|column| &column.header.title).filter(|title| !title.is_empty());
+            return Err(Error::new(format!(
+                "there is no column {name:?}; {}",
+                advice(name, titles)
+            )));
+        }
+    }
+    Ok(())
 }
 
 impl Columns {
-    pub fn find(rows: &[(u64, Record)]) -> Result<Self, Error> {
-        Self::by_header(rows).or_else(|| Self::by_contents(rows).map(Ok)).unwrap_or_else(|| {
-            Err(Error::new(
-                "expected a column headed \"item\", one headed \"weight\" or \"chance\", and \
-                 optionally one headed \"table\"",
-            ))
-        })
-    }
-
-    pub fn by_header(rows: &[(u64, Record)]) -> Option<Result<Self, Error>> {
-        rows.iter().take(TITLE_ROWS).enumerate().find_map(|(place, (row, record))| {
-            let mut headers: Vec<Vec<String>> = record.iter().map(words).collect();
-            let chances = claim(&mut headers.clone(), &AMOUNT[1..2]).map(|(_, columns)| columns[0]);
-            let (group, amounts) = claim(&mut headers, &AMOUNT)?;
-            let tables = claim(&mut headers, &TABLE).map_or(Vec::new(), |(_, columns)| columns);
-            let rest: Vec<usize> = (0..headers.len()).filter(|&c| !headers[c].is_empty()).collect();
-            let mut items = claim(&mut headers, &ITEM)
-                .map(|(_, columns)| columns)
-                .or((rest.len() == 1).then_some(rest))?;
-            if record.iter().any(|cell| looks_like_amount(cell) && !cell.trim().is_empty()) {
-                return None;
+    /// Each column with the role that its title or the user gives it, before they are compared.
+    pub fn titled<'a>(
+        span: &Range<usize>,
+        title: impl Fn(usize) -> &'a str,
+        options: &ReadOptions,
+    ) -> Self {
+        let given = given(options);
+        let column = |place: usize| {
+            let header = Header::new(title(place));
+            let (role, misfit) = header.role().unzip();
+            let mut column =
+                Column { place, header, role, is_given: false, misfit: misfit.unwrap_or(0) };
+            if let Some(&(_, role)) = given.iter().find(|(name, _)| column.is_named(name)) {
+                let stays_owner = role == Some(Role::Table) && column.role == Some(Role::Owner);
+                column.role = if stays_owner { column.role } else { role };
+                column.is_given = true;
             }
-            // Of "item id" and "item name", the name.
-            if let Some(&named) =
-                items.iter().find(|&&column| words(&record[column]).contains(&"name".into()))
-            {
-                items = vec![named];
-            }
-            if let Some(twice) =
-                [&amounts, &tables, &items].into_iter().find(|columns| columns.len() > 1)
-            {
-                let (a, b) = (record[twice[0]].trim(), record[twice[1]].trim());
-                return Some(Err(super::at_row(
-                    *row,
-                    format!("both {a:?} and {b:?} could be the column meant; rename one"),
-                )));
-            }
-            Some(Ok(Self {
-                first_row: place + 1,
-                item: items[0],
-                amount: amounts[0],
-                table: tables.first().copied(),
-                other_chances: chances.filter(|chances| group == 0 && *chances != amounts[0]),
-                holds_chances: group == 1,
-                says_percent: words(&record[amounts[0]])
-                    .iter()
-                    .any(|w| w == "%" || w.starts_with("percent")),
-            }))
-        })
-    }
-
-    /// Two columns under any header or none: names, and then amounts.
-    fn by_contents(rows: &[(u64, Record)]) -> Option<Self> {
-        let filled = |record: &Record| -> Vec<usize> {
-            (0..record.len()).filter(|&c| !record[c].trim().is_empty()).collect()
+            column
         };
-        let pair = |record: &Record| <[usize; 2]>::try_from(filled(record)).ok();
-        let header = rows.iter().take(TITLE_ROWS).position(|(_, record)| pair(record).is_some())?;
-        let [item, amount] = pair(&rows[header].1)?;
-        let first_row = header + usize::from(!looks_like_amount(&rows[header].1[amount]));
-        let tidy = rows[first_row..]
-            .iter()
-            .all(|(_, record)| filled(record).iter().all(|&c| c == item || c == amount));
-        let names_tables = words(&rows[header].1[item]) == ["table"] && first_row > header;
-        (tidy && !names_tables).then_some(Self {
-            first_row,
-            item,
-            amount,
-            table: None,
-            other_chances: None,
-            holds_chances: false,
-            says_percent: false,
-        })
+        Self { all: span.clone().map(column).collect(), shape: Shape::Long }
     }
 
-    /// An empty row, or a note.
-    pub fn is_aside(&self, record: &Record) -> bool {
-        let cell = |column| grid::cell(record, column);
-        let is_note = cell(0).starts_with('#')
-            && (!looks_like_amount(cell(self.amount)) || cell(0).starts_with("# "));
-        is_note || (cell(self.item).is_empty() && cell(self.amount).is_empty())
+    /// `None` if the row is no header. `next` is the row under it.
+    pub fn of_header(
+        row: &Row,
+        next: &Row,
+        span: &Range<usize>,
+        options: &ReadOptions,
+    ) -> Option<Result<Self, String>> {
+        let cells =
+            || row.cells.iter().take(span.end).skip(span.start).filter(|cell| !cell.is_empty());
+        let is_data =
+            |cell: &Cell| looks_like_amount(&cell.text) || super::counts::totals(cell).is_ok();
+        if cells().count() < 2 || cells().any(is_data) {
+            return None;
+        }
+        let titled = Self::titled(span, |place| &row.cell(place).text, options);
+        if let Some(pairs) = titled.clone().into_pairs() {
+            return Some(Ok(pairs));
+        }
+        let mut long = titled.clone();
+        if long.find_amounts() && long.find_items() {
+            return Some(long.keep_best().map(|()| long));
+        }
+        titled.into_matrix(next).map(Ok)
     }
-}
 
-/// A header's words, in lower case and singular.
-fn words(header: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (c, before) in header.chars().zip(" ".chars().chain(header.chars())) {
-        if c == '%' || before == '%' || (c.is_uppercase() && before.is_lowercase()) {
-            spaced.push(' ');
-        }
-        spaced.extend(c.to_lowercase());
+    pub fn with(&self, role: Role) -> impl Iterator<Item = &Column> {
+        self.all.iter().filter(move |column| column.role == Some(role))
     }
-    let words =
-        spaced.split(|c: char| !c.is_alphanumeric() && c != '%').filter(|word| !word.is_empty());
-    words.map(|word| word.strip_suffix('s').unwrap_or(word).into()).collect()
-}
 
-/// The first group that any header matches, and its columns. No match can be claimed again.
-fn claim(headers: &mut [Vec<String>], groups: &[&[&str]]) -> Option<(usize, Vec<usize>)> {
-    let mut best = None;
-    for (number, group) in groups.iter().enumerate() {
-        let matches =
-            |&column: &usize| headers[column].iter().any(|word| group.contains(&word.as_str()));
-        let mut columns: Vec<usize> = (0..headers.len()).filter(matches).collect();
-        let plain: Vec<usize> =
-            columns.iter().copied().filter(|&c| headers[c].len() == 1).collect();
-        for &column in &columns {
-            headers[column].clear();
-        }
-        if plain.len() == 1 {
-            columns = plain;
-        }
-        best = best.or((!columns.is_empty()).then_some((number, columns)));
+    pub fn get(&self, role: Role) -> Option<&Column> {
+        self.with(role).next()
     }
-    best
+
+    /// The column of tables or monsters.
+    pub fn tables(&self) -> Option<&Column> {
+        self.get(Role::Table).or(self.get(Role::Owner))
+    }
+
+    /// The column that decides how often a row comes.
+    pub fn amounts(&self) -> Option<&Column> {
+        DECIDING.into_iter().find_map(|role| self.get(role))
+    }
+
+    /// Those that have no role, though the user has not said so.
+    pub fn passed_over(&self) -> impl Iterator<Item = &Column> {
+        self.all.iter().filter(|column| column.role.is_none() && !column.is_given)
+    }
+
+    /// Gives `role` to the columns that `fit`, and tells whether there were any.
+    fn assign(&mut self, role: Role, fits: impl Fn(&Column) -> bool) -> bool {
+        for column in self.all.iter_mut().filter(|column| !column.is_given && fits(column)) {
+            column.role = Some(role);
+        }
+        self.get(role).is_some()
+    }
+
+    /// Where no header says weight or chance, "count", "amount" and "rarity" do.
+    fn find_amounts(&mut self) -> bool {
+        self.amounts().is_some()
+            || self.assign(Role::Weight, |column| {
+                column.role.is_some() && column.header.has("count amount")
+            })
+            || self.assign(Role::Chance, |column| column.header.is_named("rarity"))
+    }
+
+    /// Where no header says item, they are the monsters, or else the only column that is left.
+    fn find_items(&mut self) -> bool {
+        let is_left = |column: &Column| {
+            !column.is_given
+                && !column.header.title.is_empty()
+                && matches!(column.role, None | Some(Role::Tags))
+        };
+        let one_is_left = self.all.iter().filter(|column| is_left(column)).count() == 1;
+        self.assign(Role::Item, |_| false)
+            || self.assign(Role::Item, |column| column.role == Some(Role::Owner))
+            || (one_is_left && self.assign(Role::Item, is_left))
+    }
+
+    /// Leaves one column in each role that takes one.
+    pub fn keep_best(&mut self) -> Result<(), String> {
+        for rivals in
+            [&DECIDING[..], &[Role::Table, Role::Owner], &[Role::Quantity, Role::Min, Role::Count]]
+        {
+            let is_rival = |column: &Column| column.role.is_some_and(|role| rivals.contains(&role));
+            if self.all.iter().any(|column| column.is_given && is_rival(column)) {
+                self.take_roles(|column| !column.is_given && is_rival(column));
+            }
+        }
+        // These follow from weights or chances, where a sheet has those too.
+        if self.get(Role::Weight).or(self.get(Role::Chance)).is_some() {
+            self.take_roles(|column| matches!(column.role, Some(Role::Die | Role::Cumulative)));
+        }
+        if self.get(Role::Min).is_some() {
+            self.take_roles(|column| column.role == Some(Role::Quantity));
+        } else if self.get(Role::Quantity).is_some() {
+            self.take_roles(|column| column.role == Some(Role::Max));
+        }
+        for (role, key) in SINGLE {
+            let fit = |column: &Column| (!column.is_given, column.misfit);
+            let Some(best) = self.with(role).map(fit).min() else { continue };
+            self.take_roles(|column| column.role == Some(role) && fit(column) != best);
+            if let [first, second, ..] = self.with(role).collect::<Vec<_>>()[..] {
+                return Err(format!(
+                    "both {} and {} could be the column meant; name one with {}",
+                    first.name(),
+                    second.name(),
+                    first.option(key)
+                ));
+            }
+        }
+        self.refuse_unclear()
+    }
+
+    fn take_roles(&mut self, loses: impl Fn(&Column) -> bool) {
+        for column in self.all.iter_mut().filter(|column| loses(column)) {
+            column.role = None;
+        }
+    }
+
+    fn refuse_unclear(&self) -> Result<(), String> {
+        if let Some(count) = self.get(Role::Count) {
+            let [quantity, ignore] = ["quantity", "ignore"].map(|key| count.option(key));
+            return Err(format!(
+                "{} may be how many of the item come; add {quantity} if so, and {ignore} if not",
+                count.name()
+            ));
+        }
+        if let (Some(only), None) | (None, Some(only)) = (self.get(Role::Min), self.get(Role::Max))
+        {
+            return Err(format!(
+                "{} is one end of a quantity, and no column is the other; add {} or {}",
+                only.name(),
+                only.option("quantity"),
+                only.option("ignore")
+            ));
+        }
+        Ok(())
+    }
+
+    /// For headers such as "Item 1, Weight 1, Item 2, Weight 2".
+    fn into_pairs(mut self) -> Option<Self> {
+        let numbered = |roles: &'static [Role]| {
+            let has_role =
+                move |column: &Column| column.role.is_some_and(|role| roles.contains(&role));
+            let columns = self.all.iter().enumerate().filter(move |(_, column)| has_role(column));
+            columns.filter_map(|(index, column)| Some((column.header.number()?, index)))
+        };
+        let pair = |(number, item): (u32, usize)| {
+            let (_, amount) =
+                numbered(&[Role::Weight, Role::Chance]).find(|&(other, _)| other == number)?;
+            Some((item, amount))
+        };
+        let pairs: Vec<(usize, usize)> =
+            numbered(&[Role::Item]).map(pair).collect::<Option<_>>()?;
+        if pairs.len() < 2 {
+            return None;
+        }
+        let is_whole_row =
+            |role| matches!(role, Role::Table | Role::Owner | Role::Rolls | Role::NoDrop);
+        self.take_roles(|column| {
+            column.header.number().is_none() && !column.role.is_some_and(is_whole_row)
+        });
+        if self.tables().is_none() && self.all[0].role.is_none() {
+            self.all[0].role = Some(Role::Table);
+        }
+        Some(Self { shape: Shape::Pairs(pairs), ..self })
+    }
+
+    /// For a column of tables, and a column of numbers for each item.
+    fn into_matrix(mut self, next: &Row) -> Option<Self> {
+        let tables = self.tables()?.place;
+        let is_item = |column: &Column| {
+            let is_said = column.header.title.is_empty() || column.header.has("total sum");
+            column.place != tables
+                && !column.is_given
+                && !is_said
+                && column.role != Some(Role::Rolls)
+        };
+        let items: Vec<usize> =
+            (0..self.all.len()).filter(|&index| is_item(&self.all[index])).collect();
+        let cells = || items.iter().map(|&index| next.cell(self.all[index].place));
+        let holds_amounts = cells().all(|cell| cell.is_empty() || looks_like_amount(&cell.text));
+        if items.len() < 2 || !holds_amounts || cells().all(|cell| cell.is_empty()) {
+            return None;
+        }
+        for &index in &items {
+            self.all[index].role = Some(Role::Item);
+        }
+        Some(Self { shape: Shape::Matrix(items), ..self })
+    }
 }
