@@ -1,5 +1,6 @@
 //! The shape of a spec file, apart from the keys of each kind of table.
 
+use crate::ReadOptions;
 use crate::keys::{DropKeys, Name, OrKeys, Signed, Whole, keys, read};
 use crate::kinds::TableSpec;
 use fairdraw::Error;
@@ -46,8 +47,9 @@ keys! {
     pub struct IncludeKeys {
         /// Its path, from this spec's folder.
         pub file: String,
-        /// The sheet of a workbook.
-        pub sheet: Option<String>,
+        /// What a sheet leaves open.
+        #[serde(flatten)]
+        pub options: ReadOptions,
     }
 
     #[serde(expecting = "keys in braces, such as { value = 4 }")]

@@ -1,7 +1,7 @@
 //! A spec's text, with that of the files which it includes.
 
 use crate::document::{Content, Node};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, ReadOptions, Reading};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +16,8 @@ pub(crate) struct Source {
     pub root: Node,
     /// Those that it includes, and those that they do.
     pub included: Arc<[Source]>,
+    /// For a sheet, which `text` was written from.
+    pub reading: Option<Arc<Reading>>,
 }
 
 /// A fault in the spec of this name.
@@ -28,23 +30,30 @@ impl Source {
         check_size(name, text.len())?;
         let text = text.trim_start_matches('\u{feff}');
         let root = Node::parse(text).map_err(|error| in_spec(name, error))?;
-        Ok(Self { name: name.into(), text: text.into(), root, included: Arc::default() })
+        Ok(Self {
+            name: name.into(),
+            text: text.into(),
+            root,
+            included: Arc::default(),
+            reading: None,
+        })
     }
 
     /// From a file's contents. The ending of `name` tells a sheet from TOML or JSON.
-    pub fn decode(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Self, Error> {
+    pub fn decode(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Self, Error> {
         check_size(name, bytes.len())?;
         #[cfg(feature = "sheets")]
-        if crate::grid::is_sheet(name) {
-            return Self::parse(name, crate::sheet::load(name, bytes, sheet)?.text());
+        if is_sheet(name, bytes) {
+            let read = crate::sheet::read(name, bytes, options);
+            let (keys, reading) = read.map_err(|error| in_spec(name, error))?;
+            let source = Self::parse(name, &crate::layout::written(&keys))?;
+            return Ok(Self { reading: Some(reading.into()), ..source });
         }
-        if sheet.is_some() {
-            return Err(in_spec(name, Error::new("only a workbook has sheets")));
+        if *options != ReadOptions::default() {
+            let problem = "this is not a sheet, so it has no columns or tabs to name";
+            return Err(in_spec(name, Error::new(problem)));
         }
-        #[cfg(feature = "sheets")]
-        let bytes = crate::grid::decoded(bytes);
-        let not_text = |_| in_spec(name, Error::new("this is not UTF-8 text; save it as UTF-8"));
-        Self::parse(name, &std::io::read_to_string(bytes).map_err(not_text)?)
+        Self::parse(name, &text(name, bytes)?)
     }
 
     /// What an included file's top table is called: the file's name, without its folder and ending.
@@ -71,6 +80,11 @@ impl Source {
     }
 
     pub fn locate_here(&self, error: fairdraw::Error) -> Error {
+        if let Some(reading) = &self.reading {
+            let place =
+                reading.origin(&error.path).map_or(String::new(), |place| format!("{place}: "));
+            return Error::new(place + &error.message).of_kind(error.kind).in_file(&self.name);
+        }
         let node = self.root.nearest(&error.path);
         let is_on_value = matches!(node.content, Content::Scalar(_)) && !error.blames_key;
         let span = if is_on_value { &node.span } else { &node.key_span };
@@ -81,6 +95,20 @@ impl Source {
         };
         located.of_kind(error.kind).in_file(&self.name)
     }
+}
+
+/// A `.txt` file may be either, so it is a sheet unless it is TOML or JSON.
+#[cfg(feature = "sheets")]
+fn is_sheet(name: &str, bytes: &[u8]) -> bool {
+    let is_spec = || text(name, bytes).is_ok_and(|text| Node::parse(&text).is_ok());
+    crate::grid::is_sheet(name) || (name.to_lowercase().ends_with(".txt") && !is_spec())
+}
+
+fn text(name: &str, bytes: &[u8]) -> Result<String, Error> {
+    #[cfg(feature = "sheets")]
+    let bytes = crate::grid::decoded(bytes);
+    let not_text = |_| in_spec(name, Error::new("this is not UTF-8 text; save it as UTF-8"));
+    std::io::read_to_string(bytes).map_err(not_text)
 }
 
 /// Reads one byte past the limit, so that a file which is too big can be told.

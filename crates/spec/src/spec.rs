@@ -1,10 +1,11 @@
 use crate::file::File;
 use crate::include::Merged;
+use crate::layout::written;
 use crate::question::{Claim, Names};
 use crate::source::{self, Source, in_spec};
 use crate::text::advice;
 use crate::variants::Variants;
-use crate::{Error, ErrorKind, build, include, inputs, typed};
+use crate::{Error, ErrorKind, ReadOptions, Reading, build, include, inputs, typed};
 use fairdraw::presets::Preset;
 use fairdraw::spawner::Level;
 use fairdraw::{Catalog, Randomizer, Seed, Setting, Tree, Variants as _};
@@ -50,7 +51,7 @@ impl Spec {
     /// `None` if the text looks like neither dice nor a chance.
     fn typed(text: &str) -> Option<Result<Self, Error>> {
         let keys = typed::keys(text)?.map_err(|error| in_spec(text, error.into()));
-        Some(keys.and_then(|keys| Self::named(text, &written(&keys)?)))
+        Some(keys.and_then(|keys| Self::named(text, &written(&keys))))
     }
 
     pub(crate) fn file(&self) -> &File {
@@ -88,19 +89,39 @@ impl Spec {
                 return Err(Error::new(problem).of_kind(ErrorKind::Spec));
             }
         }
-        let source = Source::decode(&name, &source::read(path)?, None)?;
-        Self::of_source(include::gather(source, Some(path))?)
+        Self::from_file(path, &ReadOptions::default())
     }
 
-    /// From a CSV, TSV or xlsx file of weights. `sheet` picks one of a workbook's sheets.
-    #[cfg(feature = "sheets")]
-    pub fn load_sheet(path: &Path, sheet: Option<&str>) -> Result<Self, Error> {
-        crate::sheet::load(&path.to_string_lossy(), &source::read(path)?, sheet)
+    /// As [`load`](Self::load), with `options` to settle what a sheet leaves open.
+    pub fn load_with(
+        preset_or_path: impl AsRef<Path>,
+        options: &ReadOptions,
+    ) -> Result<Self, Error> {
+        if *options == ReadOptions::default() {
+            return Self::load(preset_or_path);
+        }
+        Self::from_file(preset_or_path.as_ref(), options)
+    }
+
+    fn from_file(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
+        let source = Source::decode(&path.to_string_lossy(), &source::read(path)?, options)?;
+        Self::of_source(include::gather(source, Some(path))?)
     }
 
     /// From a file's contents. The ending of `name` tells a sheet from TOML or JSON.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Self::of_source(include::gather(Source::decode(name, bytes, None)?, None)?)
+        Self::from_bytes_with(name, bytes, &ReadOptions::default())
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), with `options` to settle what a sheet leaves open.
+    pub fn from_bytes_with(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Self, Error> {
+        Self::of_source(include::gather(Source::decode(name, bytes, options)?, None)?)
+    }
+
+    /// How each sheet was read: the spec itself if it is one, and those that it includes.
+    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
+        let sources = [&*self.source].into_iter().chain(&*self.source.included);
+        sources.filter_map(|source| source.reading.as_deref())
     }
 
     /// A new player. The same spec and seed give the same draws everywhere.
@@ -187,19 +208,9 @@ impl Spec {
     }
 
     /// As [`text`](Self::text), in one file with all that it includes.
-    pub fn whole_text(&self) -> Result<String, Error> {
-        if self.source.included.is_empty() { Ok(self.text().into()) } else { written(&self.json()) }
+    pub fn whole_text(&self) -> String {
+        if self.source.included.is_empty() { self.text().into() } else { written(&self.json()) }
     }
-}
-
-#[cfg(feature = "toml")]
-fn written(keys: &Value) -> Result<String, Error> {
-    toml::to_string(keys).map_err(Error::new)
-}
-
-#[cfg(not(feature = "toml"))]
-fn written(keys: &Value) -> Result<String, Error> {
-    Ok(keys.to_string())
 }
 
 /// The most things that one of a tree's drops can give.

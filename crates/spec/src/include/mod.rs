@@ -4,10 +4,10 @@ mod merge;
 
 pub use merge::{Merged, merged};
 
-use crate::Error;
 use crate::file::IncludeKeys;
 use crate::keys::{OrKeys, read};
 use crate::source::{self, Source};
+use crate::{Error, ReadOptions};
 use std::path::{Path, PathBuf};
 
 /// The most files that one spec includes, by way of others too.
@@ -20,8 +20,8 @@ struct Gatherer {
     folder: PathBuf,
     /// The real paths of the files being read, outermost first.
     open: Vec<PathBuf>,
-    /// Each file and sheet is added once, however many others include it.
-    seen: Vec<(PathBuf, Option<String>)>,
+    /// A file that is read in one way is added once, however many others include it.
+    seen: Vec<(PathBuf, ReadOptions)>,
     found: Vec<Source>,
 }
 
@@ -54,7 +54,7 @@ fn listed(source: &Source) -> Result<Vec<IncludeKeys>, Error> {
     let files: Vec<OrKeys<String, IncludeKeys>> =
         read(node.value(), &[]).map_err(|error| source.locate_here(error.under("include")))?;
     let keys = |file| match file {
-        OrKeys::Plain(file) => IncludeKeys { file, sheet: None },
+        OrKeys::Plain(file) => IncludeKeys { file, options: ReadOptions::default() },
         OrKeys::Keys(keys) => keys,
     };
     Ok(files.into_iter().map(keys).collect())
@@ -62,18 +62,18 @@ fn listed(source: &Source) -> Result<Vec<IncludeKeys>, Error> {
 
 impl Gatherer {
     fn add_included(&mut self, source: &Source, path: &Path) -> Result<(), Error> {
-        for (number, IncludeKeys { file, sheet }) in listed(source)?.into_iter().enumerate() {
+        for (number, IncludeKeys { file, options }) in listed(source)?.into_iter().enumerate() {
             let path = folder_of(path).join(&file);
             let real = self.admit(&path, &file).map_err(|problem| {
                 source.locate_here(fairdraw::Error::at(number, problem).under("include"))
             })?;
-            let identity = (real.clone(), sheet.clone());
+            let identity = (real.clone(), options.clone());
             if self.seen.contains(&identity) {
                 continue;
             }
             self.seen.push(identity);
             let included =
-                Source::decode(&path.to_string_lossy(), &source::read(&real)?, sheet.as_deref())?;
+                Source::decode(&path.to_string_lossy(), &source::read(&real)?, &options)?;
             self.open.push(real);
             self.add_included(&included, &path)?;
             self.open.pop();
