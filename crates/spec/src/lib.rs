@@ -25,9 +25,13 @@ mod include;
 mod inputs;
 mod keys;
 mod kinds;
+mod layout;
+#[cfg(feature = "sheets")]
+mod minecraft;
 mod presets;
 #[doc(hidden)]
 pub mod question;
+mod reading;
 #[cfg(feature = "schema")]
 mod schema;
 #[cfg(feature = "sheets")]
@@ -46,7 +50,10 @@ pub use file::Input;
 pub use inputs::describe;
 #[doc(hidden)]
 pub use kinds::{Example, KINDS};
+#[cfg(feature = "sheets")]
+pub use minecraft::DataPack;
 pub use question::Names;
+pub use reading::{Pick, ReadOptions, Reading};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 #[doc(hidden)]
