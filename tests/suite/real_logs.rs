@@ -3,7 +3,7 @@
 
 use crate::*;
 
-const NES: &str = "../shared/logs/nes-games.csv --column piece --by game";
+const NES: &str = "../shared/logs/nes-games.csv";
 const PULLS: &str = "../shared/logs/genshin-pulls.csv --by account";
 
 #[test]

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use std::sync::Arc;
 
 pub const LOGS: u64 = 399;
-pub const MAX_DRAWS: usize = 100_000;
+const MAX_DRAWS: usize = 100_000;
 /// The likeliest classes are told apart, and the rest are one more group.
 const GROUPS: usize = 12;
 const DROUGHTS: usize = 40;
@@ -153,17 +153,19 @@ fn groups(classes: &Classes) -> (Vec<Drawn>, Vec<usize>) {
     (names, group_of)
 }
 
-/// Adds as much of the log as is compared, and returns the lengths of those runs.
+/// Adds as much of the log as is compared, from runs all through it, and returns their lengths.
 fn add_log(features: &mut Features, classes: &Classes, log: &Log) -> Vec<usize> {
+    let stride = log.runs().div_ceil(MAX_DRAWS / BREAK);
+    let runs = (0..log.runs()).step_by(stride);
+    let draws_in_all: usize = runs.clone().map(|run| log.run_length(run)).sum();
+    let share = (MAX_DRAWS as f64 / draws_in_all as f64).min(1.0);
     let mut lengths = Vec::new();
     let mut draws = Vec::new();
-    let mut left = MAX_DRAWS;
-    while left > 0 && lengths.len() < log.runs().min(MAX_DRAWS / BREAK) {
-        log.labels(lengths.len(), &classes.of_value, &mut draws);
-        draws.truncate(left);
+    for run in runs {
+        log.labels(run, &classes.of_value, &mut draws);
+        draws.truncate((draws.len() as f64 * share).ceil() as usize);
         features.add_run(&draws);
         lengths.push(draws.len());
-        left -= draws.len();
     }
     lengths
 }

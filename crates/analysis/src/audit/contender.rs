@@ -133,7 +133,7 @@ pub fn log_likelihood(
 }
 
 /// How many of each class there are, if the rule is one plain bag.
-fn shuffled_counts(classes: &Classes) -> Option<Vec<u64>> {
+pub fn shuffled_counts(classes: &Classes) -> Option<Vec<u64>> {
     let model = classes.model;
     let lumped = model.source.lumped(&model.labels(&model.identity()))?;
     let [Table::Bag(bag)] = &lumped.tables[..] else { return None };

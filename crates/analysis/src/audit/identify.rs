@@ -2,8 +2,8 @@
 
 use super::bags::log_sum;
 use super::classes::Classes;
-use super::contender::{Contender, USUAL_SLIPS, log_likelihood};
-use super::plain::Family;
+use super::contender::{Contender, USUAL_SLIPS, log_likelihood, shuffled_counts};
+use super::plain::{Family, sorted_values};
 use super::{AuditOptions, Verdict};
 use crate::audit::log::{Log, Note, Vocabulary};
 use crate::{Budget, Error, Model, Progress, Situation};
@@ -46,6 +46,9 @@ pub struct Identification {
     pub notes: Vec<String>,
     #[serde(skip)]
     pub(crate) reading: Vec<Note>,
+    /// The different values in the log.
+    #[serde(skip)]
+    pub(crate) seen: Vec<String>,
 }
 
 /// One rule that may have made the log.
@@ -107,9 +110,12 @@ pub fn identify(
         contenders = Contender::plain(log, options, budget, progress)?;
         models = presets_for(log, budget)?;
         if !models.is_empty() && log.values().len() >= Piece::ALL.len() {
-            // The presets already have equal chances and bags of these pieces.
+            // The presets already have equal chances, and some bags of these pieces.
+            let counts = |model: &Model| shuffled_counts(&Classes::new(model, log).ok()?);
+            let bags = Vec::from_iter(models.iter().filter_map(|model| counts(model)));
             contenders.retain(|plain| {
-                matches!(plain.family(), Some(Family::Weights | Family::Markov { .. }))
+                plain.family() != Some(Family::Equal)
+                    && counts(&plain.model).is_none_or(|own| !bags.contains(&own))
             });
         }
     }
@@ -140,6 +146,7 @@ pub fn identify(
         summary: Vec::new(),
         notes: Vec::new(),
         reading: log.notes.clone(),
+        seen: sorted_values(log).into_iter().map(Into::into).collect(),
     })
 }
 

@@ -19,7 +19,7 @@ pub mod log;
 mod plain;
 mod score;
 
-pub use by_simulation::{LOGS as SIMULATED_LOGS, MAX_DRAWS as SIMULATED_DRAWS};
+pub use by_simulation::LOGS as SIMULATED_LOGS;
 pub use events::{Drawn, Event, Finding};
 pub use findings::Power;
 pub use fit::{Fit, FittedValue, fit, fit_numbers};
@@ -72,6 +72,8 @@ pub struct Audit {
     pub log_likelihood: Option<f64>,
     /// In all runs.
     pub draws: usize,
+    /// Those that the verdict rests on. They are fewer only where the method is `simulated`.
+    pub draws_tested: usize,
     /// The games or players in the log.
     pub runs: usize,
     /// The first hundred draws that the rule cannot have made.
@@ -254,6 +256,7 @@ impl Auditor<'_> {
             log_likelihood: (method == Scope::Whole && is_possible)
                 .then(|| scores[0].log_likelihood()),
             draws: log.draws(),
+            draws_tested: rates.first().map_or(log.draws(), |rate| rate.trials as usize),
             runs: log.runs(),
             impossible,
             impossible_count,

@@ -35,7 +35,18 @@ pub struct Plain {
     pub charge: f64,
 }
 
-/// A log, with its values in order: numbers in theirs, and then names in theirs.
+/// Numbers sort as numbers, and before names.
+fn order(name: &str) -> (i64, &str) {
+    (name.parse().unwrap_or(i64::MAX), name)
+}
+
+pub fn sorted_values(log: &Log) -> Vec<&str> {
+    let mut names: Vec<&str> = log.values().map(|(value, _)| value).collect();
+    names.sort_by_cached_key(|name| order(name));
+    names
+}
+
+/// A log, with its values in order.
 struct Fitter<'a> {
     log: &'a Log,
     names: Vec<&'a str>,
@@ -73,10 +84,8 @@ fn bag_charge(counts: &[u64]) -> f64 {
 
 impl<'a> Fitter<'a> {
     fn new(log: &'a Log) -> Self {
-        let key = |name: &'a str| (name.parse::<i64>().unwrap_or(i64::MAX), name);
-        let mut names: Vec<&str> = log.values().map(|(value, _)| value).collect();
-        names.sort_by_cached_key(|name| key(name));
-        let place = |value: &'a str| names.partition_point(|name| key(name) < key(value)) as u32;
+        let names = sorted_values(log);
+        let place = |value| names.partition_point(|name| order(name) < order(value)) as u32;
         let labels = log.values().map(|(value, _)| place(value)).collect();
         Self { log, names, labels }
     }
@@ -164,7 +173,8 @@ impl<'a> Fitter<'a> {
     /// that have the right shares, which a few slips may be hiding.
     fn bags(&self, totals: &[f64], fresh: bool, budget: &Budget) -> Vec<Vec<u64>> {
         let kinds = self.names.len() as u64;
-        let sizes = kinds..=MAX_BAG.max(kinds).min(self.log.draws() as u64);
+        // One bagful would only restate the log.
+        let sizes = kinds..=MAX_BAG.max(kinds).min(self.log.draws() as u64 / 2);
         let candidates = sizes.filter_map(|size| self.bag_of_size(size, totals)).take(MAX_BAGS);
         let scored = candidates.clone().filter_map(|counts| {
             let likelihood = bags::log_likelihood(&counts, self.log, &self.labels, fresh, budget);

@@ -2,7 +2,7 @@
 
 use super::dates::runs_backwards;
 use super::rows::Rows;
-use super::{LogOptions, Note, Vocabulary};
+use super::{LogOptions, Note, Vocabulary, runs};
 use crate::Error;
 use fairdraw_spec::grid::{Record, cell};
 use fairdraw_spec::text::advice;
@@ -17,7 +17,8 @@ pub struct Plan {
     pub first_row: usize,
     /// `None` if the draws run along the lines, as in a pasted string.
     pub column: Option<usize>,
-    pub by: Option<usize>,
+    /// The columns that together tell runs apart.
+    pub by: Vec<usize>,
     filters: Vec<(usize, Vec<String>)>,
     /// Whether the values are the vocabulary's.
     pub knows_values: bool,
@@ -32,9 +33,17 @@ fn filled(record: &Record) -> usize {
 #[inline]
 fn is_comment(record: &Record, vocabulary: Option<&Vocabulary>) -> bool {
     let first = cell(record, 0);
-    first.starts_with('#')
-        && (filled(record) == 1 || first.contains(' '))
-        && vocabulary.is_none_or(|vocabulary| vocabulary.place(first).is_none())
+    if !first.starts_with('#') {
+        return false;
+    }
+    // A name such as "#1 fan" may open a row of data.
+    let holds_draw =
+        |vocabulary: &Vocabulary| record.iter().any(|text| vocabulary.place(text).is_some());
+    match vocabulary {
+        Some(vocabulary) if vocabulary.place(first).is_some() => false,
+        _ if filled(record) == 1 || first.starts_with("# ") => true,
+        _ => first.contains(' ') && vocabulary.is_some_and(|vocabulary| !holds_draw(vocabulary)),
+    }
 }
 
 /// The sampled rows that are not comments, with their places.
@@ -51,13 +60,13 @@ impl Plan {
         let sample: Vec<_> =
             records.filter(|(_, record)| !is_comment(record, Some(vocabulary))).collect();
         let filters = filters(options)?;
-        let mut named: Vec<&str> =
-            options.column.iter().chain(&options.by).map(String::as_str).collect();
+        let by = options.by.as_deref().filter(|&by| by != "none");
+        let mut named: Vec<&str> = options.column.as_deref().into_iter().chain(by).collect();
         named.extend(filters.iter().map(|&(name, _)| name));
         let mut plan = Self {
             first_row: 0,
             column: None,
-            by: None,
+            by: Vec::new(),
             filters: Vec::new(),
             knows_values: false,
             newest_first: false,
@@ -77,7 +86,6 @@ impl Plan {
         let width = titles.map_or(0, Record::len).max(first.len());
         let find = |name: &str| find_column(name, titles, width);
         plan.first_row = first_row;
-        plan.by = options.by.as_deref().map(find).transpose()?.or(rows.has_runs.then_some(0));
         for (name, values) in filters {
             plan.filters
                 .push((find(name)?, values.split('|').map(|value| value.trim().into()).collect()));
@@ -86,20 +94,26 @@ impl Plan {
             body.iter().map(|&(_, record)| record).filter(|r| plan.keeps(r, None)).collect();
         let body: Vec<&Record> =
             if kept.is_empty() { body.iter().map(|&(_, record)| record).collect() } else { kept };
-        let candidates: Vec<usize> = match &options.column {
-            Some(name) => vec![find(name)?],
-            None => (usize::from(rows.from_records)..width)
-                .filter(|&column| Some(column) != plan.by)
-                .collect(),
-        };
+        let given = options.column.as_deref().map(find).transpose()?;
+        plan.by.extend(by.map(find).transpose()?);
+        if options.by.is_none() {
+            plan.by.extend(rows.has_runs.then_some(0));
+            let headed = titles.map(|titles| runs::columns(titles, &body, vocabulary));
+            plan.by.extend(
+                headed.into_iter().flatten().filter(|&column| Some(column) != given && width > 1),
+            );
+        }
+        let others =
+            (usize::from(rows.from_records)..width).filter(|column| !plan.by.contains(column));
+        let candidates = given.map_or_else(|| others.collect(), |column| vec![column]);
         let (column, known) = pick(&candidates, &body, titles, vocabulary, strict)?;
-        if plan.by.is_none() {
+        if plan.by.is_empty() {
             refuse_tally(&body, column, titles)?;
         }
         Ok(Self {
             column: Some(column),
             knows_values: known,
-            newest_first: runs_backwards(&body),
+            newest_first: runs_backwards(&body, &plan.by),
             ..plan
         })
     }
@@ -117,6 +131,10 @@ impl Plan {
                 header: header.map(|(_, header)| cell(header, column).into()),
                 sheet: (!rows.name.is_empty()).then(|| rows.name.clone()),
             });
+        }
+        let headed = self.by.iter().filter(|&&column| column > 0 || !rows.from_records);
+        if let (None, Some((_, header)), Some(_)) = (&options.by, header, headed.clone().next()) {
+            notes.push(Note::Runs(headed.map(|&column| cell(header, column).into()).collect()));
         }
         if self.newest_first && !options.reverse {
             notes.push(Note::NewestFirst);
@@ -184,6 +202,9 @@ fn position(record: &Record, name: &str) -> Option<usize> {
     // A number is a column's place.
     exact
         .or_else(|| record.iter().position(|cell| plain(cell) == plain(name)))
+        .or_else(|| {
+            record.iter().position(|cell| plain(cell).ends_with(&format!(".{}", plain(name))))
+        })
         .filter(|_| name.parse::<usize>().is_err())
 }
 

@@ -58,13 +58,41 @@ fn flatten(path: &str, value: Value, cells: &mut Cells) {
             return map.into_iter().for_each(|(key, v)| flatten(&join(path, &key), v, cells));
         }
         Value::Array(list) => {
-            return list.into_iter().for_each(|value| flatten(path, value, cells));
+            return flatten_list(path, list, cells);
         }
         Value::String(text) => text,
         Value::Null => String::new(),
         other => other.to_string(),
     };
     cells.entry(if path.is_empty() { "value" } else { path }.into()).or_default().push(text);
+}
+
+/// A key that an element lacks gets empty cells, so that the columns stay in step.
+fn flatten_list(path: &str, list: Vec<Value>, cells: &mut Cells) {
+    let mut own = Cells::new();
+    let mut length = 0;
+    for value in list {
+        let mut element = Cells::new();
+        flatten(path, value, &mut element);
+        let depth = element.values().map(Vec::len).max().unwrap_or(0);
+        for (key, texts) in element {
+            let column = own.entry(key).or_default();
+            column.resize(length, String::new());
+            // What stands beside an inner list goes with all of it.
+            column.extend(
+                texts
+                    .iter()
+                    .cycle()
+                    .take(if texts.len() == 1 { depth } else { texts.len() })
+                    .cloned(),
+            );
+        }
+        length += depth;
+    }
+    for (key, mut column) in own {
+        column.resize(length, String::new());
+        cells.insert(key, column);
+    }
 }
 
 /// A record that is a list, or whose lists hold most of it, is a whole run.

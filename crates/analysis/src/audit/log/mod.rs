@@ -4,6 +4,7 @@ mod column;
 mod dates;
 mod json;
 mod rows;
+mod runs;
 mod vocabulary;
 
 use crate::{Error, ErrorKind};
@@ -15,6 +16,7 @@ use fairdraw_spec::text::and_list;
 use indexmap::IndexMap;
 use integer_encoding::VarInt;
 use rows::Rows;
+use std::borrow::Cow;
 use std::io::Read;
 use unicode_normalization::UnicodeNormalization;
 pub(crate) use vocabulary::Vocabulary;
@@ -30,7 +32,7 @@ type Map<V> = IndexMap<Box<str>, V, foldhash::fast::RandomState>;
 pub struct LogOptions {
     /// The column of draws, by its header or its number from 1. Found unaided if only one fits.
     pub column: Option<String>,
-    /// The column that tells one game or player from another.
+    /// The column that tells one game or player from another, if its header does not; or `none`.
     pub by: Option<String>,
     /// The sheet of a workbook, or the list in a JSON file.
     pub sheet: Option<String>,
@@ -71,6 +73,8 @@ pub(crate) enum Note {
         header: Option<String>,
         sheet: Option<String>,
     },
+    /// The headers of the columns that were taken to tell runs apart.
+    Runs(Vec<String>),
     NewestFirst,
     /// These could have been read instead.
     OtherSheets(Vec<String>),
@@ -210,14 +214,20 @@ impl Log {
             if !plan.keeps(record, vocabulary) {
                 return Ok(());
             }
-            let run = match plan.by.map(|by| cell(record, by)) {
-                Some("") => {
-                    return Err(Error::new(format!(
-                        "row {row}: the column that tells runs apart is empty"
-                    )));
-                }
-                Some(name) if !name.is_ascii() => self.run(&name.nfkc().collect::<String>()),
-                name => self.run(name.unwrap_or("1")),
+            if plan.by.iter().any(|&by| cell(record, by).is_empty()) {
+                return Err(Error::new(format!(
+                    "row {row}: the column that tells runs apart is empty"
+                )));
+            }
+            let name: Cow<str> = match plan.by[..] {
+                [] => "1".into(),
+                [by] => cell(record, by).into(),
+                _ => Vec::from_iter(plan.by.iter().map(|&by| cell(record, by))).join(", ").into(),
+            };
+            let run = if name.is_ascii() {
+                self.run(&name)
+            } else {
+                self.run(&name.nfkc().collect::<String>())
             };
             plan.for_each_value(record, vocabulary, |text| {
                 drawn += 1;

@@ -1,5 +1,5 @@
 use crate::Error;
-use fairdraw_spec::grid::{Record, TextRows, decoded, is_workbook, workbook};
+use fairdraw_spec::grid::{Record, Row, TextRows, decoded, is_workbook, workbook};
 use std::io::{BufRead, BufReader, Read};
 
 /// The rows from which a file's layout is judged.
@@ -77,17 +77,29 @@ pub fn open<'a>(input: impl Read + 'a) -> Result<Vec<Rows<'a>>, Error> {
         let mut bytes = Vec::new();
         input.take(MAX_WHOLE_BYTES).read_to_end(&mut bytes).map_err(Error::new)?;
         let sheets = workbook(&bytes)?.into_iter();
-        return sheets.map(|sheet| Rows::of(&sheet.name, sheet.rows.into_iter().map(Ok))).collect();
+        let rows = |row: Row| Ok((row.number, row.cells.iter().map(|cell| &cell.text).collect()));
+        return sheets
+            .map(|sheet| Rows::of(&sheet.name, sheet.rows.into_iter().map(rows)))
+            .collect();
     }
     let mut text = decoded(input);
     let mut opening = Vec::new();
     text.by_ref().take(256).read_to_end(&mut opening).map_err(Error::new)?;
-    let is_json = opening.trim_ascii_start().starts_with(b"{")
-        || opening.trim_ascii_start().starts_with(b"[");
+    let is_json = opens_like_json(&opening);
     let text = std::io::Cursor::new(opening).chain(text);
     if is_json {
         return super::json::open(BufReader::new(text));
     }
     let mut rows = TextRows::new(text)?;
     Ok(vec![Rows::new("", Box::new(move |record| rows.read(record)))?])
+}
+
+/// A line of chat may open with a bracket too, as in "[12:00:05] 3".
+fn opens_like_json(opening: &[u8]) -> bool {
+    let mut values =
+        serde_json::Deserializer::from_slice(opening).into_iter::<serde::de::IgnoredAny>();
+    match opening.trim_ascii_start().first() {
+        Some(b'[') => values.find_map(Result::err).is_none_or(|error| error.is_eof()),
+        first => first == Some(&b'{'),
+    }
 }

@@ -1,5 +1,5 @@
 use super::{Worded, notes};
-use crate::audit::{Drawn, Event, Finding, Power, SIMULATED_DRAWS, SIMULATED_LOGS};
+use crate::audit::{Drawn, Event, Finding, Power, SIMULATED_LOGS};
 use crate::report::words::{and_list, number, one_in, percent, plural, precise_percent};
 use crate::{Audit, FALSE_ALARMS, Observed, Scope, Test, Verdict};
 
@@ -33,6 +33,12 @@ fn verdict(audit: &Audit) -> Vec<String> {
     let spec = &audit.spec;
     let data =
         format!("{} in {}", plural(audit.draws as f64, "draw"), plural(audit.runs as f64, "run"));
+    if audit.verdict == Verdict::Consistent && audit.draws_tested < audit.draws {
+        let tested = number(audit.draws_tested as f64);
+        return vec![format!(
+            "Consistent in part: of these {data}, {tested} were tested, and {spec} could have produced those."
+        )];
+    }
     if audit.verdict == Verdict::Consistent {
         return vec![format!("Consistent: {spec} could have produced these {data}.")];
     }
@@ -90,8 +96,11 @@ fn starts(fresh: f64) -> String {
 }
 
 fn method(audit: &Audit) -> Option<String> {
-    let part = if audit.draws > SIMULATED_DRAWS {
-        format!("its first {} draws were", number(SIMULATED_DRAWS as f64))
+    let part = if audit.draws_tested < audit.draws {
+        format!(
+            "{} draws, from the starts of runs all through the log, were",
+            number(audit.draws_tested as f64)
+        )
     } else {
         "the log was".into()
     };

@@ -74,6 +74,12 @@ impl Identification {
                 vec![format!("The log most probably comes from {best}, which passes its audit.")]
             }
         };
+        if self.fits && self.candidates[0].family == Some(Family::Equal) {
+            sentences.push(format!(
+                "It holds only {}. If anything else should have come, audit it against that, as with d6.",
+                and_list(&self.seen)
+            ));
+        }
         if !passing.is_empty() {
             let names = and_list(passing);
             sentences
