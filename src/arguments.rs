@@ -3,10 +3,42 @@
 use crate::output;
 use clap::Args;
 use fairdraw::{Ratio, Seed, Setting};
-use fairdraw_analysis::job::{Job, Request};
+use fairdraw_analysis::job::{Job, Request, Subject};
 use fairdraw_analysis::log::LogOptions;
 use fairdraw_analysis::{AuditOptions, PictureOptions, Situation};
-use fairdraw_spec::Error;
+use fairdraw_spec::{Error, ReadOptions, Spec};
+use std::path::Path;
+
+#[derive(Args)]
+#[command(next_help_heading = "The spec")]
+pub struct ReadArgs {
+    /// Settle what a sheet leaves open: pick=one, pick=each, sheet=TAB, or a column for item, weight,
+    /// chance, table, quantity, min, max, rolls, when, tags or ignore
+    #[arg(long = "read", value_name = "KEY=VALUE", value_parser = pair)]
+    pub pairs: Vec<(String, String)>,
+}
+
+impl ReadArgs {
+    pub fn load(&self, spec: &Path) -> Result<Spec, Error> {
+        let pairs = self.pairs.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let in_option = |error: Error| Error::new(format!("--read: {}", error.message));
+        Spec::load_with(spec, &ReadOptions::from_pairs(pairs).map_err(in_option)?)
+    }
+
+    /// Where only some of the specs are sheets, the options are for those.
+    pub fn subjects(
+        &self,
+        specs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Vec<Subject>, Error> {
+        let paths = Vec::from_iter(specs);
+        let is_sheet = |path: &Path| fairdraw_spec::grid::is_sheet(&path.to_string_lossy());
+        let has_sheet = paths.iter().any(|path| is_sheet(path.as_ref()));
+        let load = |path: &Path| {
+            if has_sheet && !is_sheet(path) { Spec::load(path) } else { self.load(path) }
+        };
+        paths.iter().map(|path| Ok(Subject::Spec(load(path.as_ref())?.into()))).collect()
+    }
+}
 
 /// What the game would have set.
 #[derive(Args)]
@@ -21,6 +53,8 @@ pub struct SettingArgs {
     /// Take one of the spec's drops as the unit, instead of a draw
     #[arg(long, value_name = "NAME")]
     pub drop: Option<String>,
+    #[command(flatten)]
+    pub read: ReadArgs,
 }
 
 impl SettingArgs {
@@ -64,6 +98,10 @@ pub struct JobArgs {
 }
 
 impl JobArgs {
+    pub fn read(&self) -> &ReadArgs {
+        &self.setting.read
+    }
+
     pub fn request(&self, job: Job) -> Result<Request, Error> {
         Ok(Request { effort: self.effort, ..self.setting.request(job)? })
     }
@@ -122,7 +160,7 @@ pub struct LogArgs {
     /// The column of draws, by header or by number; needed only if several fit
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
-    /// The column that tells games or players apart
+    /// The column that tells games or players apart, if its header does not; or none
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
     /// The sheet of a workbook, or the list in a JSON file
@@ -174,6 +212,12 @@ fn seconds(text: &str) -> Result<f64, String> {
 pub fn share(text: &str) -> Result<f64, String> {
     let share = text.parse::<Ratio>().ok().map(|ratio| ratio.to_f64());
     share.filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a share, such as 5%".into())
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
+    let (key, value) =
+        text.split_once('=').ok_or("expected a key, = and a value, such as pick=each")?;
+    Ok((key.trim().to_lowercase(), value.trim().into()))
 }
 
 pub fn assignment(text: &str) -> Result<(String, i64), String> {

@@ -6,10 +6,6 @@ use fairdraw_analysis::job::{LogSource, Reply, Request, Subject};
 use fairdraw_spec::{Error, ErrorKind, Spec};
 use std::path::Path;
 
-pub fn load(specs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<Subject>, Error> {
-    specs.into_iter().map(|path| Ok(subject(Spec::load(path)?))).collect()
-}
-
 pub fn subject(spec: Spec) -> Subject {
     Subject::Spec(spec.into())
 }
@@ -21,13 +17,12 @@ pub fn run(request: &Request, subjects: &[Subject]) -> Result<Reply, Error> {
 /// Starts from the save at `state`, if there is one, and says on stderr what no longer applies.
 pub fn run_from_save(
     mut request: Request,
-    spec: &Path,
+    subjects: &[Subject],
     state: Option<&Path>,
 ) -> Result<Reply, Error> {
-    let subjects = load([spec])?;
-    let Some(path) = state else { return run(&request, &subjects) };
+    let Some(path) = state else { return run(&request, subjects) };
     request.situation.save = Some(files::read_save(path)?);
-    let reply = run(&request, &subjects).map_err(|error| match error.kind {
+    let reply = run(&request, subjects).map_err(|error| match error.kind {
         ErrorKind::Save => error.in_file(&path.to_string_lossy()),
         _ => error,
     })?;

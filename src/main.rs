@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 /// Controlled randomness for games: play it, analyse it exactly, tune it, audit it.
 ///
-/// A SPEC is a TOML or JSON file, a sheet of weights (CSV, TSV, xlsx), a preset's name, dice such
+/// A SPEC is a TOML or JSON file, a sheet (CSV, TSV, xlsx, xls, ods), a preset's name, dice such
 /// as 4d6kh3, or a chance such as 1/512.
 #[derive(Parser)]
 #[command(name = "fairdraw", version, max_term_width = 100, after_help = EXAMPLES)]

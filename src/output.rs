@@ -9,7 +9,8 @@ use std::error::Error;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-const INPUT_ENDINGS: [&str; 7] = ["toml", "json", "jsonl", "csv", "tsv", "xlsx", "txt"];
+const INPUT_ENDINGS: [&str; 9] =
+    ["toml", "json", "jsonl", "csv", "tsv", "xlsx", "xls", "ods", "txt"];
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -112,7 +113,7 @@ pub fn print(text: &str) -> Result<(), Box<dyn Error>> {
 }
 
 pub fn print_spec(spec: &Spec, as_json: bool) -> Result<(), Box<dyn Error>> {
-    if as_json { print(&format!("{:#}\n", spec.json())) } else { print(&spec.whole_text()?) }
+    if as_json { print(&format!("{:#}\n", spec.json())) } else { print(&spec.whole_text()) }
 }
 
 /// A line on stderr.

@@ -109,9 +109,11 @@ def _whole(name: str, value: float) -> int:
     return int(value)
 
 
-def load(preset_or_path: str | PathLike[str]) -> Spec:
-    """A preset, a TOML or JSON file, or a sheet of weights."""
-    return Spec(_native.Loaded(preset_or_path, None))
+def load(preset_or_path: str | PathLike[str], **read: str | list[str]) -> Spec:
+    """A preset, a TOML or JSON file, or a sheet. `read` settles what a sheet leaves open, as in `pick="each"`."""
+    lists = {key: value if isinstance(value, list) else [value] for key, value in read.items()}
+    pairs = [(key, value) for key, values in lists.items() for value in values]
+    return Spec(_native.Loaded(preset_or_path, None, pairs))
 
 
 def parse(spec: str | Mapping[str, Any], name: str = "spec") -> Spec:

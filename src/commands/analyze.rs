@@ -42,7 +42,11 @@ impl Analyze {
             None => Job::Analyze { players: self.skill().map(|skill| vec![skill]) },
         })?;
         request.picture = self.picture.options(&self.output);
-        self.output.reply(&jobs::run_from_save(request, &self.spec, self.state.as_deref())?)
+        self.output.reply(&jobs::run_from_save(
+            request,
+            &self.job.read().subjects([&self.spec])?,
+            self.state.as_deref(),
+        )?)
     }
 
     fn skill(&self) -> Option<Skill> {

@@ -37,6 +37,10 @@ impl Ask {
     pub fn run(self) -> Ending {
         self.output.spare(self.state.iter().chain([&self.spec]))?;
         let request = self.job.request(Job::Ask { questions: self.questions })?;
-        self.output.reply(&jobs::run_from_save(request, &self.spec, self.state.as_deref())?)
+        let subjects = self.job.read().subjects([&self.spec])?;
+        let reply = jobs::run_from_save(request, &subjects, self.state.as_deref())?;
+        // Answers are a line each, so this goes apart from them.
+        reply.readings.iter().for_each(|reading| crate::output::remark(reading));
+        self.output.reply(&reply)
     }
 }

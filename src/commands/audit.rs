@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairdraw audit nes games.csv --by game
-  fairdraw audit banner.toml pulls.json --where gacha_type=301
+  fairdraw audit banner.toml pulls.json --where uigf_gacha_type=301
   fairdraw audit 7-bag IJLOSTZTTT")]
 pub struct Audit {
     /// A spec file, a sheet or a preset
@@ -27,6 +27,10 @@ impl Audit {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec, Path::new(&self.log)])?;
         let request = self.reading.added_to(self.job.request(Job::Audit {})?);
-        self.output.reply(&jobs::run_on_log(&request, &jobs::load([&self.spec])?, &self.log)?)
+        self.output.reply(&jobs::run_on_log(
+            &request,
+            &self.job.read().subjects([&self.spec])?,
+            &self.log,
+        )?)
     }
 }

@@ -26,10 +26,11 @@ impl Check {
     pub fn run(self) -> Ending {
         self.output.spare(self.specs.iter().chain(&self.saves_from))?;
         let request = self.job.request(Job::Check {})?;
-        let old = jobs::load(&self.saves_from)?;
+        let old = self.job.read().subjects(&self.saves_from)?;
         let mut checks = Vec::new();
-        for spec in jobs::load(&self.specs)? {
+        for spec in self.job.read().subjects(&self.specs)? {
             let reply = jobs::run(&request, &[&[spec], &old[..]].concat())?;
+            reply.readings.iter().for_each(|reading| crate::output::remark(reading));
             let Content::Check(check) = reply.content else {
                 unreachable!("a check replies with a check")
             };

@@ -26,6 +26,6 @@ impl Compare {
         self.output.spare(&self.specs)?;
         let picture = self.picture.options(&self.output);
         let request = Request { picture, ..self.job.request(Job::Compare {})? };
-        self.output.reply(&jobs::run(&request, &jobs::load(&self.specs)?)?)
+        self.output.reply(&jobs::run(&request, &self.job.read().subjects(&self.specs)?)?)
     }
 }

@@ -43,7 +43,7 @@ pub struct Draw {
 
 impl Draw {
     pub fn run(self) -> Ending {
-        let spec = Spec::load(&self.spec)?;
+        let spec = self.setting.read.load(&self.spec)?;
         let setting = self.setting.setting()?;
         let save = self.state.as_deref().map(LockedSave::open).transpose()?;
         let resumed = save.as_ref().map(|save| save.resume(&spec)).transpose()?.flatten();

@@ -30,6 +30,10 @@ impl Fit {
     pub fn run(self) -> Ending {
         self.output.spare(self.spec.as_deref().into_iter().chain([Path::new(&self.log)]))?;
         let request = self.reading.added_to(self.job.request(Job::Fit { vary: self.vary })?);
-        self.output.reply(&jobs::run_on_log(&request, &jobs::load(&self.spec)?, &self.log)?)
+        self.output.reply(&jobs::run_on_log(
+            &request,
+            &self.job.read().subjects(&self.spec)?,
+            &self.log,
+        )?)
     }
 }

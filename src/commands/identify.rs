@@ -27,6 +27,10 @@ impl Identify {
     pub fn run(self) -> Ending {
         self.output.spare(self.specs.iter().map(PathBuf::as_path).chain([Path::new(&self.log)]))?;
         let request = self.reading.added_to(self.job.request(Job::Identify {})?);
-        self.output.reply(&jobs::run_on_log(&request, &jobs::load(&self.specs)?, &self.log)?)
+        self.output.reply(&jobs::run_on_log(
+            &request,
+            &self.job.read().subjects(&self.specs)?,
+            &self.log,
+        )?)
     }
 }

@@ -22,6 +22,6 @@ impl Odds {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
         let request = self.job.request(Job::Odds {})?;
-        self.output.reply(&jobs::run(&request, &jobs::load([&self.spec])?)?)
+        self.output.reply(&jobs::run(&request, &self.job.read().subjects([&self.spec])?)?)
     }
 }

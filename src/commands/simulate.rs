@@ -27,7 +27,7 @@ pub struct Simulate {
 impl Simulate {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
-        let subjects = jobs::load([&self.spec])?;
+        let subjects = self.job.read().subjects([&self.spec])?;
         let picture = self.picture.options(&self.output);
         let reply = self.seed.using(|seed| {
             let request = self.job.request(Job::Simulate { draws: self.n, seed })?;

@@ -22,7 +22,7 @@ pub struct Spawn {
 impl Spawn {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
-        let subjects = jobs::load([&self.spec])?;
+        let subjects = self.setting.read.subjects([&self.spec])?;
         let spawn = |seed| jobs::run(&self.setting.request(Job::Spawn { seed })?, &subjects);
         self.output.reply(&self.seed.using(spawn)?)
     }

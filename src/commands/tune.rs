@@ -2,7 +2,6 @@ use crate::arguments::JobArgs;
 use crate::output::Output;
 use crate::{Ending, files, jobs};
 use fairdraw_analysis::job::Job;
-use fairdraw_spec::Spec;
 use std::path::PathBuf;
 
 /// Vary numbers to meet goals, and print the tuned spec
@@ -31,8 +30,9 @@ pub struct Tune {
 impl Tune {
     pub fn run(self) -> Ending {
         self.output.spare([&self.spec])?;
-        let spec = Spec::load(&self.spec)?;
-        if self.write && (fairdraw_spec::grid::is_sheet(spec.name()) || !self.spec.is_file()) {
+        let spec = self.job.read().load(&self.spec)?;
+        let is_sheet = spec.readings().any(|reading| reading.file == spec.name());
+        if self.write && (is_sheet || !self.spec.is_file()) {
             return Err(
                 "--write needs a TOML or JSON file; send the output to a new one instead".into()
             );

@@ -1085,6 +1085,10 @@ export interface Audit {
    */
   draws: number;
   /**
+   * Those that the verdict rests on. They are fewer only where the method is `simulated`.
+   */
+  draws_tested: number;
+  /**
    * The games or players in the log.
    */
   runs: number;

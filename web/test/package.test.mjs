@@ -119,7 +119,8 @@ test("streams, inputs and exclusions are as pinned", () => {
 });
 
 test("dice, labels and whole distributions", () => {
-  assert.equal(small.load(read("specs/wolf.toml")).label("collar"), "Spiked collar");
+  const { json } = full.load(read("specs/wolf.toml")).describe();
+  assert.equal(small.load(json).label("collar"), "Spiked collar");
   assert.equal(full.load("1/512").ask("median(wait(hit))").value, 355);
   const report = full.load("1d4").distribution("worth()");
   assert.deepEqual(report.data[0].distribution, [1, 2, 3, 4].map((value) => [value, 0.25]));

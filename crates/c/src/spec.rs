@@ -53,7 +53,7 @@ pub unsafe extern "C" fn fd_spec_load(
 pub extern "C" fn fd_spec_text(spec: Option<&FdSpec>, out: Option<&mut *mut c_char>) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        *out = owned(spec.spec.whole_text()?);
+        *out = owned(spec.spec.whole_text());
         Ok(())
     })
 }

@@ -94,12 +94,20 @@ struct Loaded {
 
 #[pymethods]
 impl Loaded {
-    /// From `text`, or else from the preset or file that `name` is.
+    /// From `text`, or else from the preset or file that `name` is. `read` is for a sheet.
     #[new]
-    fn new(py: Python, name: PathBuf, text: Option<&str>) -> PyResult<Self> {
+    #[pyo3(signature = (name, text, read = Vec::new()))]
+    fn new(
+        py: Python,
+        name: PathBuf,
+        text: Option<&str>,
+        read: Vec<(String, String)>,
+    ) -> PyResult<Self> {
+        let pairs = read.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let options = fairdraw_spec::ReadOptions::from_pairs(pairs).map_err(raised)?;
         let load = || match text {
             Some(text) => Spec::named(&name.to_string_lossy(), text),
-            None => Spec::load(&name),
+            None => Spec::load_with(&name, &options),
         };
         let spec = py.detach(load).map_err(raised)?;
         let items = spec.names().items().iter().map(|item| PyString::new(py, item).unbind());
@@ -123,7 +131,7 @@ impl Loaded {
     fn __reduce__<'py>(
         this: &Bound<'py, Self>,
     ) -> PyResult<(Bound<'py, pyo3::types::PyType>, (String, String))> {
-        let text = this.get().spec.whole_text().map_err(raised)?;
+        let text = this.get().spec.whole_text();
         Ok((this.get_type(), (this.get().name().into(), text)))
     }
 }

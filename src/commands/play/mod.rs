@@ -6,7 +6,6 @@ use crate::arguments::{SeedArgs, SettingArgs};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseEventKind};
 use fairdraw::Tree;
 use fairdraw::spawner::{Spawner, Status};
-use fairdraw_spec::Spec;
 use screen::Screen;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -35,7 +34,7 @@ pub struct Play {
 impl Play {
     pub fn run(self) -> Ending {
         self.setting.refuse_drop()?;
-        let spec = Spec::load(&self.spec)?;
+        let spec = self.setting.read.load(&self.spec)?;
         let level = spec.level(&spec.tree_for(&self.setting.setting()?)?)?;
         if !std::io::stdout().is_terminal() {
             return Err("play needs a terminal; `fairdraw spawn` prints a level instead".into());

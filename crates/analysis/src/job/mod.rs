@@ -55,8 +55,10 @@ impl Request {
         let run =
             Run { request: self, subjects, specs, budget, progress, resumed: OnceCell::new() };
         let content = run.content(log)?;
+        let readings =
+            run.specs.iter().flat_map(|spec| spec.readings()).map(ToString::to_string).collect();
         let changes = run.resumed.into_inner().map(|(_, changes)| changes).unwrap_or_default();
-        Ok(Reply { content, changes })
+        Ok(Reply { content, changes, readings })
     }
 }
 

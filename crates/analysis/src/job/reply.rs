@@ -18,6 +18,9 @@ pub struct Reply {
     /// How the request's save did not fit the spec.
     #[serde(skip)]
     pub changes: Vec<Change>,
+    /// How each sheet among the subjects was read, in words.
+    #[serde(skip)]
+    pub readings: Vec<String>,
 }
 
 /// The result of a job. It serializes as the result inside does.
@@ -123,7 +126,7 @@ impl Description {
 
 impl Report for Reply {
     fn document(&self) -> Document {
-        match &self.content {
+        let document = match &self.content {
             Content::Description(_) | Content::Edited(_) => Document::default(),
             Content::Answers(answers) => answers.document(),
             Content::Picture(picture) => picture.document(),
@@ -136,7 +139,8 @@ impl Report for Reply {
             Content::Audit(audit) => audit.document(),
             Content::Identification(identification) => identification.document(),
             Content::Fit(fit) => fit.document(),
-        }
+        };
+        document.opening_with(&self.readings)
     }
 }
 

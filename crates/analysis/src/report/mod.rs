@@ -105,6 +105,12 @@ impl Document {
         self.blocks.push(Block::Note(note.into()));
     }
 
+    /// The same, with these notes before all else.
+    pub(crate) fn opening_with(mut self, notes: &[String]) -> Self {
+        self.blocks.splice(..0, notes.iter().cloned().map(Block::Note));
+        self
+    }
+
     /// Adds a table, unless it is empty.
     fn table(&mut self, table: Table) {
         if !table.rows.is_empty() {
