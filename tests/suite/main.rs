@@ -2,6 +2,7 @@ mod audits;
 mod command_line;
 mod conformance;
 mod corpus;
+mod data_packs;
 mod designing;
 mod docs;
 mod drop_keys;
