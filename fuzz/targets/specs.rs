@@ -9,6 +9,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             continue;
         };
         let mut player = spec.randomizer(1);
+        for drop in spec.tree().drops() {
+            assert!(player.roll(&drop.name).is_some());
+        }
+        if spec.check_drawable().is_err() {
+            continue;
+        }
         player.fill_indices(&mut [0; 50]);
         _ = spec.set_excluded(&mut player, &spec.names().items()[0], true);
         for (input, range) in spec.inputs() {

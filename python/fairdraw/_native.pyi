@@ -30,7 +30,9 @@ class Loaded:
     name: str
     text: str
     items: list[str]
-    def __init__(self, name: str | PathLike[str], text: str | None, read: list[tuple[str, str]] = ...) -> None: ...
+    def __init__(
+        self, name: str | PathLike[str], text: str | None, read: list[tuple[str, str]] = ...
+    ) -> None: ...
 
 class Randomizer:
     def __init__(

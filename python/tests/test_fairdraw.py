@@ -271,5 +271,16 @@ def test_includes_labels_and_whole_distributions():
     assert pickle.loads(pickle.dumps(chest)).items == chest.items
 
     dice = fairdraw.load("2d6")
-    assert dice.ask("worth()").distribution == pytest.approx({total: (6 - abs(total - 7)) / 36 for total in range(2, 13)})
+    assert dice.ask("worth()").distribution == pytest.approx(
+        {total: (6 - abs(total - 7)) / 36 for total in range(2, 13)}
+    )
     assert "It is 7 on average" in str(dice.distribution("worth()"))
+
+
+def test_a_sheet_takes_options():
+    path = "root/corpus/faults/sheets/weight-and-chance.csv"
+    with pytest.raises(fairdraw.Error, match="only one of the two"):
+        fairdraw.load(path)
+    assert fairdraw.load(path, ignore=["weight"], pick="each").ask("rate(ladle)") == pytest.approx(
+        0.18
+    )
