@@ -27,15 +27,8 @@ pub struct Randomizer<S: Step, R = Generator> {
     pub(crate) state: S::State,
     pub(crate) dice: Played<R>,
     pub(crate) carried: Option<Box<Carried>>,
-}
-
-impl<S: Step, R> Randomizer<S, R> {
-    #[inline(always)]
-    pub(crate) fn note_draw(&mut self) {
-        if let Some(carried) = &mut self.carried {
-            carried.is_behind = true;
-        }
-    }
+    /// Whether a draw has been made since `carried` was brought up to date.
+    pub(crate) has_drawn: bool,
 }
 
 impl<S: Step> Randomizer<S> {
@@ -53,7 +46,8 @@ impl<S: Step> Randomizer<S> {
 impl<S: Step, R: Rng> Randomizer<S, R> {
     /// Plays `rule` on the game's own generator.
     pub fn with_generator(rule: Arc<S>, generator: R) -> Self {
-        Self { state: rule.start(), rule, dice: Played::new(generator), carried: None }
+        let dice = Played::new(generator);
+        Self { state: rule.start(), rule, dice, carried: None, has_drawn: false }
     }
 
     /// Another player of the same rule, from its start.
@@ -78,9 +72,9 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
     }
 
     /// The next item's position in [`items`](Self::items).
-    #[inline]
+    #[inline(always)]
     pub fn draw_index(&mut self) -> usize {
-        self.note_draw();
+        self.has_drawn = true;
         self.rule.step(&mut self.state, &mut self.dice)
     }
 
@@ -89,18 +83,14 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
     where
         S::Item: Clone,
     {
-        if !out.is_empty() {
-            self.note_draw();
-        }
+        self.has_drawn |= !out.is_empty();
         let items = self.rule.items();
         self.rule.fill(&mut self.state, &mut self.dice, out, |index| items[index].clone());
     }
 
     /// Draws positions in [`items`](Self::items) into every place of `out`.
     pub fn fill_indices(&mut self, out: &mut [u32]) {
-        if !out.is_empty() {
-            self.note_draw();
-        }
+        self.has_drawn |= !out.is_empty();
         self.rule.fill(&mut self.state, &mut self.dice, out, |index| index as u32);
     }
 
@@ -149,6 +139,7 @@ impl<S: Step, R: Clone> Clone for Randomizer<S, R> {
             state: self.state.clone(),
             dice: self.dice.clone(),
             carried: self.carried.clone(),
+            has_drawn: self.has_drawn,
         }
     }
 }

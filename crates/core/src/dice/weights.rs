@@ -163,7 +163,7 @@ impl Weights {
     pub(super) fn play(&self, dice: &mut Played<impl Rng>) -> usize {
         let roll = dice.bits(self.roll_bits) as u32;
         let number = roll as usize & (self.columns.len() - 1);
-        self.columns[number].entry(roll, || self.wins_tie(number, dice))
+        self.columns[number].entry(roll, move || self.wins_tie(number, dice))
     }
 
     #[inline(always)]

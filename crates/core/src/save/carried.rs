@@ -19,9 +19,6 @@ pub struct Carried {
     pub(super) setting: Setting,
     /// The former names of what has been renamed.
     pub(super) was: NameLists,
-    /// Whether a draw has been made since `tables` was brought up to date.
-    #[serde(skip)]
-    pub(crate) is_behind: bool,
 }
 
 impl Carried {
@@ -41,7 +38,7 @@ impl Carried {
 
     /// Draws supersede a table's fuller form, except for the counters that it has no place for.
     fn catch_up<S: Saveable>(&mut self, rule: &S, state: &S::State) {
-        if !core::mem::take(&mut self.is_behind) || self.tables.is_empty() {
+        if self.tables.is_empty() {
             return;
         }
         let tables = rule.tables();
@@ -127,7 +124,9 @@ impl<S: Saveable, R> Randomizer<S, R> {
     /// What the player carries now.
     pub(crate) fn carried(&self) -> Carried {
         let mut carried = self.carried.as_deref().cloned().unwrap_or_default();
-        carried.catch_up(&*self.rule, &self.state);
+        if self.has_drawn {
+            carried.catch_up(&*self.rule, &self.state);
+        }
         carried
     }
 

@@ -265,6 +265,6 @@ impl<S: Saveable> Randomizer<S> {
         loader.check().map_err(|error| error.of_kind(ErrorKind::Save))?;
         let (carried, mut changes) = loader.finish();
         changes.extend(save.drop_changes(&*rule));
-        Ok((Self { rule, state, dice, carried: carried.boxed() }, changes))
+        Ok((Self { rule, state, dice, carried: carried.boxed(), has_drawn: false }, changes))
     }
 }

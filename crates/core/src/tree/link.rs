@@ -61,6 +61,7 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
         };
         let mut tree = Tree {
             nodes: nodes.into(),
+            lone: None,
             items: items.into(),
             root: Link::Table(0),
             details: details.into(),
@@ -68,6 +69,9 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
         };
         rules.extend(self.drops.into_iter().chain(top_rule));
         tree.add_drops(&rules, &links)?;
+        if tree.root == Link::Table(0) {
+            tree.lone = tree.nodes.clone().try_into().ok();
+        }
         Ok(tree)
     }
 

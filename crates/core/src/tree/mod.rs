@@ -57,6 +57,8 @@ pub const MAIN: &str = "main";
 pub struct Tree<T> {
     /// Each comes before all those that it draws from.
     nodes: Arc<[Node<T>]>,
+    /// The same again, if a draw is one step of the only table. That is the commonest case.
+    lone: Option<Arc<[Node<T>; 1]>>,
     items: Arc<[T]>,
     root: Link,
     details: Arc<Details<T>>,
@@ -177,6 +179,7 @@ impl<T> Tree<T> {
     pub fn with_variants(&self, variants: Arc<dyn Variants<T>>) -> Self {
         Self {
             nodes: self.nodes.clone(),
+            lone: self.lone.clone(),
             items: self.items.clone(),
             root: self.root,
             details: self.details.clone(),
@@ -320,11 +323,11 @@ impl<T> Step for Tree<T> {
         self.nodes.iter().map(|node| node.table.start()).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, states: &mut Self::State, dice: &mut impl Dice) -> usize {
-        match (&self.nodes[..], &mut states[..], self.root) {
-            ([node], [state], Link::Table(_)) => node.item(node.table.step(state, dice)),
-            (_, states, root) => self.follow(root, states, dice),
+        match (self.lone.as_deref(), &mut states[..]) {
+            (Some([node]), [state, ..]) => node.item(node.table.step(state, dice)),
+            (_, states) => self.follow(self.root, states, dice),
         }
     }
 
@@ -335,7 +338,7 @@ impl<T> Step for Tree<T> {
         out: &mut [O],
         convert: impl Fn(usize) -> O,
     ) {
-        if let ([node], Link::Table(_)) = (&self.nodes[..], self.root) {
+        if let Some([node]) = self.lone.as_deref() {
             node.table.fill(&mut states[0], dice, out, |entry| convert(node.item(entry)));
         } else {
             out.fill_with(|| convert(self.step(states, dice)));
