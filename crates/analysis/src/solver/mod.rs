@@ -6,6 +6,7 @@ pub mod exact;
 pub mod model;
 pub mod sampled;
 pub mod source;
+pub mod switching;
 pub mod tally;
 pub mod walk;
 pub mod worth;

@@ -131,7 +131,7 @@ impl Model {
     }
 
     /// The same unit of the same spec, as another player has it.
-    pub(super) fn with_player(&self, player: &Player) -> Self {
+    pub(crate) fn with_player(&self, player: &Player) -> Self {
         Self::of_chosen(
             &self.name,
             player,

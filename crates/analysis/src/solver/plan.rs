@@ -2,11 +2,12 @@
 
 use super::chain::{Exact, TooBig};
 use super::source::AnyWalk;
+use super::switching::{canonical_in_all, lumped_alike, reshaped_table};
 use super::tally::{Haul, Tally};
 use super::walk::{Dropping, Size, Walk};
 use crate::{Error, Model};
-use fairdraw::reduce::{Labels, Lumped};
-use fairdraw::{Amount, Dice, Gift, Node, Setting, Step, Table};
+use fairdraw::reduce::Lumped;
+use fairdraw::{Amount, Dice, Gift};
 use fairdraw_spec::Player;
 use fairdraw_spec::question::Stretch;
 
@@ -72,16 +73,7 @@ impl<W: Walk> Walk for Plan<W> {
 
     /// States are alike only if they are so under every stretch to come.
     fn canonical(&self, (stretch, _, state): &mut Self::State) {
-        let mut rewritten = self.walks_from(*stretch).iter().map(|walk| {
-            let mut copy = state.clone();
-            walk.canonical(&mut copy);
-            copy
-        });
-        if let Some(first) = rewritten.next()
-            && rewritten.all(|other| other == first)
-        {
-            *state = first;
-        }
+        canonical_in_all(self.walks_from(*stretch), state);
     }
 
     fn size(&self) -> Size {
@@ -94,44 +86,22 @@ impl<W: Walk> Walk for Plan<W> {
     }
 }
 
-fn is_stateless<T>(table: &Table<T>) -> bool {
-    matches!(table, Table::Weighted(_))
-}
-
-/// Each table of the first player, beside the same table of each of the others.
-fn counterparts(players: &[Player]) -> impl Iterator<Item = (&Node<String>, &Node<String>)> {
-    players[1..].iter().flat_map(|other| players[0].rule().nodes().iter().zip(other.rule().nodes()))
-}
-
-/// Whether a state of one is a state of the other.
-fn share_states(a: &Lumped, b: &Lumped) -> bool {
-    let mut tables = a.tables.iter().zip(&b.tables);
-    a.sources == b.sources
-        && a.start == b.start
-        && tables.all(|(a, b)| is_stateless(a) || a.items().len() == b.items().len())
-}
-
 impl Model {
     /// The player under each stretch's inputs. Empty if none sets any.
     pub(crate) fn players_for(&self, stretches: &[Stretch]) -> Result<Vec<Player>, Error> {
-        let Some(input) = stretches.iter().find_map(|stretch| stretch.inputs.keys().next()) else {
+        if stretches.iter().all(|stretch| stretch.inputs.is_empty()) {
             return Ok(Vec::new());
-        };
-        let Some(player) = &self.player else {
-            return Err(Error::new(format!("there is no input {input:?}; this model has none")));
-        };
+        }
         let mut players = Vec::new();
         for Stretch { inputs, .. } in stretches {
-            let mut player = player.clone();
-            let set = player.add_setting(&Setting { inputs: inputs.clone(), ..Setting::default() });
-            set.map_err(|error| Error::new(error.message))?;
-            players.push(player);
+            if self.player.is_some() || !inputs.is_empty() {
+                players.push(self.player_at(inputs.clone())?);
+            }
         }
-        if let Some((table, _)) = counterparts(&players).find(|(a, b)| !a.can_use_state_of(b)) {
+        if let Some(table) = reshaped_table(&players) {
             return Err(Error::new(format!(
-                "the table {:?} holds different things from one stretch to the next, which a plan \
-                 cannot follow; ask about each stretch by itself",
-                table.name
+                "the table {table:?} holds different things from one stretch to the next, which a plan \
+                 cannot follow; ask about each stretch by itself"
             )));
         }
         Ok(players)
@@ -159,19 +129,6 @@ impl Model {
         if players.is_empty() {
             return Ok(self.source.plan(labels, goals));
         }
-
-        // What a table may forget depends on its numbers, so it forgets less where those change.
-        let is_steady =
-            counterparts(&players).all(|(a, b)| is_stateless(&a.table) || a.is_same_as(b));
-        for lump in [is_steady && labels.lump, false] {
-            let labels =
-                Labels { lump, cut_tails: is_steady && labels.cut_tails, ..labels.clone() };
-            let lumped = |player: &Player| player.rule().lumped(players[0].state(), &labels);
-            let rules: Vec<Lumped> = players.iter().filter_map(lumped).collect();
-            if rules.iter().all(|rule| share_states(&rules[0], rule)) {
-                return Ok(Plan::of_lumped(rules, goals));
-            }
-        }
-        Err(TooBig)
+        Ok(Plan::of_lumped(lumped_alike(&players, &labels)?, goals))
     }
 }

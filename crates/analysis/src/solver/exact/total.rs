@@ -30,6 +30,8 @@ pub struct Total {
     values: Option<Vec<i64>>,
     /// `None` stands for one draw or drop, in the long run.
     units: Option<u64>,
+    /// Whether the units begin at an unknown moment of a long game, rather than at its start.
+    starts_anywhere: bool,
     /// Where a step is one roll, the order of the states within a drop.
     ranks: Vec<u32>,
     /// The states in which a draw or a drop can begin.
@@ -44,6 +46,7 @@ impl Total {
             ranks: if chain.gifts.is_empty() { Vec::new() } else { chain.ranks() },
             beginnings: chain.graph.states().filter(|&state| begins[state as usize]).collect(),
             listed: OnceLock::new(),
+            starts_anywhere: units.is_none(),
             chain,
             values,
             units,
@@ -53,6 +56,11 @@ impl Total {
             total.value(*label).checked_mul(most as i64).ok_or(TooBig)?;
         }
         Ok(total)
+    }
+
+    /// The same total, of units that begin at an unknown moment.
+    pub fn starting_anywhere(self) -> Self {
+        Self { starts_anywhere: true, ..self }
     }
 
     fn value(&self, label: u32) -> i64 {
@@ -72,7 +80,7 @@ impl Total {
 
     /// In the long run, each way of ending up counts by its chance, however many rolls its drops take.
     fn starts(&self) -> Exact<Starts> {
-        if self.units.is_some() || self.beginnings.len() == 1 {
+        if !self.starts_anywhere || self.beginnings.len() == 1 {
             return Ok(vec![(0, 1.0)]);
         }
         let long_run = self.chain.long_run()?;
@@ -199,7 +207,7 @@ impl Distribution for Total {
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
-        let starts = if self.units.is_some() { &[0][..] } else { &self.beginnings };
+        let starts = if self.starts_anywhere { &self.beginnings } else { &[0][..] };
         self.extremes_from(starts.iter().map(|&state| (state, 1.0)).collect()).map(Some)
     }
 
