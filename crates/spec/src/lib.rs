@@ -56,6 +56,9 @@ pub use question::Names;
 pub use reading::{Pick, ReadOptions, Reading};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
+#[cfg(feature = "sheets")]
+#[doc(hidden)]
+pub use source::is_sheet_file;
 #[doc(hidden)]
 pub use spec::unknown_drop;
 pub use spec::{Player, Spec, drop_size};

@@ -104,6 +104,14 @@ fn is_sheet(name: &str, bytes: &[u8]) -> bool {
     crate::grid::is_sheet(name) || (name.to_lowercase().ends_with(".txt") && !is_spec())
 }
 
+/// Whether the file at `path` would be loaded as a sheet.
+#[cfg(feature = "sheets")]
+pub fn is_sheet_file(path: &std::path::Path) -> bool {
+    let text = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
+    let bytes = text.then(|| std::fs::read(path).ok()).flatten();
+    is_sheet(&path.to_string_lossy(), &bytes.unwrap_or_default())
+}
+
 fn text(name: &str, bytes: &[u8]) -> Result<String, Error> {
     #[cfg(feature = "sheets")]
     let bytes = crate::grid::decoded(bytes);
