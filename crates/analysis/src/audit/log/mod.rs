@@ -1,155 +1,96 @@
 //! Recorded draws, read as people have them.
+//!
+//! A file becomes `rows`. A `plan` finds their header and gives each column a role, and `fill`
+//! builds the log by it.
 
-mod column;
+mod complete;
 mod dates;
+mod fill;
+mod header;
 mod json;
+mod lines;
+mod numbered;
+mod options;
+mod plan;
+mod printed;
+mod read;
+mod roles;
 mod rows;
-mod runs;
+mod run;
+mod seen;
+mod spaced;
+mod table;
 mod vocabulary;
+mod words;
 
-use crate::{Error, ErrorKind};
-use column::Plan;
-use fairdraw_spec::grid::{Record, cell};
-use fairdraw_spec::question::Names;
-use fairdraw_spec::text::advice;
-use fairdraw_spec::text::and_list;
-use indexmap::IndexMap;
-use integer_encoding::VarInt;
-use rows::Rows;
-use std::borrow::Cow;
-use std::io::Read;
-use unicode_normalization::UnicodeNormalization;
+pub use options::{Expect, LogOptions};
+#[doc(hidden)]
+pub use printed::DropPrinter;
+pub(crate) use printed::listed;
+pub(crate) use read::{Reading, Role, Shape};
 pub(crate) use vocabulary::Vocabulary;
 
-/// The most distinct values in a log.
+use crate::{Error, ErrorKind};
+use indexmap::{IndexMap, IndexSet};
+use run::Run;
+use std::collections::BTreeMap;
+
+/// The most distinct values in a log, and the most distinct drops.
 const MAX_VALUES: usize = 1_000_000;
+/// The most distinct settings of the inputs.
+const MAX_SETTINGS: usize = 10_000;
 
 type Map<V> = IndexMap<Box<str>, V, foldhash::fast::RandomState>;
+type Set<V> = IndexSet<V, foldhash::fast::RandomState>;
 
-/// Which part of a file is the log.
-#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LogOptions {
-    /// The column of draws, by its header or its number from 1. Found unaided if only one fits.
-    pub column: Option<String>,
-    /// The column that tells one game or player from another, if its header does not; or `none`.
-    pub by: Option<String>,
-    /// The sheet of a workbook, or the list in a JSON file.
-    pub sheet: Option<String>,
-    /// Keep only the rows where each `NAME=VALUE` holds. Several values are joined by `|`.
-    #[serde(rename = "where")]
-    pub filters: Vec<String>,
-    /// The file lists the newest draw first.
-    pub reverse: bool,
+/// What one drop gave: the numbers of its things, in order, each with its quantity.
+pub(crate) type Haul = Vec<(u32, u64)>;
+
+/// What a log is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// Runs of values.
+    #[default]
+    Draws,
+    /// Runs of hauls. A miss is an empty one.
+    Hauls,
+    /// Amounts, with no order.
+    Tallies,
 }
 
-/// What the values of a log are expected to be.
-#[derive(Clone, Copy)]
-pub enum Expect<'a> {
-    /// Some of these, and anything else is an error.
-    Only(&'a Names),
-    /// These if a column holds them, and otherwise whatever it does.
-    Perhaps(&'a Names),
+/// How much came in one stretch of play.
+#[derive(Clone, Debug)]
+pub(crate) struct Tally {
+    pub name: String,
+    pub setting: usize,
+    pub tries: u64,
+    /// By the number of each value.
+    pub amounts: BTreeMap<u32, u64>,
 }
 
-/// Runs of draws. It takes a few bytes a row.
+/// Runs of draws or drops, or tallies of them. It takes a few bytes a row.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
     name: String,
     /// Each distinct value, with the first row that has it.
     values: Map<u64>,
+    hauls: Set<Haul>,
     runs: Map<Run>,
     reversed: bool,
-    /// What was decided while reading.
-    pub(crate) notes: Vec<Note>,
-}
-
-/// Something that was decided while reading a log.
-#[derive(Clone, Debug)]
-pub(crate) enum Note {
-    /// The column of draws: its number from 1, its header, and its sheet.
-    Column {
-        number: usize,
-        header: Option<String>,
-        sheet: Option<String>,
-    },
-    /// The headers of the columns that were taken to tell runs apart.
-    Runs(Vec<String>),
-    NewestFirst,
-    /// These could have been read instead.
-    OtherSheets(Vec<String>),
-}
-
-#[derive(Clone, Debug, Default)]
-struct Run {
-    /// For each draw, its value's number and the rows since the draw before, as varints.
-    bytes: Vec<u8>,
-    draws: usize,
-    last_row: u64,
-}
-
-impl Run {
-    #[inline]
-    fn push(&mut self, value: usize, row: u64) {
-        if self.bytes.capacity() - self.bytes.len() < 16 {
-            // Doubling would waste too much across many runs.
-            self.bytes.reserve_exact(16 + self.bytes.len() / 4);
-        }
-        let mut buffer = [0; 20];
-        let length = value.encode_var(&mut buffer);
-        let length = length + (row - self.last_row).encode_var(&mut buffer[length..]);
-        self.bytes.extend_from_slice(&buffer[..length]);
-        (self.draws, self.last_row) = (self.draws + 1, row);
-    }
-
-    /// Each draw's value and row, in the file's order.
-    fn entries(&self) -> impl Iterator<Item = (usize, u64)> {
-        let mut rest = &self.bytes[..];
-        let mut row = 0;
-        let mut number = move || {
-            let (number, length) = u64::decode_var(rest)?;
-            rest = &rest[length..];
-            Some(number)
-        };
-        std::iter::from_fn(move || {
-            let value = number()?;
-            row += number()?;
-            Some((value as usize, row))
-        })
-    }
+    /// The inputs that its rows set, and each distinct list of their values.
+    inputs: Vec<String>,
+    settings: Set<Vec<i64>>,
+    pub(crate) form: Form,
+    pub(crate) tallies: Vec<Tally>,
+    /// Whether it is silent on all but its own values.
+    pub(crate) is_partial: bool,
+    /// Whether its amounts count things. If not, they count the drops that held any.
+    pub(crate) counts_things: bool,
+    /// How it was read, if it came from a file.
+    pub(crate) reading: Option<Reading>,
 }
 
 impl Log {
-    /// Reads CSV, TSV, xlsx, JSON, JSON Lines, one value a line, or a string such as `IJLOSTZ`.
-    pub fn read(
-        name: &str,
-        input: impl Read,
-        options: &LogOptions,
-        expect: Expect,
-    ) -> Result<Self, Error> {
-        let (Expect::Only(names) | Expect::Perhaps(names)) = expect;
-        let vocabulary = Vocabulary::new(names);
-        let strict = matches!(expect, Expect::Only(_));
-        let read = || {
-            let (rows, plan, sheets) = choose(rows::open(input)?, options, &vocabulary, strict)?;
-            let mut log = Self {
-                name: name.into(),
-                reversed: options.reverse || plan.newest_first,
-                ..Self::default()
-            };
-            log.notes.extend(plan.notes(&rows, options));
-            if let [first, others @ ..] = &sheets[..]
-                && !others.is_empty()
-            {
-                log.name = format!("sheet {first:?} of {name}");
-                log.notes.push(Note::OtherSheets(others.into()));
-            }
-            log.fill(rows, &plan, (plan.knows_values || strict).then_some(&vocabulary))?;
-            log.checked()
-        };
-        read().map_err(|error| in_log(name, error))
-    }
-
     /// The name of a log that came from memory.
     pub const UNNAMED: &str = "the log";
 
@@ -171,9 +112,9 @@ impl Log {
         let mut log = Self { name: Self::UNNAMED.into(), ..Self::default() };
         let mut places = foldhash::HashMap::default();
         for ((run, value), row) in rows.into_iter().zip(1..) {
-            let place = *places.entry(run).or_insert_with(|| log.run(&(run + 1).to_string()));
-            let value = log.value(value.as_ref(), row)?;
-            log.runs[place].push(value, row);
+            let place = *places.entry(run).or_insert_with(|| log.add_run(&(run + 1).to_string()));
+            let value = log.add_value(value.as_ref(), row)?;
+            log.runs[place].push(value, row, 0);
         }
         log.checked().map_err(|error| in_log(Self::UNNAMED, error))
     }
@@ -182,18 +123,17 @@ impl Log {
         if self.draws() == 0 { Err(Error::new("there are no draws")) } else { Ok(self) }
     }
 
-    #[inline]
-    fn run(&mut self, name: &str) -> usize {
+    fn add_run(&mut self, name: &str) -> usize {
         self.runs
             .get_index_of(name)
             .unwrap_or_else(|| self.runs.insert_full(name.into(), Run::default()).0)
     }
 
-    fn value(&mut self, value: &str, row: u64) -> Result<usize, Error> {
+    fn add_value(&mut self, value: &str, row: u64) -> Result<u32, Error> {
         match self.values.get_index_of(value) {
-            Some(number) => Ok(number),
+            Some(number) => Ok(number as u32),
             None if self.values.len() < MAX_VALUES => {
-                Ok(self.values.insert_full(value.into(), row).0)
+                Ok(self.values.insert_full(value.into(), row).0 as u32)
             }
             None => Err(Error::new(format!(
                 "there are over {MAX_VALUES} different values; is this the right column?"
@@ -201,50 +141,22 @@ impl Log {
         }
     }
 
-    fn fill(
-        &mut self,
-        mut rows: Rows,
-        plan: &Plan,
-        vocabulary: Option<&Vocabulary>,
-    ) -> Result<(), Error> {
-        // Each spelling is looked up once.
-        let mut spellings = Map::<usize>::default();
-        let mut drawn = 0;
-        rows.for_each(plan.first_row, |row, record: &Record| {
-            if !plan.keeps(record, vocabulary) {
-                return Ok(());
-            }
-            if plan.by.iter().any(|&by| cell(record, by).is_empty()) {
-                return Err(Error::new(format!(
-                    "row {row}: the column that tells runs apart is empty"
-                )));
-            }
-            let name: Cow<str> = match plan.by[..] {
-                [] => "1".into(),
-                [by] => cell(record, by).into(),
-                _ => Vec::from_iter(plan.by.iter().map(|&by| cell(record, by))).join(", ").into(),
-            };
-            let run = if name.is_ascii() {
-                self.run(&name)
-            } else {
-                self.run(&name.nfkc().collect::<String>())
-            };
-            plan.for_each_value(record, vocabulary, |text| {
-                drawn += 1;
-                let (unit, row) =
-                    if plan.column.is_some() { ("row", row) } else { ("draw", drawn) };
-                let value = match spellings.get(text) {
-                    Some(&value) => value,
-                    None => {
-                        let name = name_of(text, vocabulary)
-                            .map_err(|e| Error::new(format!("{unit} {row}: {e}")))?;
-                        *spellings.entry(text.into()).or_insert(self.value(name, row)?)
-                    }
-                };
-                self.runs[run].push(value, row);
-                Ok(())
-            })
-        })
+    fn add_haul(&mut self, things: &[(u32, u64)]) -> Result<u32, Error> {
+        let number = self.hauls.insert_full(merged(things, self.counts_things)).0;
+        if number >= MAX_VALUES {
+            return Err(Error::new(format!(
+                "there are over {MAX_VALUES} different drops; audit a tally of them instead"
+            )));
+        }
+        Ok(number as u32)
+    }
+
+    fn add_setting(&mut self, values: Vec<i64>) -> Result<u32, Error> {
+        let number = self.settings.insert_full(values).0;
+        if number >= MAX_SETTINGS {
+            return Err(Error::new(format!("the inputs take over {MAX_SETTINGS} sets of values")));
+        }
+        Ok(number as u32)
     }
 
     /// The file's name.
@@ -252,14 +164,14 @@ impl Log {
         &self.name
     }
 
-    /// The number of draws in all runs.
+    /// The number of draws or drops in all runs.
     pub fn draws(&self) -> usize {
-        self.runs.values().map(|run| run.draws).sum()
+        (0..self.runs()).map(|run| self.run_length(run)).sum()
     }
 
     /// The number of runs.
     pub fn runs(&self) -> usize {
-        self.runs.len()
+        if self.form == Form::Tallies { self.tallies.len() } else { self.runs.len() }
     }
 
     /// Each distinct value, with the first row that has it.
@@ -267,27 +179,106 @@ impl Log {
         self.values.iter().map(|(value, &row)| (&**value, row))
     }
 
-    pub(crate) fn run_length(&self, run: usize) -> usize {
-        self.runs[run].draws
+    /// The inputs that its rows set.
+    pub fn inputs(&self) -> &[String] {
+        &self.inputs
     }
 
-    /// A run's draws in the order they were made, as the `labels` of their values' numbers.
+    /// Each distinct setting of those inputs. None if there are none.
+    pub(crate) fn settings(&self) -> impl ExactSizeIterator<Item = BTreeMap<String, i64>> {
+        let named = |values: &Vec<i64>| self.inputs.iter().cloned().zip(values.clone()).collect();
+        self.settings.iter().map(named)
+    }
+
+    pub(crate) fn hauls(&self) -> impl ExactSizeIterator<Item = &Haul> {
+        self.hauls.iter()
+    }
+
+    pub(crate) fn run_name(&self, run: usize) -> &str {
+        match self.runs.get_index(run) {
+            Some((name, _)) if self.form != Form::Tallies => name,
+            _ => &self.tallies[run].name,
+        }
+    }
+
+    pub(crate) fn run_length(&self, run: usize) -> usize {
+        match self.form {
+            Form::Tallies => self.tallies[run].tries as usize,
+            Form::Draws | Form::Hauls => self.runs[run].len(),
+        }
+    }
+
+    /// A run in the order that it was made, as the `labels` of its values' or hauls' numbers.
     pub(crate) fn labels(&self, run: usize, labels: &[u32], out: &mut Vec<u32>) {
         out.clear();
-        out.reserve_exact(self.runs[run].draws);
-        out.extend(self.runs[run].entries().map(|(value, _)| labels[value]));
+        out.reserve_exact(self.runs[run].len());
+        out.extend(self.runs[run].entries().map(|(entry, _)| labels[entry as usize]));
         if self.reversed {
             out.reverse();
         }
     }
 
-    /// A run's name, and the row and value of one of its draws.
-    pub(crate) fn locate(&self, run: usize, draw: usize) -> (&str, u64, &str) {
-        let (name, run) = self.runs.get_index(run).expect("the run exists");
-        let place = if self.reversed { run.draws - 1 - draw } else { draw };
-        let (value, row) = run.entries().nth(place).expect("the draw exists");
-        (name, row, self.values.get_index(value).expect("the value exists").0)
+    /// A run's stretches of one setting, in the order that they were made: its number, and their length.
+    pub(crate) fn stretches(&self, run: usize) -> Vec<(u32, usize)> {
+        let mut stretches = self.runs[run].stretches().to_vec();
+        if self.reversed {
+            stretches.reverse();
+        }
+        stretches
     }
+
+    /// How much of each value there is in all.
+    pub(crate) fn totals(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.values.len()];
+        let mut add = |value: u32, amount: u64| totals[value as usize] += amount as f64;
+        for (&value, &amount) in self.tallies.iter().flat_map(|tally| &tally.amounts) {
+            add(value, amount);
+        }
+        for (entry, _) in self.runs.values().flat_map(Run::entries) {
+            match self.hauls.get_index(entry as usize) {
+                Some(haul) => haul.iter().for_each(|&(value, amount)| add(value, amount)),
+                None => add(entry, 1),
+            }
+        }
+        totals
+    }
+
+    /// The row of one of a run's draws or drops, and what it says came.
+    pub(crate) fn locate(&self, run: usize, draw: usize) -> (u64, Vec<(String, u64)>) {
+        let run = &self.runs[run];
+        let place = if self.reversed { run.len() - 1 - draw } else { draw };
+        let (entry, row) = run.entries().nth(place).expect("the draw exists");
+        let things = self.hauls.get_index(entry as usize).cloned().unwrap_or(vec![(entry, 1)]);
+        let name = |value: u32| self.values.get_index(value as usize).expect("it exists").0;
+        (row, things.into_iter().map(|(value, amount)| (name(value).to_string(), amount)).collect())
+    }
+
+    /// The same log, read from its other end.
+    pub(crate) fn backwards(&self) -> Self {
+        Self { reversed: !self.reversed, ..self.clone() }
+    }
+
+    /// The same log, as saying only what each drop held.
+    pub(crate) fn without_quantities(&self) -> Self {
+        Self { counts_things: false, ..self.clone() }
+    }
+}
+
+/// Each thing once, in order, with all that there is of it; or with 1, unless `counts_things`.
+pub(crate) fn merged(things: &[(u32, u64)], counts_things: bool) -> Haul {
+    let mut haul = Haul::from_iter(things.iter().copied().filter(|&(_, amount)| amount > 0));
+    haul.sort_unstable();
+    haul.dedup_by(|later, first| {
+        let is_same = later.0 == first.0;
+        if is_same {
+            first.1 = first.1.saturating_add(later.1);
+        }
+        is_same
+    });
+    if !counts_things {
+        haul.iter_mut().for_each(|(_, amount)| *amount = 1);
+    }
+    haul
 }
 
 /// A fault in the log of this name.
@@ -295,51 +286,6 @@ pub(super) fn in_log(name: &str, error: Error) -> Error {
     error.of_kind(ErrorKind::Log).in_file(name)
 }
 
-fn name_of<'a>(text: &'a str, vocabulary: Option<&'a Vocabulary>) -> Result<&'a str, String> {
-    match vocabulary {
-        _ if text.is_empty() => {
-            Err("the draw is missing; write what came, such as \"nothing\" for a miss, and delete the row only if there was no draw".into())
-        }
-        Some(vocabulary) => vocabulary.name(text).ok_or_else(|| vocabulary.complaint(text)),
-        None => Ok(text),
-    }
-}
-
-/// The sheet that is named, or else the first that holds a log; and the names of all that do.
-fn choose<'a>(
-    mut sheets: Vec<Rows<'a>>,
-    options: &LogOptions,
-    vocabulary: &Vocabulary,
-    strict: bool,
-) -> Result<(Rows<'a>, Plan, Vec<String>), Error> {
-    if let Some(wanted) = &options.sheet {
-        let advice =
-            advice(wanted, sheets.iter().map(|sheet| &sheet.name).filter(|name| !name.is_empty()));
-        sheets.retain(|sheet| sheet.name.eq_ignore_ascii_case(wanted));
-        if sheets.is_empty() {
-            return Err(Error::new(format!("there is no sheet {wanted:?}; {advice}")));
-        }
-    }
-
-    let mut usable = Vec::new();
-    let mut first_error = None;
-    for sheet in sheets.into_iter().filter(|sheet| !sheet.sample.is_empty()) {
-        match Plan::new(&sheet, options, vocabulary, strict) {
-            Ok(plan) => usable.push((sheet, plan)),
-            Err(error) => _ = first_error.get_or_insert(error),
-        }
-    }
-    if usable.iter().any(|(_, plan)| plan.knows_values) {
-        usable.retain(|(_, plan)| plan.knows_values);
-    }
-    let names: Vec<String> = usable.iter().map(|(sheet, _)| sheet.name.clone()).collect();
-    match usable.into_iter().next() {
-        // A workbook opens at its first sheet, but a JSON file's lists have no such order.
-        Some((rows, _)) if rows.from_records && names.len() > 1 => Err(Error::new(format!(
-            "{} could each be the log; pick one with --sheet",
-            and_list(names.iter().map(|name| format!("{name:?}")))
-        ))),
-        Some((rows, plan)) => Ok((rows, plan, names)),
-        None => Err(first_error.unwrap_or(Error::new("there are no draws"))),
-    }
+fn in_row(row: u64, problem: impl std::fmt::Display) -> Error {
+    Error::new(format!("row {row}: {problem}"))
 }

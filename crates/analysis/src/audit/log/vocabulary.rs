@@ -1,43 +1,91 @@
+use super::words;
 use fairdraw_spec::question::Names;
-use fairdraw_spec::text::{advice, near_miss};
+use fairdraw_spec::text::{advice, near_miss, printable};
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 /// The names that a log may hold, and the other ways in which they get written.
 pub struct Vocabulary<'a> {
     names: &'a Names,
+    /// Those that are printed otherwise than they are spelled.
+    printed: HashMap<String, usize>,
     /// `None` where two names differ only in case.
     folded: HashMap<String, Option<usize>>,
+    most_commas: usize,
+    is_plain: bool,
 }
 
 /// Lower case, with a number in its plainest form: spreadsheets turn 5 into 5.0.
 fn fold(text: &str) -> String {
-    let text: String = text.split(" #").next().unwrap_or("").trim().nfkc().collect();
+    let text: String = text.trim().nfkc().collect();
     text.parse::<f64>()
         .ok()
         .filter(|number| number.is_finite())
         .map_or_else(|| text.to_lowercase(), |n| n.to_string())
 }
 
+/// Whether a name on a line of its own could pass for several cells, a comment or a quantity.
+fn is_awkward(name: &str) -> bool {
+    let is_mark = |c: char| !c.is_alphanumeric() && !" _-.'()".contains(c);
+    let is_amount = |word: &str| words::whole(word.trim_matches('x')).is_some();
+    name.contains(is_mark)
+        || (name.starts_with(['-', '\'', ' ']) && name.parse::<f64>().is_err())
+        || (name.contains(' ') && name.split(' ').any(|word| word.is_empty() || is_amount(word)))
+}
+
 impl<'a> Vocabulary<'a> {
     pub fn new(names: &'a Names) -> Self {
+        let mut printed = HashMap::new();
         let mut folded = HashMap::new();
         for (place, name) in names.all().iter().enumerate() {
             folded.entry(fold(name)).and_modify(|known| *known = None).or_insert(Some(place));
+            if printable(name) != *name {
+                printed.insert(printable(name).into_owned(), place);
+            }
         }
-        Self { names, folded }
+        let commas = names.all().iter().map(|name| name.matches(',').count());
+        let is_plain = !names.all().iter().any(|name| is_awkward(name));
+        Self { names, printed, folded, most_commas: commas.max().unwrap_or(0), is_plain }
     }
 
+    /// A comment may follow the name.
     pub fn place(&self, text: &str) -> Option<usize> {
-        self.names.get(text).or_else(|| *self.folded.get(&fold(text))?)
+        let uncommented = || self.loosely(text.split_once(" #")?.0);
+        self.exactly(text).or_else(|| self.loosely(text)).or_else(uncommented)
     }
 
-    pub fn name(&self, text: &str) -> Option<&'a str> {
-        Some(&self.names.all()[self.place(text)?])
+    pub(super) fn exactly(&self, text: &str) -> Option<usize> {
+        self.names.get(text).or_else(|| self.printed.get(text).copied())
+    }
+
+    pub(super) fn loosely(&self, text: &str) -> Option<usize> {
+        self.exactly(text.trim()).or_else(|| *self.folded.get(&fold(text))?)
+    }
+
+    pub fn name(&self, place: usize) -> &'a str {
+        &self.names.all()[place]
+    }
+
+    /// Whether it says that nothing came.
+    pub(super) fn is_miss(&self, text: &str) -> bool {
+        match self.place(text) {
+            Some(place) => Some(place) == self.names.blank(),
+            None => words::is_miss(text),
+        }
+    }
+
+    /// The most in one name.
+    pub(super) fn most_commas(&self) -> usize {
+        self.most_commas
+    }
+
+    /// Whether no name is awkward.
+    pub(super) fn is_plain(&self) -> bool {
+        self.is_plain
     }
 
     pub fn complaint(&self, text: &str) -> String {
-        let shown: String = text.chars().take(60).collect();
+        let shown: String = text.trim().chars().take(60).collect();
         format!(
             "{shown:?} is not an item or a table of the spec; {}",
             advice(text, self.names.all())
