@@ -1,13 +1,14 @@
 //! JSON and JSON Lines as rows. A record's keys are its columns, nested ones joined by dots.
 
-use super::rows::{MAX_WHOLE_BYTES, Rows, SAMPLE_ROWS};
+use super::rows::{MAX_WHOLE_BYTES, Origin, Rows, SAMPLE_ROWS};
+use super::{Expect, printed};
 use crate::Error;
 use fairdraw_spec::grid::Record;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Deserializer, Value};
 use std::io::{BufRead, Read};
 
-pub fn open<'a>(mut text: impl BufRead + 'a) -> Result<Vec<Rows<'a>>, Error> {
+pub fn open<'a>(mut text: impl BufRead + 'a, expect: &Expect) -> Result<Vec<Rows<'a>>, Error> {
     // One value at a time, each with a limit of its own.
     let mut values = std::iter::from_fn(move || {
         let mut limited = text.by_ref().take(MAX_WHOLE_BYTES);
@@ -29,9 +30,35 @@ pub fn open<'a>(mut text: impl BufRead + 'a) -> Result<Vec<Rows<'a>>, Error> {
     if values.peek().is_some() {
         return Ok(vec![table("", [Ok(first)].into_iter().chain(values))?]);
     }
+    if let Some(records) = tally(&first).or_else(|| expect.drop.as_ref().and(drops(&first))) {
+        let rows = Rows::of("", (0..).zip(records).map(Ok))?;
+        return Ok(vec![rows.made_from(Origin::Records { are_runs: false })]);
+    }
     let mut found = Vec::new();
     lists(String::new(), first, &mut found);
     found.into_iter().map(|(name, list)| table(&name, list.into_iter().map(Ok))).collect()
+}
+
+/// The rows of an object that gives a number for each name.
+fn tally(document: &Value) -> Option<Vec<Record>> {
+    let row = |(name, count): (&String, &Value)| {
+        Some(Record::from(vec!["record", name, &count.as_number()?.to_string()]))
+    };
+    let header = Some(vec!["record", "item", "count"].into());
+    [header].into_iter().chain(document.as_object()?.iter().map(row)).collect()
+}
+
+/// The rows of a list of drops, each a list of items with their quantities, as `draw` prints them.
+fn drops(document: &Value) -> Option<Vec<Record>> {
+    fn thing(thing: &Value) -> Option<(&str, u64)> {
+        Some((thing["item"].as_str()?, thing["quantity"].as_u64()?))
+    }
+    let row = |drop: &Value| {
+        let things: Vec<_> = drop.as_array()?.iter().map(thing).collect::<Option<_>>()?;
+        Some(Record::from(vec!["record", &printed::quoted(&things)]))
+    };
+    let header = Some(vec!["record", "item"].into());
+    [header].into_iter().chain(document.as_array()?.iter().map(row)).collect()
 }
 
 /// The outermost lists in a document, under their keys.
@@ -136,5 +163,5 @@ fn table<'a>(
         });
     let numbered =
         [Ok(header)].into_iter().chain(rows).zip(0..).map(|(record, row)| Ok((row, record?)));
-    Ok(Rows::of(name, numbered)?.with_header(has_runs))
+    Ok(Rows::of(name, numbered)?.made_from(Origin::Records { are_runs: has_runs }))
 }
