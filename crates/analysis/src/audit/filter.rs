@@ -48,6 +48,13 @@ impl<'a> Belief<'a> {
         self.live.extend(states);
     }
 
+    /// Moves to the same states in another copy of `states` of them.
+    pub fn move_to_copy(&mut self, copy: u32, states: u32) {
+        for (state, _) in &mut self.live {
+            *state = copy * states + *state % states;
+        }
+    }
+
     /// The chance that the next draw has this label.
     pub fn chance(&self, label: u32) -> f64 {
         let of_state = |&(state, weight): &(u32, f64)| {
