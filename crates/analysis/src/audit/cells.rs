@@ -33,6 +33,13 @@ impl Cell {
         self.variance += other.variance;
     }
 
+    /// Adds each of `more` to the cell at its place in `sums`.
+    pub fn add_all(sums: &mut [Self], more: &[Self]) {
+        for (sum, more) in sums.iter_mut().zip(more) {
+            sum.add(more);
+        }
+    }
+
     /// Whether chance played any part.
     pub fn is_random(&self) -> bool {
         self.variance > 1e-9
@@ -50,7 +57,9 @@ impl Cell {
             true => checked_beta_reg(observed, trials - observed + 1.0, chance),
             false => checked_beta_reg(trials - observed, observed + 1.0, 1.0 - chance),
         };
-        binomial.unwrap_or(1.0).min(poisson)
+        // With equal chances the binomial is the very tail, which the other only comes close to.
+        let has_equal_chances = variance >= expected * (1.0 - chance) * (1.0 - 1e-9);
+        binomial.unwrap_or(1.0).min(if has_equal_chances { 1.0 } else { poisson })
     }
 }
 

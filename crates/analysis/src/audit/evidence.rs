@@ -30,19 +30,12 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn add(&mut self, other: &Self) {
-        let pairs = [
-            (&mut self.rates[..], &other.rates[..]),
-            (&mut self.pairs, &other.pairs),
-            (&mut self.triples, &other.triples),
-            (&mut self.waits, &other.waits),
-            (&mut self.repeats, &other.repeats),
-            (std::slice::from_mut(&mut self.unlikely), std::slice::from_ref(&other.unlikely)),
-        ];
-        for (sums, more) in pairs {
-            for (sum, more) in sums.iter_mut().zip(more) {
-                sum.add(more);
-            }
-        }
+        Cell::add_all(&mut self.rates, &other.rates);
+        Cell::add_all(&mut self.pairs, &other.pairs);
+        Cell::add_all(&mut self.triples, &other.triples);
+        Cell::add_all(&mut self.waits, &other.waits);
+        Cell::add_all(&mut self.repeats, &other.repeats);
+        self.unlikely.add(&other.unlikely);
         for (sum, more) in self.leaning.iter_mut().zip(&other.leaning) {
             *sum = (sum.0 + more.0, sum.1 + more.1);
         }
@@ -218,9 +211,7 @@ impl Watcher {
     pub fn finish(mut self) -> Evidence {
         if self.has_a_group_for_each_label() {
             for waits in self.evidence.waits.chunks(WAIT_BUCKETS) {
-                for (sum, cell) in self.evidence.repeats.iter_mut().zip(waits) {
-                    sum.add(cell);
-                }
+                Cell::add_all(&mut self.evidence.repeats, waits);
             }
         }
         self.evidence

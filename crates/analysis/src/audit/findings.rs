@@ -2,20 +2,25 @@
 
 use super::cells::{Cell, overall, poisson_tail, worst};
 use super::classes::Classes;
+use super::contexts::{RunCount, position_start};
 use super::evidence::{Evidence, SPANS, UNLIKELY, WAIT_BUCKETS, bucket_start};
-use super::score::Score;
-use super::{Drawn, Event, FALSE_ALARMS, Finding, Observed, Test};
-use statrs::distribution::{ContinuousCDF, Normal};
+use super::score::Tested;
+use super::view::{Focus, Outcomes};
+use super::{Drawn, Event, Finding, Observed, Test};
+use crate::audit::log::{Form, Log};
 
-/// Each test's share of the false alarms. They total 1, so the rate holds for all of them together.
-const TESTS: [(&str, f64); 7] = [
-    ("rates", 0.5),
-    ("pairs", 0.12),
-    ("triples", 0.06),
-    ("waits", 0.14),
-    ("repeats", 0.06),
-    ("evenness", 0.08),
-    ("unlikely draws", 0.04),
+/// The tests, each with its weight in sharing out the false alarms.
+const TESTS: [(&str, f64); 10] = [
+    ("rates", 50.0),
+    ("pairs", 12.0),
+    ("triples", 6.0),
+    ("waits", 14.0),
+    ("repeats", 6.0),
+    ("evenness", 8.0),
+    ("unlikely draws", 4.0),
+    ("positions", 6.0),
+    ("runs", 8.0),
+    ("inputs", 6.0),
 ];
 
 #[derive(Default)]
@@ -27,47 +32,48 @@ pub struct Findings {
     pub pairs: Vec<Observed>,
 }
 
-/// One score's evidence, with names for its numbers.
-struct Reader<'a> {
-    score: &'a Score,
-    evidence: &'a Evidence,
-    classes: &'a Classes<'a>,
+/// One view's evidence, with names for its numbers.
+pub struct Reader<'a> {
+    pub outcomes: Outcomes,
+    pub tested: Tested,
+    pub log: &'a Log,
 }
 
 /// A test's p-value, and what led to it.
-type Tested = Option<(f64, Finding)>;
+type Trial = Option<(f64, Finding)>;
 
-fn observed(event: Event, cell: &Cell) -> Observed {
+pub fn observed(event: Event, cell: &Cell) -> Observed {
     let Cell { trials, observed, expected, variance } = *cell;
     let sd = variance.max(0.0).sqrt();
     Observed { label: String::new(), trials, observed, expected, sd, event }
 }
 
+fn count(event: Event, cell: &Cell) -> Finding {
+    Finding::Count { count: observed(event, cell), tail: None }
+}
+
 /// Tests each of `cells` by itself.
-fn test_each(cells: &[Cell], event: impl Fn(usize) -> Event) -> Tested {
+fn test_each(cells: &[Cell], event: impl Fn(usize) -> Event) -> Trial {
     let (p_value, place) = worst(cells.iter().enumerate())?;
-    Some((p_value, Finding::Count { count: observed(event(place), &cells[place]), tail: None }))
+    Some((p_value, count(event(place), &cells[place])))
 }
 
 impl Reader<'_> {
-    fn label(&self, label: usize) -> Drawn {
-        match (self.score.only, label) {
-            (None, class) | (Some(class), 1) => Drawn::Item(self.classes.name(class).into()),
-            _ => Drawn::Another,
-        }
+    fn evidence(&self) -> &Evidence {
+        &self.tested.gathered.evidence
     }
 
     fn size(&self) -> usize {
-        self.score.groups.labels.len()
+        self.tested.groups.len()
     }
 
     fn group(&self, group: usize) -> Drawn {
-        let label = self.score.groups.labels[group % self.size()];
-        label.map_or(Drawn::Rarer, |label| self.label(label as usize))
+        let outcome = self.tested.groups.outcomes[group % self.size()];
+        outcome.map_or(Drawn::Rarer, |outcome| self.outcomes.names[outcome].clone())
     }
 
-    fn draw(&self, label: usize) -> Event {
-        Event::Draw { item: self.label(label), after: Vec::new() }
+    fn draw(&self, outcome: usize) -> Event {
+        Event::Draw { item: self.outcomes.names[outcome].clone(), after: Vec::new() }
     }
 
     /// The cell at `place`, among those for a draw and the `past` ones before it.
@@ -86,20 +92,20 @@ impl Reader<'_> {
     }
 
     /// Tests rows of `width` outcomes. Of two, each count mirrors the other, so only one is tested.
-    fn test_rows(&self, cells: &[Cell], width: usize, event: impl Fn(usize) -> Event) -> Tested {
-        let rates = &self.evidence.rates;
-        let shown = match self.score.only {
-            Some(_) => 1,
-            None => usize::from(rates[0].expected > rates[width - 1].expected),
+    fn test_rows(&self, cells: &[Cell], width: usize, event: impl Fn(usize) -> Event) -> Trial {
+        let rates = &self.evidence().rates;
+        let shown = match self.outcomes.focus {
+            Focus::All => usize::from(rates[0].expected > rates[width - 1].expected),
+            _ => 1,
         };
         let tested = cells.iter().enumerate().filter(|(place, _)| width != 2 || place % 2 == shown);
         let (p_value, place) = worst(tested)?;
         let p_value = overall(cells, width).map_or(p_value, |overall| 2.0 * overall.min(p_value));
-        Some((p_value, Finding::Count { count: observed(event(place), &cells[place]), tail: None }))
+        Some((p_value, count(event(place), &cells[place])))
     }
 
-    fn test_rates(&self) -> Tested {
-        let rates = &self.evidence.rates;
+    fn test_rates(&self) -> Trial {
+        let rates = &self.evidence().rates;
         let (p_value, mut finding) =
             self.test_rows(rates, rates.len(), |label| self.draw(label))?;
         if let (Finding::Count { tail, .. }, [a, b]) = (&mut finding, &rates[..]) {
@@ -109,9 +115,9 @@ impl Reader<'_> {
         Some((p_value, finding))
     }
 
-    fn test_evenness(&self) -> Tested {
+    fn test_evenness(&self) -> Trial {
         let spans =
-            self.evidence.leaning.iter().zip(SPANS).filter(|((_, variance), _)| *variance > 1.0);
+            self.evidence().leaning.iter().zip(SPANS).filter(|((_, variance), _)| *variance > 1.0);
         // A bet moves the sum by 2 at most.
         let tails: Vec<_> = spans
             .map(|(&(sum, variance), span)| {
@@ -122,72 +128,145 @@ impl Reader<'_> {
         Some((2.0 * tail * tails.len() as f64, Finding::Leaning { span, deviations }))
     }
 
-    /// Where one class is followed, the rate of all the others is left out.
-    fn rates(&self) -> impl Iterator<Item = Observed> {
-        let cells = self.evidence.rates.iter().enumerate().skip(self.score.only.is_some().into());
-        cells.map(|(label, cell)| observed(self.draw(label), cell))
+    fn test_positions(&self) -> Trial {
+        self.test_rows(&self.tested.gathered.contexts.positions, self.size(), |place| {
+            Event::AtPlaces {
+                item: self.group(place),
+                first: position_start(place / self.size()) + 1,
+                last: position_start(place / self.size() + 1),
+            }
+        })
+    }
+
+    fn test_inputs(&self) -> Trial {
+        self.test_rows(&self.tested.gathered.contexts.settings, self.size(), |place| {
+            Event::AtInputs {
+                item: self.group(place),
+                inputs: self.log.settings().nth(place / self.size()).unwrap_or_default(),
+            }
+        })
+    }
+
+    /// Looks for one run that is far out, and for runs that differ more than luck would make them.
+    fn test_runs(&self) -> Trial {
+        let contexts = &self.tested.gathered.contexts;
+        let RunCount { run, group, cell, tail } = contexts.worst_run?;
+        let of_worst = 2.0 * tail * contexts.run_counts as f64;
+        // Runs are independent and each excess has mean 0, so their own squares measure the noise.
+        let excesses =
+            contexts.excess.iter().enumerate().filter(|(_, (_, squares))| *squares > 0.0);
+        let deviations =
+            excesses.map(|(group, (sum, squares))| (group, (sum / squares.sqrt()).max(0.0)));
+        let groups = deviations.clone().count() as f64;
+        match deviations.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((group, deviations)) if groups * (-deviations.powi(2) / 2.0).exp() < of_worst => {
+                let p_value = 2.0 * groups * (-deviations.powi(2) / 2.0).exp();
+                Some((p_value, Finding::UnevenRuns { item: self.group(group), deviations }))
+            }
+            _ => {
+                let event =
+                    Event::InRun { item: self.group(group), run: self.log.run_name(run).into() };
+                Some((2.0 * of_worst, count(event, &cell)))
+            }
+        }
+    }
+
+    /// The counts of a log of draws, or the total of one class in a log of drops.
+    fn rates(&self, classes: &Classes, totals: &[f64]) -> Vec<Observed> {
+        let cells = &self.evidence().rates;
+        let counts =
+            cells.iter().enumerate().map(|(outcome, cell)| observed(self.draw(outcome), cell));
+        match &self.outcomes.focus {
+            Focus::All if self.log.form == Form::Draws => counts.collect(),
+            Focus::Class => counts.skip(1).collect(),
+            Focus::All | Focus::Presence { .. } => Vec::new(),
+            Focus::Amount { class, means } => {
+                let moment = |power: i32| {
+                    cells
+                        .iter()
+                        .zip(means)
+                        .map(|(cell, mean)| cell.expected * mean.powi(power))
+                        .sum::<f64>()
+                };
+                let trials = cells[0].trials;
+                let variance = moment(2) - moment(1).powi(2) / trials;
+                let total =
+                    Cell { trials, observed: totals[*class], expected: moment(1), variance };
+                vec![observed(classes.total(*class), &total)]
+            }
+        }
     }
 
     fn rarest_group(&self) -> usize {
         let expected = |group: usize| {
-            let label = self.score.groups.labels[group];
-            label.map_or(0.0, |label| self.evidence.rates[label as usize].expected)
+            let outcome = self.tested.groups.outcomes[group];
+            outcome.map_or(0.0, |outcome| self.evidence().rates[outcome].expected)
         };
         let coming = (0..self.size()).filter(|&group| expected(group) > 0.0);
         coming.min_by(|&a, &b| expected(a).total_cmp(&expected(b))).unwrap_or(0)
     }
 
     /// In the order of `TESTS`.
-    fn tests(&self) -> [Tested; 7] {
-        let Evidence { pairs, triples, waits, repeats, unlikely, .. } = self.evidence;
+    fn tests(&self) -> [Trial; TESTS.len()] {
+        let Evidence { pairs, triples, waits, repeats, unlikely, .. } = self.evidence();
         [
             self.test_rates(),
             self.test_rows(pairs, self.size(), |place| self.sequence(place, 1)),
             self.test_rows(triples, self.size(), |place| self.sequence(place, 2)),
             test_each(waits, |place| self.wait(place)),
             test_each(repeats, |between| Event::Repeat { between })
-                .filter(|_| self.score.only.is_none()),
+                .filter(|_| matches!(self.outcomes.focus, Focus::All)),
             self.test_evenness(),
             test_each(std::slice::from_ref(unlikely), |_| Event::Unlikely { under: UNLIKELY }),
+            self.test_positions(),
+            self.test_runs(),
+            self.test_inputs(),
         ]
     }
 }
 
 impl Findings {
-    pub fn of(scores: &[Score], classes: &Classes) -> Self {
-        let mut readers = Vec::new();
-        for score in scores {
-            if let Some(evidence) = &score.evidence {
-                readers.push(Reader { score, evidence, classes });
-            }
-        }
+    pub fn of(readers: &[Reader], classes: &Classes) -> Self {
+        let log = classes.log;
+        let totals = if log.form == Form::Hauls { classes.totals() } else { Vec::new() };
         let mut findings = Self {
-            tests: strongest_tests(&readers),
-            rates: readers.iter().flat_map(Reader::rates).collect(),
+            tests: strongest_tests(readers, log),
+            rates: readers.iter().flat_map(|reader| reader.rates(classes, &totals)).collect(),
             ..Self::default()
         };
-        let Some(reader) = readers.last() else { return findings };
-        let Evidence { pairs, waits, repeats, .. } = reader.evidence;
+        let has_one_rarest = log.form == Form::Draws || classes.len() == 1;
+        let Some(reader) = readers.last().filter(|_| has_one_rarest) else { return findings };
+        let Evidence { pairs, waits, repeats, .. } = reader.evidence();
         let first = reader.rarest_group() * WAIT_BUCKETS;
         findings.waits =
             tried(&waits[first..][..WAIT_BUCKETS], |bucket| reader.wait(first + bucket));
-        if reader.score.only.is_none() {
+        if matches!(reader.outcomes.focus, Focus::All) {
             findings.repeats = tried(repeats, |between| Event::Repeat { between });
             findings.pairs = tried(pairs, |place| reader.sequence(place, 1));
         }
         findings
     }
+
+    /// Leaves these tests only a share of the false alarms.
+    pub fn with_share(mut self, share: f64) -> Self {
+        for test in &mut self.tests {
+            test.p_value = (test.p_value / share).min(1.0);
+        }
+        self
+    }
 }
 
-/// Each test at its strongest over all the chains that were followed, allowing for their number.
-fn strongest_tests(readers: &[Reader]) -> Vec<Test> {
+/// Each test at its strongest over all the views that were followed, allowing for their number.
+fn strongest_tests(readers: &[Reader], log: &Log) -> Vec<Test> {
     let results: Vec<_> = readers.iter().map(Reader::tests).collect();
+    let applies = [[true; 8].as_slice(), &[log.runs() > 1, log.settings().len() > 1]].concat();
+    let applying = || TESTS.into_iter().enumerate().filter(|&(place, _)| applies[place]);
+    let total: f64 = applying().map(|(_, (_, weight))| weight).sum();
     let mut tests = Vec::new();
-    for (place, (name, weight)) in TESTS.into_iter().enumerate() {
+    for (place, (name, weight)) in applying() {
         let made = results.iter().filter_map(|tests| tests[place].clone());
         if let Some((p_value, strongest)) = made.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            let p_value = (p_value * readers.len() as f64 / weight).min(1.0);
-            tests.push(Test { name, p_value, finding: String::new(), strongest });
+            tests.push(Test::new(name, p_value * readers.len() as f64 * total / weight, strongest));
         }
     }
     tests
@@ -197,36 +276,4 @@ fn strongest_tests(readers: &[Reader]) -> Vec<Test> {
 fn tried(cells: &[Cell], event: impl Fn(usize) -> Event) -> Vec<Observed> {
     let tried = cells.iter().enumerate().filter(|(_, cell)| cell.trials > 0.0);
     tried.map(|(place, cell)| observed(event(place), cell)).collect()
-}
-
-/// What a log is long enough to catch, 9 times in 10.
-#[derive(Clone, Debug)]
-pub struct Power {
-    pub typical: Detectable,
-    pub rarest: Detectable,
-}
-
-/// A relative change in the rate of an event.
-#[derive(Clone, Debug)]
-pub struct Detectable {
-    pub event: Event,
-    pub bias: f64,
-}
-
-impl Power {
-    /// A shift in one count is caught 9 times in 10 when it is 1.28 deviations past the test's line.
-    pub(super) fn of(rates: &[Observed]) -> Option<Self> {
-        let mut rates: Vec<&Observed> =
-            rates.iter().filter(|rate| rate.expected > 0.0 && rate.sd > 0.0).collect();
-        rates.sort_by(|a, b| a.expected.total_cmp(&b.expected));
-        let rarest = *rates.first()?;
-        let level = FALSE_ALARMS * TESTS[0].1 / 4.0 / rates.len() as f64;
-        let line = Normal::standard().inverse_cdf(1.0 - level) + 1.28;
-        // The second term allows for the skew of small counts.
-        let detectable = |rate: &Observed| Detectable {
-            event: rate.event.clone(),
-            bias: (line * rate.sd + line * line / 4.0) / rate.expected,
-        };
-        Some(Self { typical: detectable(rates[(rates.len() - 1) / 2]), rarest: detectable(rarest) })
-    }
 }
