@@ -1,11 +1,10 @@
-//! For rules too big to follow: where does the log rank among logs that the rule really made?
-//!
-//! If the rule made it too, every rank is equally likely, so the false-alarm rate is exact.
+//! Draws from a rule too big to follow are compared with simulated ones, by counts and by order.
 
 use super::classes::Classes;
 use super::evidence::{LAGS, bucket, bucket_start};
 use super::findings::Findings;
-use super::{Drawn, Event, Finding, Observed, Test};
+use super::rank::{beside, rank, warm_up};
+use super::{Drawn, Event, Finding, Test};
 use crate::Error;
 use crate::audit::log::Log;
 use crate::solver::model::Labelling;
@@ -16,14 +15,12 @@ use fairdraw::{Dice, Seed};
 use rayon::prelude::*;
 use std::sync::Arc;
 
-pub const LOGS: u64 = 399;
+const LOGS: u64 = 399;
 const MAX_DRAWS: usize = 100_000;
 /// The likeliest classes are told apart, and the rest are one more group.
 const GROUPS: usize = 12;
 const DROUGHTS: usize = 40;
 const BLOCKS: [usize; 3] = [16, 64, 256];
-/// Each simulated log has a warm-up of its own.
-const MAX_WARM_UP: usize = 400_000;
 /// The draws between two runs, at least.
 const BREAK: usize = 100;
 
@@ -110,7 +107,7 @@ impl Imitator<'_> {
         let mut dice = Played::new(seed.stream("slips").generator());
         let mut features = self.blank.clone();
         let mut skipped = [0; 2 * BREAK];
-        play_warm_up(&mut *game, self.warm_up, self.classes.model.rolls() as usize, seed);
+        play_warm_up(&mut *game, self.warm_up, self.classes.model().rolls() as usize, seed);
         for &length in &self.design.run_lengths {
             game.fill(&mut skipped[..BREAK + dice.index(BREAK)]);
             if self.design.fresh {
@@ -170,47 +167,10 @@ fn add_log(features: &mut Features, classes: &Classes, log: &Log) -> Vec<usize> 
     lengths
 }
 
-fn mean_and_sd(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
-    let count = values.clone().count() as f64;
-    let mean = values.clone().sum::<f64>() / count;
-    let squares: f64 = values.map(|value| (value - mean).powi(2)).sum();
-    (mean, (squares / count).sqrt())
-}
-
-/// The p-value of a log's features among those of the `others`, and its feature that is furthest out.
-fn rank(own: &[f64], others: &[Vec<f64>]) -> (f64, usize) {
-    // Square roots even out the noise of small and large counts. The log takes part in the mean and
-    // spread, so that it is treated just as the others are.
-    let logs = || std::iter::once(own).chain(others.iter().map(Vec::as_slice));
-    let scale = |feature: usize| mean_and_sd(logs().map(move |log| log[feature].sqrt()));
-    let scales: Vec<_> = (0..own.len()).map(scale).collect();
-    let scores = |log: &[f64]| -> Vec<f64> {
-        let score = |(count, (mean, sd)): (&f64, &(f64, f64))| (count.sqrt() - mean) / (sd + 0.2);
-        log.iter().zip(&scales).map(|pair| score(pair).powi(2)).collect()
-    };
-    let all_scores: Vec<Vec<f64>> = logs().map(scores).collect();
-    let own_scores = &all_scores[0];
-    let rank_by = |statistic: fn(&[f64]) -> f64| {
-        let own = statistic(own_scores);
-        all_scores.iter().filter(|scores| statistic(scores) >= own).count()
-    };
-    let by_worst = rank_by(|scores| scores.iter().copied().fold(0.0, f64::max));
-    let by_total = rank_by(|scores| scores.iter().sum());
-    let p_value = (2.0 * by_worst.min(by_total) as f64 / all_scores.len() as f64).min(1.0);
-    let furthest = (0..own.len()).max_by(|&a, &b| own_scores[a].total_cmp(&own_scores[b]));
-    (p_value, furthest.unwrap_or(0))
-}
-
-pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result<Findings, Error> {
-    let model = classes.model;
-    let warm_up = if fresh { Some(0) } else { model.warm_up(&classes.labelling()) };
-    let Some(warm_up) = warm_up.filter(|&rolls| rolls <= model.budget.stretched(MAX_WARM_UP))
-    else {
-        return Err(Error::new(
-            "this spec is too big to follow, and takes too long to reach its long run for simulated \
-             logs to stand in; it can be audited only with runs that are said to be fresh",
-        ));
-    };
+pub fn findings(classes: &Classes, fresh: bool, slips: f64) -> Result<Findings, Error> {
+    let model = classes.model();
+    let log = classes.log;
+    let warm_up = warm_up(classes, model, fresh)?;
     let (names, group_of) = groups(classes);
     let blank = &Features::new(&group_of, names.len());
     let mut own = blank.clone();
@@ -219,28 +179,18 @@ pub fn findings(classes: &Classes, log: &Log, fresh: bool, slips: f64) -> Result
     let slips = (slips * SLIP_PARTS as f64) as u64;
     let design = &Design { classes: classes.labelling(), run_lengths, fresh, slips };
     let others = model.attachment::<super::Caches>().references.get(design.clone(), || {
-        let imitator = Imitator { classes, sampler: classes.sampler(), design, warm_up, blank };
+        let imitator =
+            Imitator { classes, sampler: classes.sampler(model), design, warm_up, blank };
         Arc::new((0..LOGS).into_par_iter().map(|number| imitator.features(number)).collect())
     });
 
     let (p_value, furthest) = rank(&own.counts, &others);
-    let row = |feature: usize| {
-        let (expected, sd) = mean_and_sd(others.iter().map(|log| log[feature]));
-        let event = event(feature, &names);
-        Observed {
-            label: String::new(),
-            event,
-            trials,
-            observed: own.counts[feature],
-            expected,
-            sd,
-        }
-    };
-    let strongest = Finding::SimulatedCount(row(furthest));
+    let row = |feature| beside(&own.counts, &others, feature, trials, event(feature, &names));
+    let strongest = Finding::SimulatedCount { count: row(furthest), logs: LOGS };
     let first_pair = names.len();
     let first_drought = names.len() * (names.len() + 1);
     Ok(Findings {
-        tests: vec![Test { name: "simulated logs", p_value, finding: String::new(), strongest }],
+        tests: vec![Test::new("simulated logs", p_value, strongest)],
         rates: (0..first_pair).map(row).collect(),
         pairs: (first_pair..first_drought).map(row).collect(),
         repeats: (first_drought..first_drought + LAGS).map(row).collect(),
