@@ -53,7 +53,7 @@ pub use worded::{check, check_saves, compare, fit, identify, odds};
 pub use {
     audit::{
         Audit, AuditOptions, Candidate, FALSE_ALARMS, Fit, FittedValue, Identification, Impossible,
-        Observed, Scope, Test, Verdict, expected_names, fit_numbers, log,
+        Observed, Scope, Test, Verdict, fit_numbers, log,
     },
     design::balance::{Balance, PlayerScore, Range, Skill},
     design::check::{Check, Promise, Standing},

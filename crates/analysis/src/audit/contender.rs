@@ -3,8 +3,11 @@
 use super::bags::{self, log_sum};
 use super::classes::Classes;
 use super::plain::{self, Family};
-use super::{Audit, AuditOptions, Verdict, audit};
-use crate::audit::log::Log;
+use super::score::Scorer;
+use super::starts::Start;
+use super::tallies::Tallies;
+use super::{Audit, AuditOptions, Verdict, auditor};
+use crate::audit::log::{Form, Log};
 use crate::solver::chain::{Exact, TooBig};
 use crate::{Budget, Error, Model, Progress, Situation};
 use fairdraw::{Step, Table};
@@ -14,6 +17,9 @@ use std::sync::Arc;
 
 /// Unless told otherwise, a log is as likely to have this share of slips as none.
 pub const USUAL_SLIPS: f64 = 0.005;
+
+/// With fewer than this, a log shows little but which values there are.
+const MIN_DRAWS_A_VALUE: usize = 2;
 
 pub struct Contender {
     pub model: Arc<Model>,
@@ -32,13 +38,17 @@ impl Contender {
         options: AuditOptions,
         progress: &Progress,
     ) -> Self {
-        let rates = options.slips.map_or(vec![0.0, USUAL_SLIPS], |slips| vec![slips]);
+        let rates = match options.slips {
+            Some(slips) => vec![slips],
+            None if log.form == Form::Draws => vec![0.0, USUAL_SLIPS],
+            None => vec![0.0],
+        };
         let classes = Classes::new(&model, log);
         let mut scores = Vec::new();
         let mut best = (f64::NEG_INFINITY, None);
         for &slips in &rates {
             let score = match &classes {
-                Ok(classes) => log_likelihood(classes, log, options.fresh, slips, progress),
+                Ok(classes) => log_likelihood(classes, options.fresh, slips, progress),
                 // The log holds something that this rule does not have.
                 Err(_) => Ok(f64::NEG_INFINITY),
             };
@@ -86,12 +96,23 @@ impl Contender {
         self.family().is_some_and(|family| family != Family::Equal)
     }
 
+    /// Whether its numbers are just the log's own, so that no audit could fail it.
+    pub fn restates(&self, log: &Log) -> bool {
+        let is_thin = log.draws() < MIN_DRAWS_A_VALUE * log.values().len();
+        self.plain.is_some() && (is_thin || (self.is_fitted() && log.form == Form::Tallies))
+    }
+
     pub fn best_first(a: &Self, b: &Self) -> Ordering {
         b.evidence.partial_cmp(&a.evidence).unwrap_or(Ordering::Equal)
     }
 
     pub fn audit(&self, log: &Log, fresh: bool, progress: &Progress) -> Result<Audit, Error> {
-        audit(&self.model, log, AuditOptions { fresh, slips: Some(self.slips) }, progress)
+        auditor::verdict(
+            &self.model,
+            log,
+            AuditOptions { fresh, slips: Some(self.slips) },
+            progress,
+        )
     }
 
     pub fn verdict(&self, log: &Log, fresh: bool, progress: &Progress) -> Result<Verdict, Error> {
@@ -105,11 +126,14 @@ impl Contender {
 /// Of the whole log.
 pub fn log_likelihood(
     classes: &Classes,
-    log: &Log,
     fresh: bool,
     slips: f64,
     progress: &Progress,
 ) -> Exact<f64> {
+    let log = classes.log;
+    if log.form == Form::Tallies {
+        return Tallies::new(classes).log_likelihood();
+    }
     // Across many runs, whether they start afresh outweighs most else, so both are allowed for.
     let fresh_shares: &[f64] = if fresh {
         &[1.0]
@@ -119,14 +143,17 @@ pub fn log_likelihood(
         &[0.0]
     };
     let total = |&share: &f64| {
-        let score = classes.likelihood(log, share, slips, progress)?;
+        let view = classes.whole_view()?;
+        let start =
+            Start::blend(&[Start::anywhere(&view.chain)?, Start::fresh()], &[1.0 - share, share]);
+        let score = Scorer::new(&view, &start, slips)?.likelihood(log, progress)?;
         Ok(if score.impossible_count > 0 { f64::NEG_INFINITY } else { score.log_likelihood() })
     };
     match fresh_shares.iter().map(total).collect::<Exact<Vec<f64>>>() {
         Ok(totals) => Ok(log_sum(&totals) - (totals.len() as f64).ln()),
         Err(TooBig) if slips == 0.0 => {
             let counts = shuffled_counts(classes).ok_or(TooBig)?;
-            bags::log_likelihood(&counts, log, &classes.of_value, fresh, &classes.model.budget)
+            bags::log_likelihood(&counts, log, &classes.of_value, fresh, &classes.model().budget)
         }
         Err(TooBig) => Err(TooBig),
     }
@@ -134,10 +161,14 @@ pub fn log_likelihood(
 
 /// How many of each class there are, if the rule is one plain bag.
 pub fn shuffled_counts(classes: &Classes) -> Option<Vec<u64>> {
-    let model = classes.model;
+    let model = classes.model();
     let lumped = model.source.lumped(&model.labels(&model.identity()))?;
     let [Table::Bag(bag)] = &lumped.tables[..] else { return None };
-    if !bag.is_shuffle() || classes.names_tables() || model.drop.is_some() {
+    if !bag.is_shuffle()
+        || classes.names_tables()
+        || model.drop.is_some()
+        || classes.log.form != Form::Draws
+    {
         return None;
     }
     let mut counts = vec![0; classes.len()];

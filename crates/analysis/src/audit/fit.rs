@@ -3,8 +3,8 @@
 use super::contender::Contender;
 use super::likelihood::Likelihood;
 use super::plain::Family;
-use super::{AuditOptions, Verdict, audit};
-use crate::audit::log::Log;
+use super::{AuditOptions, Verdict, auditor};
+use crate::audit::log::{Form, Log, Reading};
 use crate::knobs::Knobs;
 use crate::{Budget, Error, Model, Progress, Situation};
 use fairdraw_spec::{Knob, Spec, Unit};
@@ -31,6 +31,11 @@ pub struct Fit {
     pub log_likelihood: Option<f64>,
     #[serde(skip)]
     pub(crate) family: Option<Family>,
+    /// Whether the numbers are just the log's own, so that the verdict says nothing.
+    #[serde(skip)]
+    pub(crate) restates: bool,
+    #[serde(skip)]
+    pub(crate) reading: Option<Box<Reading>>,
 }
 
 /// The likeliest value of one number.
@@ -73,6 +78,8 @@ pub fn fit(
         verdict: audit.verdict,
         log_likelihood: audit.log_likelihood,
         family,
+        restates: best.restates(log),
+        reading: log.reading.clone().map(Box::new),
     })
 }
 
@@ -98,7 +105,7 @@ pub fn fit_numbers(
     };
     let texts: Vec<String> = knobs.list.iter().zip(&best).map(short).collect();
     let written = knobs.write(&texts).or_else(|_| knobs.write(&knobs.texts(&best)))?;
-    let audit = audit(&Model::of(&written, situation, budget)?, log, options, progress)?;
+    let audit = auditor::verdict(&Model::of(&written, situation, budget)?, log, options, progress)?;
     let value = |(place, knob): (usize, &Knob)| FittedValue {
         path: knob.path.clone(),
         value: best[place],
@@ -113,5 +120,9 @@ pub fn fit_numbers(
         verdict: audit.verdict,
         log_likelihood: audit.log_likelihood,
         family: None,
+        restates: log.form == Form::Tallies
+            && log.runs() == 1
+            && log.values().len() <= knobs.list.len() + usize::from(!log.is_partial),
+        reading: log.reading.clone().map(Box::new),
     })
 }

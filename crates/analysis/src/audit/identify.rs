@@ -4,13 +4,12 @@ use super::bags::log_sum;
 use super::classes::Classes;
 use super::contender::{Contender, USUAL_SLIPS, log_likelihood, shuffled_counts};
 use super::plain::{Family, sorted_values};
-use super::{AuditOptions, Verdict};
-use crate::audit::log::{Log, Note, Vocabulary};
+use super::{Audit, AuditOptions, Verdict};
+use crate::audit::log::{Form, Log, Reading, Vocabulary};
 use crate::{Budget, Error, Model, Progress, Situation};
 use fairdraw::presets::{Piece, Preset};
 use fairdraw_spec::Spec;
 use fairdraw_spec::question::Names;
-use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::sync::Arc;
@@ -36,8 +35,11 @@ pub struct Identification {
     pub candidates: Vec<Candidate>,
     /// Those whose likelihood is out of reach, each with its audit's verdict.
     pub unranked: Vec<Candidate>,
-    /// Whether the best one passes its audit.
+    /// Whether the best one passes its audit. One that only restates the log does not.
     pub fits: bool,
+    /// Whether the log passes as independent draws with equal chances. It is asked only where no
+    /// candidates were given, and the log is long enough to tell.
+    pub looks_fair: Option<bool>,
     /// About how many more draws would separate the two leaders, if these do not.
     pub more_draws: Option<f64>,
     /// The answer, in sentences.
@@ -45,7 +47,12 @@ pub struct Identification {
     /// How the log was read.
     pub notes: Vec<String>,
     #[serde(skip)]
-    pub(crate) reading: Vec<Note>,
+    pub(crate) reading: Option<Box<Reading>>,
+    /// The audit that `looks_fair` rests on, and whether some other candidate is clearly likelier.
+    #[serde(skip)]
+    pub(crate) fairness: Option<(Box<Audit>, bool)>,
+    #[serde(skip)]
+    pub(crate) has_order: bool,
     /// The different values in the log.
     #[serde(skip)]
     pub(crate) seen: Vec<String>,
@@ -61,7 +68,7 @@ pub struct Candidate {
     pub probability: Option<f64>,
     /// In nats, averaged over fitted parameters and slips.
     pub log_likelihood: Option<f64>,
-    /// Of its audit, for the best one and those that are unranked.
+    /// Of its audit, for the best one and those that are unranked, unless it only restates the log.
     pub verdict: Option<Verdict>,
     #[serde(skip)]
     pub(crate) family: Option<Family>,
@@ -82,15 +89,6 @@ impl Candidate {
     }
 }
 
-/// The names that a log for `identify` probably holds: those of the models, or else the presets'.
-pub fn expected_names(models: &[Arc<Model>]) -> Names {
-    if models.is_empty() {
-        return Names::new(&Piece::ALL, &[]);
-    }
-    let names: IndexSet<&String> = models.iter().flat_map(|model| model.names.all()).collect();
-    Names::new(&Vec::from_iter(names), &[])
-}
-
 /// Ranks `models` by how probable the log makes them. With none, ranks the presets, if the log holds
 /// their pieces, and plain models fitted to it.
 pub fn identify(
@@ -102,22 +100,19 @@ pub fn identify(
 ) -> Result<Identification, Error> {
     options.slips()?;
     for model in &models {
-        model.check_auditable()?;
+        model.names.check_distinct()?;
     }
     progress.begin(0);
     let mut contenders = Vec::new();
+    let mut equal = None;
     if models.is_empty() {
         contenders = Contender::plain(log, options, budget, progress)?;
-        models = presets_for(log, budget)?;
-        if !models.is_empty() && log.values().len() >= Piece::ALL.len() {
-            // The presets already have equal chances, and some bags of these pieces.
-            let counts = |model: &Model| shuffled_counts(&Classes::new(model, log).ok()?);
-            let bags = Vec::from_iter(models.iter().filter_map(|model| counts(model)));
-            contenders.retain(|plain| {
-                plain.family() != Some(Family::Equal)
-                    && counts(&plain.model).is_none_or(|own| !bags.contains(&own))
-            });
+        if !contenders[0].restates(log) {
+            equal =
+                Some((contenders[0].audit(log, options.fresh, progress)?, contenders[0].evidence));
         }
+        models = presets_for(log, budget)?;
+        drop_twins(&mut contenders, &models, log);
     }
     let scored = |model| Contender::scored(model, log, options, progress);
     contenders.par_extend(models.into_par_iter().map(scored));
@@ -128,13 +123,17 @@ pub fn identify(
 
     let total = log_sum(&Vec::from_iter(ranked.iter().filter_map(|contender| contender.evidence)));
     let audited = |contender: &Contender| {
-        let verdict = Some(contender.verdict(log, options.fresh, progress)?);
+        let verdict = (!contender.restates(log))
+            .then(|| contender.verdict(log, options.fresh, progress))
+            .transpose()?;
         Ok::<_, Error>(Candidate { verdict, ..Candidate::of(contender, total) })
     };
     let mut candidates = Vec::from_iter(ranked.first().map(audited).transpose()?);
     candidates.extend(ranked.iter().skip(1).map(|contender| Candidate::of(contender, total)));
     let lead = candidates.first().and_then(|best| best.probability).unwrap_or(0.0);
-    let is_unclear = lead > 0.0 && lead < CLEAR;
+    let is_unclear = lead > 0.0 && lead < CLEAR && log.form == Form::Draws;
+    let is_outdone =
+        |evidence: Option<f64>| evidence.is_some_and(|own| (own - total).exp() < 1.0 - CLEAR);
     Ok(Identification {
         log: log.name().into(),
         draws: log.draws(),
@@ -145,16 +144,32 @@ pub fn identify(
         candidates,
         summary: Vec::new(),
         notes: Vec::new(),
-        reading: log.notes.clone(),
+        reading: log.reading.clone().map(Box::new),
+        looks_fair: equal.as_ref().map(|(audit, _)| audit.verdict == Verdict::Consistent),
+        fairness: equal.map(|(audit, evidence)| (audit.into(), is_outdone(evidence))),
+        has_order: log.form != Form::Tallies,
         seen: sorted_values(log).into_iter().map(Into::into).collect(),
     })
 }
 
-/// All of them if the log holds only their pieces, and otherwise none.
+/// The presets already have equal chances, and some bags of their pieces.
+fn drop_twins(plain: &mut Vec<Contender>, presets: &[Arc<Model>], log: &Log) {
+    if presets.is_empty() || log.values().len() < Piece::ALL.len() {
+        return;
+    }
+    let counts = |model: &Model| shuffled_counts(&Classes::new(model, log).ok()?);
+    let bags = Vec::from_iter(presets.iter().filter_map(|model| counts(model)));
+    plain.retain(|plain| {
+        plain.family() != Some(Family::Equal)
+            && counts(&plain.model).is_none_or(|own| !bags.contains(&own))
+    });
+}
+
+/// All of them if the log is a sequence of their pieces, and otherwise none.
 fn presets_for(log: &Log, budget: &Budget) -> Result<Vec<Arc<Model>>, Error> {
-    let pieces = expected_names(&[]);
+    let pieces = Names::new(&Piece::ALL, &[]);
     let vocabulary = Vocabulary::new(&pieces);
-    if log.values().any(|(value, _)| vocabulary.place(value).is_none()) {
+    if log.form != Form::Draws || log.values().any(|(value, _)| vocabulary.place(value).is_none()) {
         return Ok(Vec::new());
     }
     let model =
@@ -172,12 +187,12 @@ fn more_draws(leader: &Contender, second: &Contender, log: &Log) -> Option<f64> 
     }
     let classes = Classes::new(&leader.model, log).ok()?;
     let mut labels = vec![0; TRIAL_DRAWS];
-    classes.sampler().game(0.into()).fill(&mut labels);
+    classes.sampler(classes.model()).game(0.into()).fill(&mut labels);
     let trial =
         Log::from_runs([labels.iter().map(|&label| classes.name(label as usize - 1))]).ok()?;
     let score = |contender: &Contender| {
         let classes = Classes::new(&contender.model, &trial).ok()?;
-        let with = |slips| log_likelihood(&classes, &trial, false, slips, &Progress::default());
+        let with = |slips| log_likelihood(&classes, false, slips, &Progress::default());
         with(USUAL_SLIPS).or_else(|_| with(0.0)).ok()
     };
     let rate = (score(leader)? - score(second)?) / TRIAL_DRAWS as f64;

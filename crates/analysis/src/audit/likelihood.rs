@@ -2,9 +2,12 @@
 
 use super::AuditOptions;
 use super::classes::Classes;
-use crate::audit::log::Log;
+use super::score::Scorer;
+use super::starts::Start;
+use super::tallies::Tallies;
+use crate::audit::log::{Form, Log};
 use crate::knobs::{Costed, Knobs};
-use crate::solver::chain::TooBig;
+use crate::solver::chain::{Exact, TooBig};
 use crate::{Budget, Error, Model, Progress, Situation};
 use fairdraw_spec::Spec;
 use nalgebra::{DMatrix, DVector};
@@ -54,17 +57,27 @@ impl Likelihood<'_> {
         let model = Model::of(spec, self.situation, self.budget)?;
         let slips = self.options.slips()?;
         let classes = Classes::new(&model, self.log)?;
-        let score = |fresh: f64| {
-            classes.likelihood(self.log, fresh, slips, self.progress).map_err(|TooBig| {
-                Error::new("this spec's chain is too big to score whole, so it cannot be fitted")
+        let nats = self.log_likelihood(&classes, slips).map_err(|TooBig| {
+            Error::new(match self.log.form {
+                Form::Tallies => "only a spec whose draws are independent can be fitted to a tally",
+                _ => "this spec's chain is too big to score whole, so it cannot be fitted",
             })
-        };
-        let fresh = score(1.0)?;
-        if self.options.fresh {
-            return Ok(-fresh.log_likelihood());
+        })?;
+        Ok((-nats).min(f64::MAX))
+    }
+
+    fn log_likelihood(&self, classes: &Classes, slips: f64) -> Exact<f64> {
+        let Self { log, progress, .. } = *self;
+        if log.form == Form::Tallies {
+            return Tallies::new(classes).log_likelihood();
         }
-        let (_, blended) = score(0.0)?.best_blend(&fresh);
-        Ok(-blended)
+        let view = classes.whole_view()?;
+        if self.options.fresh {
+            return Ok(Scorer::new(&view, &Start::fresh(), slips)?
+                .likelihood(log, progress)?
+                .log_likelihood());
+        }
+        Ok(view.likeliest_start(log, slips, progress)?.log_likelihood)
     }
 
     fn cost(&self, values: &[f64]) -> Option<f64> {

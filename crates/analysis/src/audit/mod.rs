@@ -3,48 +3,52 @@
 //! The rule's chain is run along the log, hidden state and all, so that each draw has exact odds
 //! given those before it. What came is then held against those odds in several ways.
 
+mod auditor;
 mod bags;
 mod by_simulation;
 mod cells;
 mod classes;
 mod contender;
+mod contexts;
+mod doubts;
 mod events;
 mod evidence;
 mod filter;
 mod findings;
 mod fit;
+mod forecast;
+mod hauls;
 mod identify;
 mod likelihood;
 pub mod log;
 mod plain;
+mod power;
+mod rank;
 mod score;
+mod simulated_amounts;
+mod starts;
+mod tallies;
+mod view;
 
-pub use by_simulation::LOGS as SIMULATED_LOGS;
+pub use doubts::Doubt;
 pub use events::{Drawn, Event, Finding};
-pub use findings::Power;
 pub use fit::{Fit, FittedValue, fit, fit_numbers};
-pub use identify::{CLEAR, Candidate, Identification, expected_names, identify};
+pub use identify::{CLEAR, Candidate, Identification, identify};
 pub use plain::Family;
+pub use power::Power;
+pub use starts::Shares;
 
 use crate::solver::Cache;
 use crate::solver::chain::{Chain, Exact};
-use crate::solver::model::Labelling;
-use crate::{Error, Model, Progress};
-use classes::Classes;
-use fairdraw::reduce::Memory;
-use findings::Findings;
-use log::{Log, Note};
-use score::{Score, Scorer};
+use crate::{Error, Model, Per, Progress};
+use classes::ChainKey;
+use log::{Log, Reading};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The share of faithful logs that are called inconsistent, at most.
 pub const FALSE_ALARMS: f64 = 0.01;
 const MAX_LISTED: usize = 100;
-/// The most items that are followed one at a time, and the most draws over all of them.
-const MAX_FOLLOWED: usize = 1000;
-const MAX_FOLLOWED_DRAWS: usize = 60_000_000;
 
 /// How a log was recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -72,10 +76,16 @@ pub struct Audit {
     pub log_likelihood: Option<f64>,
     /// In all runs.
     pub draws: usize,
+    /// Whether those are single draws or whole drops.
+    pub per: Per,
     /// Those that the verdict rests on. They are fewer only where the method is `simulated`.
     pub draws_tested: usize,
+    /// Those that the log is silent on, or that the budget did not reach.
+    pub items_untested: Vec<String>,
     /// The games or players in the log.
     pub runs: usize,
+    /// False for a tally, of which only the amounts are tested.
+    pub has_order: bool,
     /// The first hundred draws that the rule cannot have made.
     pub impossible: Vec<Impossible>,
     /// How many there are in all.
@@ -99,13 +109,17 @@ pub struct Audit {
     /// How the log was read and tested.
     pub notes: Vec<String>,
     #[serde(skip)]
-    pub(crate) reading: Vec<Note>,
-    /// The share of runs that were taken to start where the rule does.
+    pub(crate) reading: Option<Reading>,
+    /// Whether the log is silent on all but its own items.
     #[serde(skip)]
-    pub(crate) fresh: f64,
-    /// How many chains were run along the log.
+    pub(crate) is_partial: bool,
+    /// Whether it may matter where a run starts.
     #[serde(skip)]
-    pub(crate) followed: usize,
+    pub(crate) has_memory: bool,
+    #[serde(skip)]
+    pub(crate) starts: Shares,
+    #[serde(skip)]
+    pub(crate) doubts: Vec<Doubt>,
     #[serde(skip)]
     pub(crate) power: Option<Power>,
 }
@@ -142,7 +156,7 @@ pub struct Impossible {
     pub run: String,
     /// Its row in the file.
     pub row: u64,
-    /// What the log says came.
+    /// What the log says came. It is empty for a drop of nothing.
     pub item: String,
 }
 
@@ -180,8 +194,15 @@ pub struct Observed {
 
 #[derive(Default)]
 pub(crate) struct Caches {
-    chains: Cache<Labelling, Exact<Arc<Chain>>>,
+    chains: Cache<ChainKey, Exact<Arc<Chain>>>,
+    haul_chains: Cache<ChainKey, Exact<Arc<hauls::HaulChain>>>,
     references: Cache<by_simulation::Design, Arc<Vec<Vec<f64>>>>,
+}
+
+impl Test {
+    fn new(name: &'static str, p_value: f64, strongest: Finding) -> Self {
+        Self { name, p_value: p_value.min(1.0), finding: String::new(), strongest }
+    }
 }
 
 impl AuditOptions {
@@ -201,131 +222,9 @@ pub fn audit(
     options: AuditOptions,
     progress: &Progress,
 ) -> Result<Audit, Error> {
-    let classes = Classes::new(model, log)?;
-    let auditor = Auditor { classes, log, slips: options.slips()?, progress };
-    let usual = auditor.audit(options.fresh.into())?;
-    let start_matters = !options.fresh && model.hints.memory != Some(Memory::Draws(0));
-    if usual.verdict == Verdict::Consistent || !start_matters {
-        return Ok(usual);
+    let mut audit = auditor::verdict(model, log, options, progress)?;
+    if audit.verdict == Verdict::Inconsistent {
+        audit.doubts = doubts::doubts(&audit, model, log, options, progress);
     }
-    // The unknown moment may be the very start, and for many runs it often is.
-    let fresh = match usual.method {
-        Scope::Whole => auditor.likeliest_fresh_share().unwrap_or(0.0),
-        Scope::Reduced | Scope::Simulated => 1.0,
-    };
-    if fresh > 0.0 {
-        let other = auditor.audit(fresh)?;
-        if other.p_value > usual.p_value && other.method == usual.method {
-            return Ok(Audit { log_likelihood: usual.log_likelihood, ..other });
-        }
-    }
-    Ok(usual)
-}
-
-/// In its methods, `fresh` is the share of runs that start where the rule does.
-struct Auditor<'a> {
-    classes: Classes<'a>,
-    log: &'a Log,
-    slips: f64,
-    progress: &'a Progress,
-}
-
-impl Auditor<'_> {
-    fn audit(&self, fresh: f64) -> Result<Audit, Error> {
-        let Self { classes, log, slips, progress } = self;
-        let (method, scores) = self.scores(fresh);
-        progress.advance(0)?;
-        let Findings { tests, rates, repeats, waits, pairs } = match method {
-            Scope::Simulated => by_simulation::findings(classes, log, fresh == 1.0, *slips)?,
-            Scope::Whole | Scope::Reduced => Findings::of(&scores, classes),
-        };
-        let (impossible, impossible_count) = self.impossible(&scores);
-        let is_possible = impossible.is_empty();
-        let least_p_value = tests.iter().map(|test| test.p_value).fold(1.0, f64::min);
-        let p_value = if is_possible { least_p_value } else { 0.0 };
-        let power = Power::of(&rates);
-        Ok(Audit {
-            spec: classes.model.name().into(),
-            log: log.name().into(),
-            verdict: if p_value <= FALSE_ALARMS {
-                Verdict::Inconsistent
-            } else {
-                Verdict::Consistent
-            },
-            p_value,
-            log_likelihood: (method == Scope::Whole && is_possible)
-                .then(|| scores[0].log_likelihood()),
-            draws: log.draws(),
-            draws_tested: rates.first().map_or(log.draws(), |rate| rate.trials as usize),
-            runs: log.runs(),
-            impossible,
-            impossible_count,
-            method,
-            summary: Vec::new(),
-            detectable_bias: power.as_ref().map(|power| power.typical.bias),
-            tests,
-            rates,
-            repeats,
-            waits,
-            pairs,
-            notes: Vec::new(),
-            reading: log.notes.clone(),
-            fresh,
-            followed: scores.len(),
-            power,
-        })
-    }
-
-    /// Follows as much of the rule as the budget allows.
-    fn scores(&self, fresh: f64) -> (Scope, Vec<Score>) {
-        self.progress.begin(self.log.draws() as u64);
-        if let Ok(whole) = self.score(None, fresh) {
-            return (Scope::Whole, vec![whole]);
-        }
-        match self.scores_one_by_one(fresh) {
-            Ok(scores) => (Scope::Reduced, scores),
-            Err(_) => (Scope::Simulated, Vec::new()),
-        }
-    }
-
-    fn score(&self, only: Option<usize>, fresh: f64) -> Exact<Score> {
-        let chain = match only {
-            Some(class) => self.classes.single_chain(class)?,
-            None => self.classes.whole_chain()?,
-        };
-        Scorer::new(chain, &self.classes, only, fresh, self.slips)?.test(self.log, self.progress)
-    }
-
-    fn scores_one_by_one(&self, fresh: f64) -> Exact<Vec<Score>> {
-        let budget = &self.classes.model.budget;
-        let most = (budget.stretched(MAX_FOLLOWED_DRAWS) / self.log.draws()).clamp(8, MAX_FOLLOWED);
-        let mut followed = self.classes.commonest();
-        followed.truncate(most);
-        self.progress.begin((self.log.draws() * followed.len()) as u64);
-        let allowance = budget.allowance();
-        let affordable = followed.into_iter().take_while(|_| allowance.is_left());
-        affordable.map(|class| self.score(Some(class), fresh)).collect()
-    }
-
-    /// 0 unless some other share explains the log clearly better.
-    fn likeliest_fresh_share(&self) -> Exact<f64> {
-        let score = |fresh| self.classes.likelihood(self.log, fresh, self.slips, self.progress);
-        let anywhere = score(0.0)?;
-        let (share, blended) = anywhere.best_blend(&score(1.0)?);
-        Ok(if blended > anywhere.log_likelihood() + 1.0 { share } else { 0.0 })
-    }
-
-    /// The first few impossible draws by row, and how many there are at least.
-    fn impossible(&self, scores: &[Score]) -> (Vec<Impossible>, usize) {
-        let places: BTreeSet<_> = scores.iter().flat_map(|score| &score.impossible).collect();
-        let count =
-            scores.iter().map(|score| score.impossible_count).fold(places.len(), usize::max);
-        let mut listed = Vec::new();
-        for &(run, draw) in places.into_iter().take(MAX_LISTED) {
-            let (run, row, item) = self.log.locate(run, draw);
-            listed.push(Impossible { run: run.into(), row, item: item.into() });
-        }
-        listed.sort_by_key(|draw| draw.row);
-        (listed, count)
-    }
+    Ok(audit)
 }

@@ -4,7 +4,7 @@
 
 use super::bags;
 use crate::Budget;
-use crate::audit::log::Log;
+use crate::audit::log::{Form, Log};
 use fairdraw_spec::text::{toml_key, toml_list};
 use statrs::function::factorial::ln_binomial;
 use statrs::function::gamma::ln_gamma;
@@ -57,9 +57,12 @@ struct Fitter<'a> {
 pub fn models(log: &Log, fresh: bool, budget: &Budget) -> Vec<Plain> {
     let fitter = Fitter::new(log);
     let size = fitter.names.len();
-    let (totals, _) = fitter.counts(0);
+    let mut totals = vec![0.0; size];
+    for (&place, total) in fitter.labels.iter().zip(log.totals()) {
+        totals[place as usize] = total;
+    }
     let mut models = vec![fitter.equal(), fitter.weights(&totals)];
-    if size > 1 {
+    if size > 1 && log.form == Form::Draws {
         let fits = |order: &u32| size.saturating_pow(order + 1) <= MAX_CELLS.min(log.draws());
         models.extend((1..=MAX_ORDER).take_while(fits).map(|order| fitter.markov(order, &totals)));
         models.extend(fitter.bags(&totals, fresh, budget).iter().map(|counts| fitter.bag(counts)));

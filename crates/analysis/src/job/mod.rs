@@ -24,7 +24,7 @@ pub enum Subject {
 }
 
 /// Reads a log, once the job knows which names to expect in it.
-pub type LogReader<'a> = Box<dyn FnOnce(&LogOptions, Expect) -> Result<Log, Error> + 'a>;
+pub type LogReader<'a> = Box<dyn FnOnce(&LogOptions, &Expect) -> Result<Log, Error> + 'a>;
 
 /// Where a job's log comes from.
 pub enum LogSource<'a> {
@@ -33,7 +33,7 @@ pub enum LogSource<'a> {
     /// The caller's own way of reading it.
     Reader(LogReader<'a>),
     /// It has been read.
-    Ready(Log),
+    Ready(Box<Log>),
 }
 
 impl Request {
@@ -117,7 +117,7 @@ impl Run<'_> {
             }
             Job::Audit {} => {
                 let model = self.model()?;
-                let log = self.read(log, Expect::Only(model.names()))?;
+                let log = self.read(log, &[&model])?;
                 Content::Audit(model.audit(&log, *recording, progress)?.into())
             }
             Job::Identify {} => Content::Identification(self.identify(log)?),
@@ -160,12 +160,19 @@ impl Run<'_> {
         })
     }
 
-    fn read(&self, log: Option<LogSource>, expect: Expect) -> Result<Log, Error> {
-        let options = &self.request.reading;
-        match log.ok_or_else(|| Error::new("this needs a log"))? {
-            LogSource::Read(name, input) => Log::read(&name, input, options, expect),
-            LogSource::Reader(read) => read(options, expect),
-            LogSource::Ready(log) => Ok(log),
+    /// `models` are those that it may have come from.
+    fn read(&self, log: Option<LogSource>, models: &[&Model]) -> Result<Log, Error> {
+        let Request { reading, situation, .. } = self.request;
+        let log = match log.ok_or_else(|| Error::new("this needs a log"))? {
+            LogSource::Read(name, input) => Log::read(&name, input, reading, &Expect::of(models))?,
+            LogSource::Reader(read) => read(reading, &Expect::of(models))?,
+            LogSource::Ready(log) => *log,
+        };
+        match log.inputs().iter().find(|&input| situation.setting.inputs.contains_key(input)) {
+            Some(input) => Err(Error::new(format!(
+                "a column of the log sets {input:?}, so it cannot also be set for all of it"
+            ))),
+            None => Ok(log),
         }
     }
 
@@ -191,19 +198,17 @@ impl Run<'_> {
     fn identify(&self, log: Option<LogSource>) -> Result<Identification, Error> {
         let models = self.subjects.iter().map(|subject| self.model_of(subject));
         let models: Vec<_> = models.collect::<Result<_, _>>()?;
-        let names = crate::expected_names(&models);
-        let expect = if models.is_empty() { Expect::Perhaps(&names) } else { Expect::Only(&names) };
-        let log = self.read(log, expect)?;
+        let log = self.read(log, &Vec::from_iter(models.iter().map(Arc::as_ref)))?;
         crate::identify(&log, models, self.request.recording, self.budget, self.progress)
     }
 
     fn fit(&self, vary: &[String], log: Option<LogSource>) -> Result<Fit, Error> {
         let Request { situation, recording, .. } = self.request;
         let Some(spec) = self.specs.first() else {
-            let log = self.read(log, Expect::Perhaps(&crate::expected_names(&[])))?;
+            let log = self.read(log, &[])?;
             return crate::fit(&log, *recording, self.budget, self.progress);
         };
-        let log = self.read(log, Expect::Only(spec.names()))?;
+        let log = self.read(log, &[&*self.model()?])?;
         crate::fit_numbers(spec, vary, &log, situation, *recording, self.budget, self.progress)
     }
 }
