@@ -1,3 +1,4 @@
+use super::sentences::reading;
 use super::words::{number, percent, plural, precise_percent, significant};
 use super::{Cell, Document, Look, Report, Table, row};
 use crate::{Audit, Candidate, FALSE_ALARMS, Fit, FittedValue, Identification, Impossible};
@@ -35,12 +36,16 @@ fn verdict(verdict: Verdict) -> &'static str {
 impl Report for Audit {
     fn document(&self) -> Document {
         let mut document = Document::new(format!("{} against {}", self.log, self.spec));
+        let reading = reading::sentences(self.reading.as_ref());
         document.summary(&self.summary, Some(self.verdict == Verdict::Consistent));
+        if self.one_count().is_some() {
+            document.data.push(observed("rates", "", &self.rates, ROWS));
+            return document;
+        }
         document.table(observed("rates", "How often each came", &self.rates, ROWS));
-        document.note(
-            "The band holds 19 in 20 honest counts. What is expected allows for the draws before \
-             each one.",
-        );
+        let allowance = " What is expected allows for the draws before each one.";
+        let allowance = if self.has_order && self.has_memory { allowance } else { "" };
+        document.note(format!("The band holds 19 in 20 honest counts.{allowance}"));
         document.table(observed("repeats", "Repeats", &self.repeats, ROWS));
         document.table(observed("pairs", "What followed what", &self.pairs, 10));
         let title = "The rarest item, by how long it had been away";
@@ -50,10 +55,10 @@ impl Report for Audit {
         if let Some(value) = self.log_likelihood {
             document.note(format!("Log-likelihood: {value:.4} nats."));
         }
-        for note in &self.notes {
+        for note in &self.notes[reading.len()..] {
             document.note(note);
         }
-        document
+        document.opening_with(&reading)
     }
 }
 
@@ -61,7 +66,10 @@ fn impossible(draws: &[Impossible]) -> Table {
     let cells = |draw: &Impossible| {
         row(
             &draw.run,
-            [Cell::number(draw.row as f64, |row| row.to_string()), Cell::text(&draw.item)],
+            [
+                Cell::number(draw.row as f64, |row| row.to_string()),
+                Cell::text(if draw.item.is_empty() { "(nothing)" } else { &draw.item }),
+            ],
         )
     };
     Table::new("impossible", "The first impossible draws", ["run", "row", "item"])
@@ -93,10 +101,7 @@ impl Report for Identification {
         };
         let unranked = Table::new("unranked", "Too big to rank", ["candidate", "its audit"]);
         document.table(unranked.rows(self.unranked.iter().map(cells)));
-        for note in &self.notes {
-            document.note(note);
-        }
-        document
+        document.opening_with(&self.notes)
     }
 }
 
@@ -123,6 +128,9 @@ impl Report for Fit {
         let draws = plural(self.draws as f64, "draw");
         let best = if self.values.is_empty() { &self.model } else { "below" };
         let outcome = match self.verdict {
+            Verdict::Consistent if self.restates => {
+                "It only restates the log, so nothing is left to test it on."
+            }
             Verdict::Consistent => "The log is consistent with it.",
             Verdict::Inconsistent => {
                 "Even so, the log is inconsistent with it: `fairdraw audit` says how."
@@ -134,7 +142,7 @@ impl Report for Fit {
         let columns = ["number", "value", "from", "to"];
         let values = Table::new("values", "Fitted numbers, with 95% intervals", columns);
         document.table(values.rows(self.values.iter().map(fitted)));
-        document
+        document.opening_with(&reading::sentences(self.reading.as_deref()))
     }
 }
 

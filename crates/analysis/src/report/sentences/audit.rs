@@ -1,78 +1,220 @@
-use super::{Worded, notes};
-use crate::audit::{Drawn, Event, Finding, Power, SIMULATED_LOGS};
-use crate::report::words::{and_list, number, one_in, percent, plural, precise_percent};
+//! An audit's verdict, and what it rests on.
+
+use super::findings::{THE_SPEC, counted, finding, in_words};
+use super::{Worded, reading};
+use crate::audit::{Doubt, Finding, Power, Shares};
+use crate::report::words::{and_list, named, number, one_in, percent, plural};
 use crate::{Audit, FALSE_ALARMS, Observed, Scope, Test, Verdict};
+use fairdraw_spec::text::or_list;
+
+/// The most findings in a summary.
+const FINDINGS: usize = 3;
 
 impl Worded for Audit {
     fn worded(mut self) -> Self {
         for test in &mut self.tests {
-            test.finding = finding(&test.strongest);
+            test.finding = finding(&test.strongest, THE_SPEC);
         }
         for counts in [&mut self.rates, &mut self.repeats, &mut self.waits, &mut self.pairs] {
             for count in counts.iter_mut() {
                 count.label = in_words(&count.event);
             }
         }
-        let mut failed: Vec<&Test> =
-            self.tests.iter().filter(|test| test.p_value <= FALSE_ALARMS).collect();
-        failed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
-
-        self.summary = verdict(&self);
-        self.summary.extend(failed.iter().take(3).map(|test| test.finding.clone()));
-        if self.verdict == Verdict::Consistent {
-            self.summary.extend(self.power.as_ref().map(not_proof));
-        }
-        self.notes = self.reading.iter().map(notes::sentence).collect();
-        self.notes.push(starts(self.fresh));
-        self.notes.extend(method(&self));
+        self.summary = match self.one_count() {
+            Some((count, tail)) => vec![self.luck(count, tail)],
+            None if self.verdict == Verdict::Consistent => self.good_news(),
+            None => self.bad_news(),
+        };
+        self.notes = reading::sentences(self.reading.as_ref());
+        self.notes.extend(self.has_memory.then(|| starts(self.starts)));
+        self.notes.extend(self.how());
         self
     }
 }
 
-fn verdict(audit: &Audit) -> Vec<String> {
-    let spec = &audit.spec;
-    let data =
-        format!("{} in {}", plural(audit.draws as f64, "draw"), plural(audit.runs as f64, "run"));
-    if audit.verdict == Verdict::Consistent && audit.draws_tested < audit.draws {
-        let tested = number(audit.draws_tested as f64);
-        return vec![format!(
-            "Consistent in part: of these {data}, {tested} were tested, and {spec} could have produced those."
-        )];
+impl Audit {
+    /// Where the log is only "k of n": that count, and the chance of one so far out.
+    pub(crate) fn one_count(&self) -> Option<(&Observed, f64)> {
+        match &self.tests[..] {
+            [Test { strongest: Finding::Count { count, tail }, .. }]
+                if self.reading.is_none() && !self.has_order =>
+            {
+                Some((count, (*tail)?))
+            }
+            _ => None,
+        }
     }
-    if audit.verdict == Verdict::Consistent {
-        return vec![format!("Consistent: {spec} could have produced these {data}.")];
+
+    /// The tests that failed, the clearest first.
+    pub(super) fn failed(&self) -> Vec<&Test> {
+        let mut failed =
+            Vec::from_iter(self.tests.iter().filter(|test| test.p_value <= FALSE_ALARMS));
+        failed.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+        failed
     }
-    if audit.impossible.is_empty() {
-        let rarity = match audit.p_value {
+
+    fn luck(&self, count: &Observed, tail: f64) -> String {
+        let is_short = count.observed < count.expected;
+        let (luck, side) = if is_short { ("unlucky", "few") } else { ("lucky", "many") };
+        let item = named(&in_words(&count.event));
+        let seen = format!("{} in {} for {item}", number(count.observed), number(count.trials));
+        let usual = format!("where {} gives {} on average", self.spec, number(count.expected));
+        let up_to = if self.has_memory { "up to " } else { "" };
+        let players = match tail {
+            ..1e-9 => "under 1 player in a billion gets".into(),
+            ..0.01 => format!("{up_to}{} players gets", one_in(tail)),
+            _ => format!("{up_to}{} of players get", percent(tail)),
+        };
+        let judgement = match tail {
+            _ if self.verdict == Verdict::Inconsistent => {
+                format!("Inconsistent: {seen} is too {side} to put down to luck")
+            }
+            0.3.. => return format!("Consistent: {seen} is about as expected, {usual}."),
+            0.05.. => format!("Consistent: {seen} is {luck}, but nothing strange"),
+            _ => format!("Consistent: {seen} is very {luck}, but it does happen"),
+        };
+        format!("{judgement}: {players} so {side}, {usual}.")
+    }
+
+    fn data(&self) -> String {
+        let draws = plural(self.draws as f64, self.per);
+        if self.runs > 1 {
+            format!("{draws} in {}", plural(self.runs as f64, "run"))
+        } else {
+            draws
+        }
+    }
+
+    /// Whether the rule is a fair die, or like one.
+    fn is_even(&self) -> bool {
+        let is_as_first =
+            |rate: &Observed| (rate.expected - self.rates[0].expected).abs() < 1e-9 * rate.expected;
+        !self.has_memory
+            && !self.is_partial
+            && self.rates.len() > 1
+            && self.rates.iter().all(is_as_first)
+    }
+
+    fn good_news(&self) -> Vec<String> {
+        let spec = &self.spec;
+        let data = self.data();
+        let mut sentences = vec![match self.draws_tested < self.draws {
+            true => format!(
+                "Consistent in part: of these {data}, {} were tested, and {spec} could have produced those.",
+                number(self.draws_tested as f64)
+            ),
+            false if self.is_even() => {
+                format!("Consistent: {spec} could have produced these {data}, so they look fair.")
+            }
+            false => format!("Consistent: {spec} could have produced these {data}."),
+        }];
+        if self.is_partial && self.rates.len() <= FINDINGS {
+            sentences.extend(self.rates.iter().map(|rate| counted(rate, THE_SPEC)));
+        }
+        if !self.has_order {
+            sentences.push("A tally has no order, so only its amounts were tested.".into());
+        }
+        if !self.items_untested.is_empty() {
+            sentences.push(format!("Nothing was tested of {}.", or_list(&self.items_untested)));
+        }
+        sentences.extend(self.power.as_ref().map(not_proof));
+        sentences
+    }
+
+    fn bad_news(&self) -> Vec<String> {
+        let spec = &self.spec;
+        let data = self.data();
+        let failed = self.failed();
+        let is_simulated = |test: &&Test| matches!(test.strongest, Finding::SimulatedCount { .. });
+        let rarity = match self.p_value {
             ..1e-9 => "under 1 in a billion".into(),
+            p_value if failed.first().is_some_and(is_simulated) => {
+                format!("{} at most", one_in(p_value))
+            }
             p_value => format!("about {}", one_in(p_value)),
         };
-        return vec![format!(
-            "Inconsistent: the chance that {spec} gives anything as far out as these {data} is \
-             {rarity}."
-        )];
+        let first = self.impossible.iter().take(5).map(|draw| match &*draw.item {
+            "" => format!("a try that gave nothing by row {}", draw.row),
+            item => format!("{item} in row {}", draw.row),
+        });
+        let mut sentences = vec![match self.impossible_count {
+            0 if self.is_even() => format!(
+                "Inconsistent: these {data} do not look fair, as the chance that {spec} gives anything so far out is {rarity}."
+            ),
+            0 => format!(
+                "Inconsistent: the chance that {spec} gives anything as far out as these {data} is {rarity}."
+            ),
+            count => format!(
+                "Inconsistent: of these {data}, {spec} cannot have made {}, starting with {}.",
+                number(count as f64),
+                and_list(first)
+            ),
+        }];
+        sentences.extend(self.doubts.iter().map(doubt));
+        sentences.extend(failed.iter().take(FINDINGS).map(|test| test.finding.clone()));
+        sentences
     }
-    let first = audit.impossible.iter().take(5);
-    let first = and_list(first.map(|draw| format!("{} in row {}", draw.item, draw.row)));
-    let count = number(audit.impossible_count as f64);
-    let several = match audit.runs {
-        1 => "If the log holds several games, tell them apart with --by. ",
-        _ => "",
-    };
-    vec![
-        format!(
-            "Inconsistent: of these {data}, {spec} cannot have made {count}, starting with {first}."
+
+    /// What was too big to follow, and what was done instead.
+    fn how(&self) -> Vec<String> {
+        let simulated = self.tests.iter().find_map(|test| match test.strongest {
+            Finding::SimulatedCount { logs, .. } => Some(logs),
+            _ => None,
+        });
+        let part = match self.method {
+            Scope::Simulated if self.draws_tested < self.draws => {
+                format!(
+                    "{} {}s, from runs all through the log, were",
+                    number(self.draws_tested as f64),
+                    self.per
+                )
+            }
+            Scope::Simulated => "the log was".into(),
+            Scope::Whole | Scope::Reduced => "some totals were".into(),
+        };
+        let reduced = "The chain is too big to follow whole, so each item was followed by itself.";
+        let mut notes = Vec::from_iter((self.method == Scope::Reduced).then(|| reduced.into()));
+        notes.extend(simulated.map(|logs| {
+            format!(
+                "The chain is too big to follow, so {part} compared with {logs} simulated logs. \
+                 Single impossible draws go unnoticed there."
+            )
+        }));
+        notes
+    }
+}
+
+fn doubt(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::Backwards => {
+            "Read from its other end, the log is consistent. If the file's order is \
+             the cause, say which end is newest with --reverse or --no-reverse."
+                .into()
+        }
+        Doubt::NoQuantities => "The log gives no quantities, and is consistent in what each drop \
+             held. If they were not written down, add --count none."
+            .into(),
+        Doubt::NoMisses(miss) => format!(
+            "The log has no {miss:?} at all. If only successes were written down, add a column that \
+             counts the tries, or use --seen."
         ),
-        format!(
-            "{several}If the newest draw comes first, add --reverse. If a few draws may have been \
-             written down wrongly, say how many with --slips."
+        Doubt::SplitDrops => {
+            "If several rows make one drop, name the column that numbers the drops with --tries."
+                .into()
+        }
+        Doubt::SeveralRuns(columns) => format!(
+            "If the log holds several games, tell them apart with --by{}.",
+            columns.first().map_or(String::new(), |column| format!(" {column}"))
         ),
-    ]
+        Doubt::Slips => {
+            "If a few draws may have been written down wrongly, say how many with --slips.".into()
+        }
+    }
 }
 
 fn not_proof(Power { typical, rarest }: &Power) -> String {
     let rarer = if rarest.bias > 1.2 * typical.bias {
-        format!(", or {} for {}", percent(rarest.bias), in_words(&rarest.event))
+        format!(", or {} for {}", percent(rarest.bias), named(&in_words(&rarest.event)))
     } else {
         String::new()
     };
@@ -80,122 +222,22 @@ fn not_proof(Power { typical, rarest }: &Power) -> String {
         "That is not proof: this much data could miss a rate that is off by up to {} of itself \
          for {}{rarer}.",
         percent(typical.bias),
-        in_words(&typical.event),
+        named(&in_words(&typical.event)),
     )
 }
 
-fn starts(fresh: f64) -> String {
+fn starts(Shares { fresh, in_start_up }: Shares) -> String {
+    let kinds = [
+        (fresh, "look like fresh starts"),
+        (in_start_up, "seem to begin during the spec's start-up"),
+    ];
+    let found = kinds.iter().filter(|(share, _)| *share >= 0.005);
+    let found = Vec::from_iter(found.map(|(share, kind)| format!("{} {kind}", percent(*share))));
     match fresh {
-        0.0 => "Each run was taken to start at an unknown moment of a long game.".into(),
-        1.0 => "The tests take each run to start where the spec does.".into(),
-        _ => format!(
-            "About {} of the runs look like fresh starts, and the tests allow for that.",
-            percent(fresh)
-        ),
-    }
-}
-
-fn method(audit: &Audit) -> Option<String> {
-    let part = if audit.draws_tested < audit.draws {
-        format!(
-            "{} draws, from the starts of runs all through the log, were",
-            number(audit.draws_tested as f64)
-        )
-    } else {
-        "the log was".into()
-    };
-    match audit.method {
-        Scope::Whole => None,
-        Scope::Reduced => Some(format!(
-            "The chain is too big to follow whole, so {} items were each followed against all the \
-             others.",
-            audit.followed
-        )),
-        Scope::Simulated => Some(format!(
-            "The chain is too big to follow, so {part} compared with {SIMULATED_LOGS} simulated \
-             logs. Single impossible draws go unnoticed."
-        )),
-    }
-}
-
-fn finding(finding: &Finding) -> String {
-    match finding {
-        Finding::Count { count, tail } => {
-            let mut text = format!("{} {}.", opening(&count.event), times(count));
-            // A smaller tail would only repeat the verdict.
-            if let Some(tail) = tail.filter(|&tail| tail > 1e-6) {
-                let side = if count.observed < count.expected { "few" } else { "many" };
-                text += &format!(" The chance of so {side} is {}.", precise_percent(tail));
-            }
-            text
+        0.995.. => "The tests take each run to start where the spec does.".into(),
+        _ if found.is_empty() => {
+            "Each run was taken to start at an unknown moment of a long game.".into()
         }
-        Finding::SimulatedCount(count) => format!(
-            "The log has {} cases of {}, where the spec expects {}.",
-            number(count.observed),
-            in_words(&count.event),
-            number(count.expected)
-        ),
-        Finding::Leaning { span, deviations } => {
-            let (how, often) =
-                if *deviations < 0.0 { ("more even", "less") } else { ("streakier", "more") };
-            format!(
-                "Over stretches of about {span} draws, the log is {how} than the spec: an item that \
-                 has lately been ahead comes {often} often than it should, by {} times the usual \
-                 noise.",
-                number(deviations.abs())
-            )
-        }
-    }
-}
-
-fn opening(event: &Event) -> String {
-    match event {
-        Event::Draw { item, after } if after.is_empty() => format!("{} came", name(item)),
-        Event::Draw { item, after } => format!("After {}, {} came", in_turn(after), name(item)),
-        _ => format!("The log has {}", in_words(event)),
-    }
-}
-
-fn times(count: &Observed) -> String {
-    format!(
-        "{} in {} ({}), where the spec expects {} ({})",
-        plural(count.observed, "time"),
-        number(count.trials),
-        percent(count.observed / count.trials),
-        number(count.expected),
-        percent(count.expected / count.trials),
-    )
-}
-
-fn in_words(event: &Event) -> String {
-    match event {
-        Event::Draw { item, after } if after.is_empty() => name(item).into(),
-        Event::Draw { item, after } => format!("{} after {}", name(item), in_turn(after)),
-        Event::Wait { item, first_try, last_try } if first_try == last_try => {
-            format!("{} on try {first_try} since the last", name(item))
-        }
-        Event::Wait { item, first_try, last_try } => {
-            format!("{} on tries {first_try} to {last_try} since the last", name(item))
-        }
-        Event::Repeat { between: 0 } => "the same item twice running".into(),
-        Event::Repeat { between } => {
-            format!("the same item again with {} between", plural(*between as f64, "other"))
-        }
-        Event::Unlikely { under } => format!("a draw whose chance was under {}", percent(*under)),
-        Event::Drought { length } => format!("droughts of {length}"),
-        Event::DroughtFrom { length } => format!("droughts from {length}"),
-        Event::PairInBlock { size } => format!("two of a kind within a block of {size}"),
-    }
-}
-
-fn in_turn(draws: &[Drawn]) -> String {
-    draws.iter().map(name).collect::<Vec<_>>().join(" then ")
-}
-
-fn name(drawn: &Drawn) -> &str {
-    match drawn {
-        Drawn::Item(name) => name,
-        Drawn::Another => "another item",
-        Drawn::Rarer => "a rarer item",
+        _ => format!("Of the runs, about {}. The tests allow for that.", and_list(found)),
     }
 }

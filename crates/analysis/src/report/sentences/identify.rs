@@ -1,6 +1,7 @@
-use super::{Worded, notes};
+use super::findings::finding;
+use super::{Worded, reading};
 use crate::audit::{CLEAR, Family};
-use crate::report::words::{and_list, number, percent};
+use crate::report::words::{and_list, number, percent, plural};
 use crate::{Candidate, Fit, Identification, Verdict};
 
 impl Worded for Identification {
@@ -12,8 +13,8 @@ impl Worded for Identification {
                 None => {}
             }
         }
-        self.summary = self.sentences();
-        self.notes = self.reading.iter().map(notes::sentence).collect();
+        self.summary = self.fairness().into_iter().chain(self.sentences()).collect();
+        self.notes = reading::sentences(self.reading.as_deref());
         self
     }
 }
@@ -53,12 +54,43 @@ fn how_many_more(draws: Option<f64>) -> String {
 }
 
 impl Identification {
+    fn fairness(&self) -> Option<String> {
+        let (audit, is_outdone) = self.fairness.as_ref()?;
+        let draws = format!("plain fair draws of {}", plural(self.seen.len() as f64, "item"));
+        Some(match audit.failed().first() {
+            Some(test) => format!(
+                "This does not look like {draws}. {}",
+                finding(&test.strongest, "a fair draw")
+            ),
+            None if *is_outdone => {
+                format!("This passes as {draws}, but other rules explain it better.")
+            }
+            None => format!(
+                "This looks like {draws}. It holds only {}. If anything else should have come, \
+                 audit it against that, as with d6.",
+                and_list(&self.seen)
+            ),
+        })
+    }
+
     fn sentences(&self) -> Vec<String> {
         let passes = |candidate: &&Candidate| candidate.verdict == Some(Verdict::Consistent);
         let passing: Vec<_> =
             self.unranked.iter().filter(passes).map(|candidate| &candidate.name).collect();
         let mut sentences = match &self.candidates[..] {
             [] => vec!["No candidate could be ranked.".into()],
+            [best, ..] if best.verdict.is_none() && self.has_order => {
+                vec![
+                    "The log is too short to tell: most of its values came only once or twice."
+                        .into(),
+                ]
+            }
+            [best, ..] if best.verdict.is_none() => {
+                vec![
+                    "A tally has no order, so any weights fitted to it would only restate it."
+                        .into(),
+                ]
+            }
             [best, ..] if !self.fits => {
                 let scope =
                     if passing.is_empty() { "Nothing fits" } else { "No ranked candidate fits" };
@@ -67,19 +99,16 @@ impl Identification {
             [best, second, ..] if best.probability < Some(CLEAR) => {
                 let [best, second] = [best, second].map(with_chance);
                 let verdict = format!("This log cannot separate {best} from {second}.");
-                vec![verdict, how_many_more(self.more_draws)]
+                [verdict]
+                    .into_iter()
+                    .chain(self.has_order.then(|| how_many_more(self.more_draws)))
+                    .collect()
             }
             [best, ..] => {
                 let best = with_chance(best);
                 vec![format!("The log most probably comes from {best}, which passes its audit.")]
             }
         };
-        if self.fits && self.candidates[0].family == Some(Family::Equal) {
-            sentences.push(format!(
-                "It holds only {}. If anything else should have come, audit it against that, as with d6.",
-                and_list(&self.seen)
-            ));
-        }
         if !passing.is_empty() {
             let names = and_list(passing);
             sentences

@@ -3,10 +3,11 @@
 mod audit;
 mod check;
 mod compare;
+mod findings;
 mod identify;
-mod notes;
 mod odds;
 mod picture;
+pub mod reading;
 
 /// A result whose sentences the layer below has left empty.
 pub trait Worded {
