@@ -1,12 +1,12 @@
 //! The options that several commands share.
 
-use crate::output;
+use crate::{jobs, output};
 use clap::Args;
 use fairdraw::{Ratio, Seed, Setting};
 use fairdraw_analysis::job::{Job, Request, Subject};
 use fairdraw_analysis::log::LogOptions;
 use fairdraw_analysis::{AuditOptions, PictureOptions, Situation};
-use fairdraw_spec::{Error, ReadOptions, Spec};
+use fairdraw_spec::{Error, ReadOptions, Spec, is_sheet_file};
 use std::path::Path;
 
 #[derive(Args)]
@@ -31,12 +31,11 @@ impl ReadArgs {
         specs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Vec<Subject>, Error> {
         let paths = Vec::from_iter(specs);
-        let is_sheet = |path: &Path| fairdraw_spec::grid::is_sheet(&path.to_string_lossy());
-        let has_sheet = paths.iter().any(|path| is_sheet(path.as_ref()));
+        let has_sheet = paths.iter().any(|path| is_sheet_file(path.as_ref()));
         let load = |path: &Path| {
-            if has_sheet && !is_sheet(path) { Spec::load(path) } else { self.load(path) }
+            if has_sheet && !is_sheet_file(path) { Spec::load(path) } else { self.load(path) }
         };
-        paths.iter().map(|path| Ok(Subject::Spec(load(path.as_ref())?.into()))).collect()
+        paths.iter().map(|path| load(path.as_ref()).map(jobs::subject)).collect()
     }
 }
 
@@ -157,12 +156,22 @@ impl PictureArgs {
 #[derive(Args)]
 #[command(next_help_heading = "The log")]
 pub struct LogArgs {
-    /// The column of draws, by header or by number; needed only if several fit
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
+    /// In place of a log: how many came in how many tries, such as "0 of 900" or "3 hilt in 900"
+    #[arg(long, value_name = "K of N")]
+    #[arg(conflicts_with_all = ["columns", "by", "count", "tries", "sheet", "filters", "reverse", "no_reverse"])]
+    seen: Option<String>,
+    /// The column of draws, by header or by number; repeat it if a row holds several
+    #[arg(long = "column", value_name = "NAME")]
+    columns: Vec<String>,
     /// The column that tells games or players apart, if its header does not; or none
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
+    /// The column that says how many came, if its header does not; or none
+    #[arg(long, value_name = "NAME")]
+    count: Option<String>,
+    /// The column that counts the tries, such as a kill count, if its header does not; or none
+    #[arg(long, value_name = "NAME")]
+    tries: Option<String>,
     /// The sheet of a workbook, or the list in a JSON file
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
@@ -172,6 +181,9 @@ pub struct LogArgs {
     /// The file lists the newest draw first
     #[arg(long)]
     reverse: bool,
+    /// It lists the oldest first, whatever its dates suggest
+    #[arg(long, conflicts_with = "reverse")]
+    no_reverse: bool,
     /// Each run starts where the spec does, rather than at an unknown moment
     #[arg(long)]
     fresh: bool,
@@ -180,11 +192,39 @@ pub struct LogArgs {
     slips: Option<f64>,
 }
 
+/// Where a command's log is.
+pub enum GivenLog<'a> {
+    /// A path, `-` for standard input, or the draws themselves.
+    Named(&'a str),
+    Seen(&'a str),
+}
+
 impl LogArgs {
+    pub fn is_seen(&self) -> bool {
+        self.seen.is_some()
+    }
+
+    /// `log` is the command's own argument.
+    pub fn given<'a>(&'a self, log: Option<&'a str>) -> Result<GivenLog<'a>, Error> {
+        match (log, &self.seen) {
+            (Some(log), None) => Ok(GivenLog::Named(log)),
+            (None, Some(seen)) => Ok(GivenLog::Seen(seen)),
+            (None, None) => {
+                Err(Error::new("give a log, or say what came with --seen \"3 of 900\""))
+            }
+            (Some(_), Some(_)) => {
+                Err(Error::new("--seen stands in for a log, so give only one of them"))
+            }
+        }
+    }
+
     /// `request`, with these options.
     pub fn added_to(&self, request: Request) -> Request {
         let reading = LogOptions {
-            column: self.column.clone(),
+            columns: self.columns.clone(),
+            count: self.count.clone(),
+            tries: self.tries.clone(),
+            no_reverse: self.no_reverse,
             by: self.by.clone(),
             sheet: self.sheet.clone(),
             filters: self.filters.clone(),

@@ -116,26 +116,32 @@ pub fn resume(spec: &Spec, path: &Path) -> Result<Player, Error> {
 pub fn read_log(
     log: &str,
     options: &LogOptions,
-    expect: Expect,
+    expect: &Expect,
     progress: &Progress,
 ) -> Result<Log, Error> {
     if log == "-" {
         return Log::read("standard input", std::io::stdin().lock(), options, expect);
     }
-    let (Expect::Only(names) | Expect::Perhaps(names)) = expect;
+    // One word is more likely a mistyped path than draws, unless its letters are known.
+    let strict = (!log.contains([' ', ','])).then(|| expect.strictly());
     match File::open(log) {
         Ok(file) => {
             progress.begin(file.metadata().map_or(0, |file| file.len()));
             Log::read(log, Counted(file, progress), options, expect)
         }
         Err(error) if log.contains(['.', '/', '\\']) => Err(in_file(log.as_ref(), error)),
-        Err(_) => Log::read("the pasted draws", log.as_bytes(), options, Expect::Only(names))
-            .map_err(|error| {
-                Error::new(format!(
-                    "there is no file of that name, and it is not a list of draws: {}",
-                    error.message
-                ))
-            }),
+        Err(_) => Log::read(
+            "the pasted draws",
+            log.as_bytes(),
+            options,
+            strict.as_ref().unwrap_or(expect),
+        )
+        .map_err(|error| {
+            Error::new(format!(
+                "there is no file of that name, and it is not a list of draws: {}",
+                error.message
+            ))
+        }),
     }
 }
 

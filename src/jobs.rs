@@ -1,8 +1,10 @@
 //! Every command that analyses goes through the same requests as the bindings do.
 
+use crate::arguments::GivenLog;
 use crate::files;
 use crate::progress::watch;
 use fairdraw_analysis::job::{LogSource, Reply, Request, Subject};
+use fairdraw_analysis::log::Log;
 use fairdraw_spec::{Error, ErrorKind, Spec};
 use std::path::Path;
 
@@ -30,11 +32,11 @@ pub fn run_from_save(
     Ok(reply)
 }
 
-/// `log` is a path, `-` for standard input, or the draws themselves.
-pub fn run_on_log(request: &Request, subjects: &[Subject], log: &str) -> Result<Reply, Error> {
+pub fn run_on_log(request: &Request, subjects: &[Subject], log: GivenLog) -> Result<Reply, Error> {
     watch(|progress| {
-        let source = LogSource::Reader(Box::new(|options, expect| {
-            files::read_log(log, options, expect, progress)
+        let source = LogSource::Reader(Box::new(|options, expect| match log {
+            GivenLog::Named(log) => files::read_log(log, options, expect, progress),
+            GivenLog::Seen(seen) => Log::seen(seen, expect),
         }));
         request.run(subjects, Some(source), progress)
     })

@@ -1,8 +1,10 @@
 """Recorded draws, from a file or from memory."""
 
+import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from os import PathLike
 from typing import Any
 
@@ -11,20 +13,21 @@ from numpy.typing import NDArray
 
 from .errors import LogError
 
-Draws = str | PathLike[str] | Iterable[Any]
+Draws = str | PathLike[str] | Mapping[Any, int] | Iterable[Any]
 
 
 @dataclass(frozen=True)
 class Log:
     """A log, with how to read it. Wherever one is taken, `draws` alone will do.
 
-    `draws` is a path, a string such as "IJLOSTZ", a list, an array, a data-frame column, or a list
-    of runs. `by` tells runs apart: a column's name in a file, or a second sequence in memory.
+    `draws` is a path, a string such as "IJLOSTZ" or "3 of 900", a list, an array, a data-frame
+    column, a list of runs, or a tally such as a `Counter`. `by` tells runs apart: a column's name in
+    a file, or a second sequence in memory.
     """
 
     draws: Draws
     by: str | Iterable[Any] | None = None
-    column: str | None = None
+    column: str | Sequence[str] | None = None
     sheet: str | None = None
     where: Mapping[str, object] = field(default_factory=dict)
     #: The newest draw comes first.
@@ -33,6 +36,11 @@ class Log:
     fresh: bool = False
     #: The share of draws that were missed or mistyped.
     slips: float | None = None
+    #: The file lists the oldest draw first, whatever its dates suggest.
+    no_reverse: bool = False
+    #: The columns that say how many came, and that count the tries.
+    count: str | None = None
+    tries: str | None = None
 
     def _request(self) -> dict[str, Any]:
         reading = {
@@ -41,6 +49,9 @@ class Log:
             "sheet": self.sheet,
             "where": [f"{name}={value}" for name, value in self.where.items()],
             "reverse": self.reverse,
+            "no_reverse": self.no_reverse,
+            "count": self.count,
+            "tries": self.tries,
         }
         return {"reading": reading, "recording": {"fresh": self.fresh, "slips": self.slips}}
 
@@ -51,8 +62,12 @@ class Log:
             text = os.fspath(self.draws)
             is_path = "\n" not in text and (os.path.exists(text) or "." in text or os.sep in text)
             return text if is_path else ("the pasted draws", text)
-        names_columns = isinstance(self.by, str) or self.column or self.where or self.sheet
-        if names_columns or hasattr(self.draws, "columns"):
+        if _is_tally(self.draws):
+            if self.by is not None:
+                raise LogError("a tally has no runs to tell apart, so leave out `by`")
+            return "the tally", _tally_as_json(self.draws)
+        names_columns = isinstance(self.by, str) or self.column or self.count or self.tries
+        if names_columns or self.where or self.sheet or hasattr(self.draws, "columns"):
             raise LogError('pass columns themselves, as in Log(frame["piece"], by=frame["game"])')
         draws, by = _listed(self.draws), None if self.by is None else _listed(self.by)
         if (
@@ -70,6 +85,22 @@ class Log:
         run_numbers = np.zeros_like(numbers) if by is None else _numbered(by)[1]
         order = slice(None, None, -1 if self.reverse else 1)
         return values, numbers[order], run_numbers[order]
+
+
+def _is_tally(draws: object) -> bool:
+    """A mapping, or what pandas' `value_counts` gives."""
+    return isinstance(draws, Mapping) or (
+        getattr(draws, "name", None) == "count" and hasattr(draws, "items")
+    )
+
+
+def _tally_as_json(tally: Any) -> str:
+    counts: dict[str, int] = {}
+    for item, count in tally.items():
+        if not isinstance(count, Real) or count < 0 or not float(count).is_integer():
+            raise LogError(f"the count of {item!r} is a whole number, not {count!r}")
+        counts[str(item)] = counts.get(str(item), 0) + int(float(count))
+    return json.dumps(counts)
 
 
 def _listed(values: Iterable[Any]) -> list[Any]:

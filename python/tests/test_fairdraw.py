@@ -5,6 +5,7 @@ import re
 import runpy
 import signal
 import threading
+from collections import Counter
 from pathlib import Path
 
 import fairdraw
@@ -171,6 +172,19 @@ def test_logs_come_in_any_container():
     assert len({(a.runs, round(a.log_likelihood, 6)) for a in map(nes.audit, logs)}) == 1
     assert nes.audit("".join(runs[0])).log_likelihood == nes.audit(runs[0]).log_likelihood
     assert fairdraw.identify(runs, ["uniform", nes]).candidates[0]["name"] == "nes"
+
+
+def test_a_tally_and_a_few_words_are_logs():
+    rolls = [1] * 35 + [2] * 41 + [3] * 42 + [4] * 36 + [5] * 34 + [6] * 112
+    die = fairdraw.load("d6")
+    for tally in [Counter(rolls), pd.Series(rolls).value_counts()]:
+        audit = die.audit(tally)
+        assert (audit.verdict, audit.draws, audit.has_order) == ("inconsistent", 300, False)
+    assert fairdraw.load("1/512").audit("0 of 900").verdict == "consistent"
+    pairs = fairdraw.Log("left,right\n1,2\n3,4\n", column=["left", "right"])
+    assert die.audit(pairs).draws == 4
+    with pytest.raises(fairdraw.LogError, match="whole number"):
+        die.audit({1: 0.5})
 
 
 def test_errors_are_typed_and_keep_their_place():

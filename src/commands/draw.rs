@@ -3,6 +3,7 @@ use crate::files::LockedSave;
 use crate::{Ending, output};
 use fairdraw::Setting;
 use fairdraw_analysis::chosen_drop;
+use fairdraw_analysis::log::DropPrinter;
 use fairdraw_analysis::report::inert;
 use fairdraw_analysis::report::words::and_list;
 use fairdraw_spec::text::printable;
@@ -57,11 +58,12 @@ impl Draw {
         if let Some(save) = save {
             // The save comes first, so that no draw is shown twice, whatever goes wrong.
             let mut ahead = player.clone();
-            self.write(&mut ahead, drop.as_deref(), &mut io::sink())?;
+            self.write(&spec, &mut ahead, drop.as_deref(), &mut io::sink())?;
             save.write(&ahead)?;
             say_what_stays(&player, setting);
         }
         self.write(
+            &spec,
             &mut player,
             drop.as_deref(),
             &mut BufWriter::with_capacity(1 << 16, io::stdout().lock()),
@@ -81,6 +83,7 @@ impl Draw {
 
     fn write(
         &self,
+        spec: &Spec,
         player: &mut Player,
         drop: Option<&str>,
         out: &mut impl Write,
@@ -92,12 +95,16 @@ impl Draw {
         };
         let names: Vec<String> = player.items().iter().map(|item| style.item(item)).collect();
         let Punctuation { opening, between, after_each, closing } = style.punctuation();
+        let drop = drop.map(|drop| (drop, DropPrinter::new(spec.names())));
         out.write_all(opening)?;
         for number in 0..self.n {
             if number > 0 {
                 out.write_all(between)?;
             }
-            match drop.and_then(|drop| Some(style.drop(player.roll(drop)?))) {
+            match drop
+                .as_ref()
+                .and_then(|(drop, printer)| Some(style.drop(player.roll(drop)?, printer)))
+            {
                 Some(text) => out.write_all(text.as_bytes())?,
                 None => out.write_all(names[player.draw_index()].as_bytes())?,
             }
@@ -161,15 +168,16 @@ impl Style {
         }
     }
 
-    fn drop<'a>(self, rolls: impl Iterator<Item = (&'a String, u64)>) -> String {
+    fn drop<'a>(
+        self,
+        rolls: impl Iterator<Item = (&'a String, u64)>,
+        printer: &DropPrinter,
+    ) -> String {
         if let Self::Json = self {
             let rolls = rolls.map(|(item, quantity)| json!({ "item": item, "quantity": quantity }));
             return Value::from_iter(rolls).to_string();
         }
-        let roll = |(item, quantity): (&String, u64)| match quantity {
-            1 => item.clone(),
-            _ => format!("{item} x{quantity}"),
-        };
-        self.item(&rolls.map(roll).collect::<Vec<_>>().join(", "))
+        let things = Vec::from_iter(rolls.map(|(item, quantity)| (item.as_str(), quantity)));
+        self.item(&printer.line(&things))
     }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
   fairdraw fit pulls.csv --by account --spec banner.toml --vary tiers.0.chance tiers.0.ramp.from")]
 pub struct Fit {
     /// A log file, - for standard input, or the draws themselves
-    log: String,
+    log: Option<String>,
     /// The spec whose numbers to fit; without it, weights, a Markov chain or a bag
     #[arg(long, requires = "vary")]
     spec: Option<PathBuf>,
@@ -28,12 +28,13 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(self) -> Ending {
-        self.output.spare(self.spec.as_deref().into_iter().chain([Path::new(&self.log)]))?;
+        self.output
+            .spare(self.spec.as_deref().into_iter().chain(self.log.as_deref().map(Path::new)))?;
         let request = self.reading.added_to(self.job.request(Job::Fit { vary: self.vary })?);
         self.output.reply(&jobs::run_on_log(
             &request,
             &self.job.read().subjects(&self.spec)?,
-            &self.log,
+            self.reading.given(self.log.as_deref())?,
         )?)
     }
 }

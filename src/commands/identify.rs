@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
   fairdraw identify pulls.csv old.toml new.toml")]
 pub struct Identify {
     /// A log file, - for standard input, or the draws themselves
-    log: String,
+    log: Option<String>,
     /// The candidates; by default, the presets and plain models fitted to the log
     #[arg(value_name = "SPEC")]
     specs: Vec<PathBuf>,
@@ -24,13 +24,19 @@ pub struct Identify {
 }
 
 impl Identify {
-    pub fn run(self) -> Ending {
-        self.output.spare(self.specs.iter().map(PathBuf::as_path).chain([Path::new(&self.log)]))?;
+    pub fn run(mut self) -> Ending {
+        // Beside --seen, there is no log, and the first argument is a spec.
+        if self.reading.is_seen() {
+            self.specs.splice(..0, self.log.take().map(Into::into));
+        }
+        self.output.spare(
+            self.specs.iter().map(PathBuf::as_path).chain(self.log.as_deref().map(Path::new)),
+        )?;
         let request = self.reading.added_to(self.job.request(Job::Identify {})?);
         self.output.reply(&jobs::run_on_log(
             &request,
             &self.job.read().subjects(&self.specs)?,
-            &self.log,
+            self.reading.given(self.log.as_deref())?,
         )?)
     }
 }

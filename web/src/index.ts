@@ -15,10 +15,10 @@ export type { Spec };
 const native = await Native.load(new URL("./full.wasm", import.meta.url));
 
 type Options = Results.PictureOptions & Results.LogOptions;
-const OPTIONS = "inputs, exclude, drop, state, effort, items, order, name, column, by, sheet, where, reverse, fresh and slips";
+const OPTIONS = "inputs, exclude, drop, state, effort, items, order, name, column, by, count, tries, sheet, where, reverse, noReverse, fresh and slips";
 
 function run<Content>(job: object, specs: Spec[], options: Options = {}, log: Results.Log = ""): Results.Report<Content> {
-  const { inputs, exclude, drop, state, effort, items, order, name, column, by, sheet, where, reverse, fresh, slips, ...others } = options;
+  const { inputs, exclude, drop, state, effort, items, order, name, column, by, count, tries, sheet, where, reverse, noReverse, fresh, slips, ...others } = options;
   refuseOthers(others, OPTIONS);
   const request = JSON.stringify({
     ...job,
@@ -27,7 +27,7 @@ function run<Content>(job: object, specs: Spec[], options: Options = {}, log: Re
     setting: { inputs, excluded: exclude },
     save: state === undefined ? undefined : JSON.parse(state),
     picture: { items, order, curves: true },
-    reading: { column, by, sheet, where, reverse },
+    reading: { column, by, count, tries, sheet, where, reverse, no_reverse: noReverse },
     recording: { fresh, slips },
   });
   const bytes = log instanceof Uint8Array ? log : new TextEncoder().encode(typeof log === "string" ? log : JSON.stringify(log));

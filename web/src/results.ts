@@ -41,18 +41,21 @@ export interface PictureOptions extends Given {
   order?: number;
 }
 
-/** A file's text or bytes, a string such as "IJLOSTZ", a list of draws, or a list of runs. */
-export type Log = string | Uint8Array | (string | number)[] | (string | number)[][];
+/** A file's text or bytes, a string such as "IJLOSTZ" or "3 of 900", a list of draws, a list of runs, or a tally. */
+export type Log = string | Uint8Array | (string | number)[] | (string | number)[][] | Record<string, number>;
 
 export interface LogOptions extends Given {
   /** What reports call the log. */
   name?: string;
-  column?: string;
+  column?: string | string[];
   by?: string;
+  count?: string;
+  tries?: string;
   sheet?: string;
   /** Each is NAME=VALUE. */
   where?: string[];
   reverse?: boolean;
+  noReverse?: boolean;
   fresh?: boolean;
   slips?: number;
 }

@@ -45,7 +45,8 @@ fn opener(log: GivenLog) -> PyResult<Opener> {
             let runs = runs.as_array().to_vec();
             Box::new(move || {
                 let row = |(&run, &value): (&u32, &u32)| (run as usize, &values[value as usize]);
-                Log::from_rows(runs.iter().zip(&draws).map(row)).map(LogSource::Ready)
+                Log::from_rows(runs.iter().zip(&draws).map(row))
+                    .map(|log| LogSource::Ready(log.into()))
             })
         }
     })
