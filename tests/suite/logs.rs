@@ -82,13 +82,6 @@ fn no_row_is_dropped_in_silence() {
 }
 
 #[test]
-fn a_tally_is_not_taken_for_a_log() {
-    for text in ["piece,count,note\nI,1,\nJ,20,\nT,300,", "I,100\nJ,899\nT,0"] {
-        assert_has(&audit(text, "").err, "this is a tally");
-    }
-}
-
-#[test]
 fn runs_and_their_order_are_found_unaided() {
     let audit = |spec: &str, log: &str| {
         let found = json(&format!("audit {spec} corpus/faults/logs/{log}"));

@@ -9,6 +9,8 @@ mod drop_keys;
 mod false_claims;
 mod hardening;
 mod includes;
+mod log_shapes;
+mod log_tests;
 mod logs;
 mod loot;
 mod lost_progress;
