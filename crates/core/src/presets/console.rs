@@ -14,7 +14,7 @@ pub enum Title {
     Nes,
     /// NES Tetris as the cartridge has it.
     NesCartridge,
-    /// Title Boy Tetris.
+    /// Game Boy Tetris.
     GameBoy,
     /// Tetris: The Grand Master 3.
     Tgm3,

@@ -99,7 +99,7 @@ presets! {
     BAG_105 "105-bag" Recipe::Bag(15), "Fifteen of each piece, shuffled.";
     NES "nes" Recipe::Console(Title::Nes), "The NES, as usually modelled: one reroll against a repeat.";
     NES_CARTRIDGE "nes-cartridge" Recipe::Console(Title::NesCartridge), "The NES as it really is: the reroll reuses bits, and a counter is added.";
-    GAME_BOY "gameboy" Recipe::Console(Title::GameBoy), "The Title Boy: a faulty test against the last two pieces.";
+    GAME_BOY "gameboy" Recipe::Console(Title::GameBoy), "The Game Boy: a faulty test against the last two pieces.";
     TGM1 "tgm1" Recipe::History { rolls: 4, start: [Z, Z, Z, Z], first: Piece::TGM_OPENERS }, "The Grand Master: four rolls to avoid the last four pieces.";
     TGM2 "tgm2" Recipe::History { rolls: 6, start: [Z, S, S, Z], first: Piece::TGM_OPENERS }, "The Grand Master 2: six rolls to avoid the last four pieces.";
     TGM3 "tgm3" Recipe::Console(Title::Tgm3), "The Grand Master 3: a pool that fills with the longest-awaited piece.";
