@@ -2,7 +2,7 @@
 
 use super::bags::{self, log_sum};
 use super::classes::Classes;
-use super::plain::{self, Family};
+use super::plain::{self, Family, Plain};
 use super::score::Scorer;
 use super::starts::Start;
 use super::tallies::Tallies;
@@ -21,6 +21,7 @@ pub const USUAL_SLIPS: f64 = 0.005;
 /// With fewer than this, a log shows little but which values there are.
 const MIN_DRAWS_A_VALUE: usize = 2;
 
+#[derive(Clone)]
 pub struct Contender {
     pub model: Arc<Model>,
     /// For a plain model, which it is, and its spec.
@@ -29,21 +30,24 @@ pub struct Contender {
     pub evidence: Option<f64>,
     /// The slips that suit it best.
     pub slips: f64,
+    /// The logarithm of the chance of guessing its parameters.
+    charge: f64,
 }
 
 impl Contender {
-    pub fn scored(
-        model: Arc<Model>,
-        log: &Log,
-        options: AuditOptions,
-        progress: &Progress,
-    ) -> Self {
+    /// With no evidence yet.
+    pub fn of(model: Arc<Model>) -> Self {
+        Self { model, plain: None, evidence: None, slips: 0.0, charge: 0.0 }
+    }
+
+    /// With the evidence that its chain gives.
+    pub fn scored(&self, log: &Log, options: AuditOptions, progress: &Progress) -> Self {
         let rates = match options.slips {
             Some(slips) => vec![slips],
             None if log.form == Form::Draws => vec![0.0, USUAL_SLIPS],
             None => vec![0.0],
         };
-        let classes = Classes::new(&model, log);
+        let classes = Classes::new(&self.model, log);
         let mut scores = Vec::new();
         let mut best = (f64::NEG_INFINITY, None);
         for &slips in &rates {
@@ -62,29 +66,17 @@ impl Contender {
         // A log that is impossible as written may still be possible with the slips that could not be scored.
         let evidence = (total.is_finite() || scores.len() == rates.len()).then_some(total);
         let slips = evidence.and(best.1).unwrap_or(rates[rates.len() - 1]);
-        Self { model, plain: None, evidence, slips }
+        Self { evidence: evidence.map(|evidence| evidence + self.charge), slips, ..self.clone() }
     }
 
-    /// The plain models, fitted to the log.
-    pub fn plain(
-        log: &Log,
-        options: AuditOptions,
-        budget: &Budget,
-        progress: &Progress,
-    ) -> Result<Vec<Self>, Error> {
-        let mut contenders = Vec::new();
-        for plain in plain::models(log, options.fresh, budget) {
-            let spec = Spec::parse(&plain.toml)?;
-            let model = Arc::new(Model::of(&spec, &Situation::default(), budget)?);
-            let mut contender = match plain.evidence {
-                Some(_) => Self { model, plain: None, evidence: plain.evidence, slips: 0.0 },
-                None => Self::scored(model, log, options, progress),
-            };
-            contender.evidence = contender.evidence.map(|evidence| evidence + plain.charge);
-            contender.plain = Some((plain.family, plain.toml));
-            contenders.push(contender);
-        }
-        Ok(contenders)
+    /// The plain models, fitted to the log, with equal chances first. Those with a formula for their
+    /// evidence have it.
+    pub fn plain(log: &Log, fresh: bool, budget: &Budget) -> Result<Vec<Self>, Error> {
+        let contender = |Plain { family, toml, evidence, charge }| {
+            let model = Model::of(&Spec::parse(&toml)?, &Situation::default(), budget)?.into();
+            Ok(Self { model, plain: Some((family, toml)), evidence, slips: 0.0, charge })
+        };
+        plain::models(log, fresh, budget).into_iter().map(contender).collect()
     }
 
     pub fn family(&self) -> Option<Family> {

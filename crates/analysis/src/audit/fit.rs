@@ -1,6 +1,7 @@
 //! Estimating a spec from a log.
 
 use super::contender::Contender;
+use super::contest::Contest;
 use super::likelihood::Likelihood;
 use super::plain::Family;
 use super::{AuditOptions, Verdict, auditor};
@@ -60,7 +61,10 @@ pub fn fit(
     progress: &Progress,
 ) -> Result<Fit, Error> {
     options.slips()?;
-    let mut contenders = Contender::plain(log, options, budget, progress)?;
+    let contest = Contest { log, options, budget, progress };
+    let mut contenders = Contender::plain(log, options.fresh, budget)?;
+    contest.screen(&mut contenders)?;
+    let mut contenders = contest.scored(contenders);
     contenders.sort_by(Contender::best_first);
     let mut best = &contenders[0];
     let mut audit = best.audit(log, options.fresh, progress)?;

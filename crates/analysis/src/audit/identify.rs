@@ -3,6 +3,7 @@
 use super::bags::log_sum;
 use super::classes::Classes;
 use super::contender::{Contender, USUAL_SLIPS, log_likelihood, shuffled_counts};
+use super::contest::Contest;
 use super::plain::{Family, sorted_values};
 use super::{Audit, AuditOptions, Verdict};
 use crate::audit::log::{Form, Log, Reading, Vocabulary};
@@ -33,7 +34,8 @@ pub struct Identification {
     pub runs: usize,
     /// Best first.
     pub candidates: Vec<Candidate>,
-    /// Those whose likelihood is out of reach, each with its audit's verdict.
+    /// Those whose likelihood is out of reach, each with its audit's verdict; and those that the
+    /// opening of a long log has ruled out.
     pub unranked: Vec<Candidate>,
     /// Whether the best one passes its audit. One that only restates the log does not.
     pub fits: bool,
@@ -93,7 +95,7 @@ impl Candidate {
 /// their pieces, and plain models fitted to it.
 pub fn identify(
     log: &Log,
-    mut models: Vec<Arc<Model>>,
+    models: Vec<Arc<Model>>,
     options: AuditOptions,
     budget: &Budget,
     progress: &Progress,
@@ -103,19 +105,22 @@ pub fn identify(
         model.names.check_distinct()?;
     }
     progress.begin(0);
-    let mut contenders = Vec::new();
+    let contest = Contest { log, options, budget, progress };
+    let mut contenders = Vec::from_iter(models.into_iter().map(Contender::of));
+    let mut ruled_out = Vec::new();
     let mut equal = None;
-    if models.is_empty() {
-        contenders = Contender::plain(log, options, budget, progress)?;
+    if contenders.is_empty() {
+        contenders = Contender::plain(log, options.fresh, budget)?;
         if !contenders[0].restates(log) {
-            equal =
-                Some((contenders[0].audit(log, options.fresh, progress)?, contenders[0].evidence));
+            let audit = contenders[0].audit(log, options.fresh, progress)?;
+            equal = Some((audit, contenders[0].evidence));
         }
-        models = presets_for(log, budget)?;
-        drop_twins(&mut contenders, &models, log);
+        let presets = presets_for(log, budget)?;
+        drop_twins(&mut contenders, &presets, log);
+        contenders.extend(presets.into_iter().map(Contender::of));
+        ruled_out = contest.screen(&mut contenders)?;
     }
-    let scored = |model| Contender::scored(model, log, options, progress);
-    contenders.par_extend(models.into_par_iter().map(scored));
+    let contenders = contest.scored(contenders);
     progress.advance(0)?;
     let (mut ranked, unranked): (Vec<_>, Vec<_>) =
         contenders.into_iter().partition(|contender| contender.evidence.is_some());
@@ -130,6 +135,11 @@ pub fn identify(
     };
     let mut candidates = Vec::from_iter(ranked.first().map(audited).transpose()?);
     candidates.extend(ranked.iter().skip(1).map(|contender| Candidate::of(contender, total)));
+    let mut unranked: Vec<_> = unranked.par_iter().map(audited).collect::<Result<_, _>>()?;
+    let verdict = Some(Verdict::Inconsistent);
+    unranked.extend(
+        ruled_out.iter().map(|contender| Candidate { verdict, ..Candidate::of(contender, total) }),
+    );
     let lead = candidates.first().and_then(|best| best.probability).unwrap_or(0.0);
     let is_unclear = lead > 0.0 && lead < CLEAR && log.form == Form::Draws;
     let is_outdone =
@@ -140,7 +150,7 @@ pub fn identify(
         runs: log.runs(),
         fits: candidates.first().is_some_and(|best| best.verdict == Some(Verdict::Consistent)),
         more_draws: if is_unclear { more_draws(&ranked[0], &ranked[1], log) } else { None },
-        unranked: unranked.par_iter().map(audited).collect::<Result<_, _>>()?,
+        unranked,
         candidates,
         summary: Vec::new(),
         notes: Vec::new(),

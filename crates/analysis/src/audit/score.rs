@@ -17,6 +17,9 @@ const STEPS_A_DRAW: f64 = 400.0;
 const PENALTY: f64 = 40.0;
 /// A cut chain is whole for at least this many draws.
 const SHORTEST_CUT: usize = 12_000;
+/// After so many draws, work that is on its way to this many times the budget is given up.
+const PACE_DRAWS: usize = 200;
+const PACE_SLACK: f64 = 2.0;
 /// The draws between two reports of progress.
 const REPORTED: usize = 4096;
 
@@ -105,7 +108,9 @@ struct Pass<'a> {
     impossible: Vec<(usize, usize)>,
     impossible_count: usize,
     /// These runs' part of the budget.
-    max_steps: usize,
+    max_steps: f64,
+    draws: usize,
+    draws_done: usize,
 }
 
 impl<'a> Pass<'a> {
@@ -122,7 +127,9 @@ impl<'a> Pass<'a> {
             forecaster: odds.map(|odds| Forecaster::new(odds, log, all_draws)),
             impossible: Vec::new(),
             impossible_count: 0,
-            max_steps: (steps_a_draw * draws as f64) as usize,
+            max_steps: steps_a_draw * draws as f64,
+            draws,
+            draws_done: 0,
         }
     }
 
@@ -164,15 +171,26 @@ impl<'a> Pass<'a> {
                 if (place + 1) % REPORTED == 0 || place + 1 == labels.len() {
                     progress.advance((place % REPORTED + 1) as u64).map_err(|_| TooBig)?;
                 }
-                if self.belief.work > self.max_steps {
-                    return Err(TooBig);
-                }
+                self.check_pace()?;
             }
         }
         if let Some(forecaster) = &mut self.forecaster {
             forecaster.sorter.end_run(run);
         }
         Ok(log_likelihood + f64::ln(product))
+    }
+
+    /// With slips no draw narrows the states down for good, so the pace so far shows what is to come.
+    #[inline]
+    fn check_pace(&mut self) -> Exact<()> {
+        self.draws_done += 1;
+        let has_pace = self.scorer.slip > 0.0 && self.draws_done >= PACE_DRAWS;
+        let share = if has_pace {
+            (PACE_SLACK * self.draws_done as f64 / self.draws as f64).min(1.0)
+        } else {
+            1.0
+        };
+        if self.belief.work as f64 > share * self.max_steps { Err(TooBig) } else { Ok(()) }
     }
 
     fn pick_up(&mut self, states: &[(u32, f64)]) {

@@ -99,7 +99,8 @@ impl Report for Identification {
         let cells = |candidate: &Candidate| {
             row(&candidate.name, [Cell::text(candidate.verdict.map_or("", verdict))])
         };
-        let unranked = Table::new("unranked", "Too big to rank", ["candidate", "its audit"]);
+        let unranked =
+            Table::new("unranked", "Too big to rank, or ruled out early", ["candidate", "verdict"]);
         document.table(unranked.rows(self.unranked.iter().map(cells)));
         document.opening_with(&self.notes)
     }

@@ -253,6 +253,26 @@ impl Log {
         (row, things.into_iter().map(|(value, amount)| (name(value).to_string(), amount)).collect())
     }
 
+    /// Its first draws. It keeps all of the values, and must set no inputs.
+    pub(crate) fn opening(&self, draws: usize) -> Self {
+        let mut opening =
+            Self { name: self.name.clone(), values: self.values.clone(), ..Self::default() };
+        let values = Vec::from_iter(0..self.values.len() as u32);
+        let mut entries = Vec::new();
+        let mut left = draws;
+        for run in 0..self.runs() {
+            self.labels(run, &values, &mut entries);
+            entries.truncate(left);
+            left -= entries.len();
+            let place = opening.add_run(self.run_name(run));
+            entries.iter().for_each(|&entry| opening.runs[place].push(entry, 0, 0));
+            if left == 0 {
+                break;
+            }
+        }
+        opening
+    }
+
     /// The same log, read from its other end.
     pub(crate) fn backwards(&self) -> Self {
         Self { reversed: !self.reversed, ..self.clone() }
