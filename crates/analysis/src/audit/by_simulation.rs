@@ -1,13 +1,12 @@
 //! Draws from a rule too big to follow are compared with simulated ones, by counts and by order.
 
-use super::classes::Classes;
+use super::classes::{ChainKey, Classes, Sees};
 use super::evidence::{LAGS, bucket, bucket_start};
 use super::findings::Findings;
 use super::rank::{beside, rank, warm_up};
 use super::{Drawn, Event, Finding, Test};
 use crate::Error;
 use crate::audit::log::Log;
-use crate::solver::model::Labelling;
 use crate::solver::sampled::play_warm_up;
 use crate::solver::source::Sampler;
 use fairdraw::dice::Played;
@@ -30,7 +29,7 @@ const SLIP_PARTS: u64 = 1_000_000_000;
 /// All that the simulated logs depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Design {
-    classes: Labelling,
+    key: ChainKey,
     run_lengths: Vec<usize>,
     fresh: bool,
     slips: u64,
@@ -177,8 +176,9 @@ pub fn findings(classes: &Classes, fresh: bool, slips: f64) -> Result<Findings, 
     let run_lengths = add_log(&mut own, classes, log);
     let trials = run_lengths.iter().sum::<usize>() as f64;
     let slips = (slips * SLIP_PARTS as f64) as u64;
-    let design = &Design { classes: classes.labelling(), run_lengths, fresh, slips };
-    let others = model.attachment::<super::Caches>().references.get(design.clone(), || {
+    let design =
+        &Design { key: classes.key(classes.labelling(), Sees::Classes), run_lengths, fresh, slips };
+    let others = classes.caches().references.get(design.clone(), || {
         let imitator =
             Imitator { classes, sampler: classes.sampler(model), design, warm_up, blank };
         Arc::new((0..LOGS).into_par_iter().map(|number| imitator.features(number)).collect())

@@ -217,6 +217,11 @@ impl<'a> Classes<'a> {
         Sampler::Walk(model.source.walk(self.labels(&self.labelling(), counts)))
     }
 
+    /// What a log of hauls or a tally says of each class.
+    pub fn sees(&self) -> Sees {
+        if self.log.counts_things { Sees::Amounts } else { Sees::Presence }
+    }
+
     pub fn key(&self, labelling: Labelling, sees: Sees) -> ChainKey {
         // Under another setting, other items may be alike.
         let is_symmetric = sees == Sees::OneClass && self.players.is_empty();

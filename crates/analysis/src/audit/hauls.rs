@@ -99,10 +99,6 @@ impl Classes<'_> {
         })
     }
 
-    fn sees(&self) -> Sees {
-        if self.log.counts_things { Sees::Amounts } else { Sees::Presence }
-    }
-
     /// The long-run chance of each outcome that can come at all.
     fn shares(&self, chain: &Chain) -> Exact<BTreeMap<u32, f64>> {
         let long_run = chain.long_run()?;

@@ -9,6 +9,7 @@ mod by_simulation;
 mod cells;
 mod classes;
 mod contender;
+mod contest;
 mod contexts;
 mod doubts;
 mod events;
@@ -26,6 +27,7 @@ mod power;
 mod rank;
 mod score;
 mod simulated_amounts;
+mod spread;
 mod starts;
 mod tallies;
 mod view;
@@ -196,6 +198,9 @@ pub struct Observed {
 pub(crate) struct Caches {
     chains: Cache<ChainKey, Exact<Arc<Chain>>>,
     haul_chains: Cache<ChainKey, Exact<Arc<hauls::HaulChain>>>,
+    /// By the setting's number, the tries, and whether they start fresh.
+    spreads: Cache<(ChainKey, usize, u64, bool), Exact<spread::Spread>>,
+    totals: Cache<simulated_amounts::Design, Arc<Vec<Vec<f64>>>>,
     references: Cache<by_simulation::Design, Arc<Vec<Vec<f64>>>>,
 }
 

@@ -1,6 +1,6 @@
 //! Amounts that are too big to work out are compared with simulated ones.
 
-use super::classes::Classes;
+use super::classes::{ChainKey, Classes};
 use super::findings::Findings;
 use super::rank::{beside, rank, warm_up};
 use super::tallies::Tallies;
@@ -11,6 +11,7 @@ use crate::solver::sampled::play_warm_up;
 use crate::solver::source::{Game, Sampler};
 use fairdraw::Seed;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Enough that a quarter of the false alarms still lets a log fail.
 const LOGS: u64 = 999;
@@ -18,6 +19,16 @@ const LOGS: u64 = 999;
 const MAX_ROLLS: usize = 60_000;
 /// Runs are left out rather than cut shorter than this.
 const SHORTEST: usize = 1000;
+
+/// All that the simulated logs depend on.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Design {
+    key: ChainKey,
+    followed: Vec<usize>,
+    warm_up: usize,
+    /// Of each stretch: its setting, its length, and which classes it speaks of.
+    stretches: Vec<(usize, usize, Vec<bool>)>,
+}
 
 /// A run, as it is simulated.
 struct Stretch {
@@ -134,7 +145,18 @@ pub fn findings(
     }
     let samplers = models.iter().map(|model| classes.sampler(model)).collect();
     let imitator = Imitator { classes, samplers, stretches: &stretches, places, warm_up };
-    let others: Vec<_> = (0..LOGS).into_par_iter().map(|number| imitator.totals(number)).collect();
+    let shape = |stretch: &Stretch| {
+        (stretch.setting, stretch.length, stretch.amounts.iter().map(Option::is_some).collect())
+    };
+    let design = Design {
+        key: classes.key(classes.labelling(), classes.sees()),
+        followed: followed.into(),
+        warm_up,
+        stretches: stretches.iter().map(shape).collect(),
+    };
+    let others = classes.caches().totals.get(design, || {
+        Arc::new((0..LOGS).into_par_iter().map(|number| imitator.totals(number)).collect())
+    });
     let tested = stretches.iter().map(|stretch| stretch.tries).sum();
     Ok((compared(classes, followed, &stretches, &others), tested))
 }

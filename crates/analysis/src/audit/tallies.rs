@@ -3,20 +3,16 @@
 use super::cells::{Cell, overall};
 use super::classes::Classes;
 use super::findings::{Findings, observed};
+use super::spread::Spread;
 use super::{Event, Finding, Test};
 use crate::Model;
 use crate::audit::log::Tally;
 use crate::solver::chain::{Chain, Exact, TooBig, Union};
-use crate::solver::exact::{Distribution, Total};
-use crate::solver::{Budget, Cache};
 use fairdraw::reduce::Memory;
 use std::sync::Arc;
 
 /// The share of the false alarms that goes to single runs, where there are several.
 const RUNS_SHARE: f64 = 0.15;
-/// Chances below this are left off the ends of a spread.
-const NEGLIGIBLE: f64 = 1e-18;
-const MAX_WIDTH: i64 = 1_000_000;
 
 /// An amount, and the chance of one so far out on its side.
 #[derive(Clone, Copy)]
@@ -141,18 +137,19 @@ impl<'a> Tallies<'a> {
         let starts: &[bool] = if fresh || !has_memory { &[true] } else { &[false, true] };
         let budget = &classes.model().budget;
         let allowance = budget.allowance();
-        let known = Cache::default();
+        let key = classes.key(classes.labelling_of(class), classes.sees());
 
         let mut totals = vec![Spread::of(&[(0, 1.0)])?; starts.len()];
         let mut by_tally = Vec::new();
         let (mut all_tries, mut all_amounts) = (0, 0u64);
         for &(place, amount) in listed {
             let Tally { setting, tries, .. } = classes.log.tallies[place];
-            let spreads = known.get((setting, tries), || {
-                let spread = |&fresh: &bool| Spread::after(&chains[setting], tries, fresh);
-                starts.iter().map(spread).collect::<Exact<Vec<_>>>().map(Arc::new)
-            })?;
-            for (total, spread) in totals.iter_mut().zip(&*spreads) {
+            let spread = |&fresh: &bool| {
+                let key = (key.clone(), setting, tries, fresh);
+                classes.caches().spreads.get(key, || Spread::after(&chains[setting], tries, fresh))
+            };
+            let spreads: Vec<Spread> = starts.iter().map(spread).collect::<Exact<_>>()?;
+            for (total, spread) in totals.iter_mut().zip(&spreads) {
                 *total = total.plus(spread, budget)?;
             }
             by_tally.push((place, judge(&spreads, amount, tries)));
@@ -247,53 +244,5 @@ fn judge(spreads: &[Spread], amount: u64, tries: u64) -> Judged {
     Judged {
         cell: Cell { trials: tries as f64, observed, expected, variance },
         tail: tail(&|own| own <= observed).min(tail(&|own| own >= observed)).min(1.0),
-    }
-}
-
-/// The chance of each amount, from the least that is worth keeping.
-#[derive(Clone)]
-struct Spread {
-    least: i64,
-    chances: Vec<f64>,
-}
-
-impl Spread {
-    fn of(table: &[(i64, f64)]) -> Exact<Self> {
-        let (&(least, _), &(most, _)) = table.first().zip(table.last()).ok_or(TooBig)?;
-        if most - least > MAX_WIDTH {
-            return Err(TooBig);
-        }
-        let mut chances = vec![0.0; (most - least + 1) as usize];
-        for &(amount, chance) in table {
-            chances[(amount - least) as usize] = chance;
-        }
-        Ok(Self { least, chances })
-    }
-
-    fn after(chain: &Arc<Chain>, tries: u64, fresh: bool) -> Exact<Self> {
-        let total = Total::new(chain.clone(), Some(vec![0, 1, 0, 1]), Some(tries))?;
-        Self::of(&if fresh { total } else { total.starting_anywhere() }.table(NEGLIGIBLE)?)
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (f64, f64)> {
-        (self.least..).map(|amount| amount as f64).zip(self.chances.iter().copied())
-    }
-
-    /// Of the sum of two independent amounts.
-    fn plus(&self, other: &Self, budget: &Budget) -> Exact<Self> {
-        budget.work().add(self.chances.len() * other.chances.len() / 4)?;
-        let mut chances = vec![0.0; self.chances.len() + other.chances.len() - 1];
-        for (shift, chance) in other.chances.iter().enumerate() {
-            for (sum, own) in chances[shift..].iter_mut().zip(&self.chances) {
-                *sum += own * chance;
-            }
-        }
-        let is_kept = |chance: &f64| *chance > NEGLIGIBLE;
-        let first = chances.iter().position(is_kept).ok_or(TooBig)?;
-        let last = chances.iter().rposition(is_kept).ok_or(TooBig)?;
-        Ok(Self {
-            least: self.least + other.least + first as i64,
-            chances: chances[first..=last].into(),
-        })
     }
 }
