@@ -194,7 +194,7 @@ fn a_table_that_only_a_drop_rolls_has_no_figures_per_draw() {
     let asked = run("fairdraw ask boss.toml 'mean(drought(sword))' 'max(wait(sword))'").out;
     assert_has(&asked, "mean(drought(sword)) = undefined");
     assert_has(&asked, "max(wait(sword)) = inf");
-    assert_has(&run("fairdraw odds boss.toml").out, "not here: boss");
+    assert_has(&run("fairdraw odds boss.toml").out, "== boss");
 }
 
 #[test]

@@ -40,8 +40,8 @@ impl<'a> Asker<'a> {
 #[test]
 fn odds_gives_what_ask_gives() {
     let held = for_cases(300, |case| {
-        let odds =
-            fairdraw_analysis::odds("", &case.player, case.drop, &Budget::default()).unwrap();
+        let odds = fairdraw_analysis::odds(&case.spec, &case.player, case.drop, &Budget::default())
+            .unwrap();
         let mut asker = Asker::new(case);
         for row in odds.items.iter().chain(&odds.tables) {
             let x = &row.item;
@@ -77,6 +77,26 @@ fn odds_gives_what_ask_gives() {
 }
 
 #[test]
+fn odds_covers_every_drop() {
+    let sheet = "monster,item,weight\nwolf,fang,1\nwolf,fur,3\nbat,wing,1\nbat,fang,1\n";
+    let run = folder(&[("game.csv", sheet)]);
+    let odds: serde_json::Value =
+        serde_json::from_str(&run("fairdraw odds game.csv --json").out).unwrap();
+    let chances =
+        |drop: &str| {
+            let rows = odds["drops"][drop]["items"].as_array().unwrap().iter();
+            Vec::from_iter(rows.map(|row| {
+                (row["item"].as_str().unwrap(), row["overall"]["value"].as_f64().unwrap())
+            }))
+        };
+    assert_eq!(chances("wolf"), [("fang", 0.25), ("fur", 0.75)]);
+    assert_eq!(chances("bat"), [("wing", 0.5), ("fang", 0.5)]);
+    let csv = run("fairdraw odds game.csv --csv").out;
+    assert!(csv.starts_with("drop,item,") && csv.contains("\nbat,wing,0.5,0.5,"), "{csv}");
+    assert_has(&run("fairdraw odds game.csv").out, "== wolf");
+}
+
+#[test]
 fn a_path_is_not_a_product_where_tables_keep_in_step() {
     let turns = |a: &str, b: &str| {
         format!("kind = 'bag'\ngap = 1\nitems = ['{a}', '{b}']\nfirst = ['{a}']\n")
@@ -87,8 +107,9 @@ fn a_path_is_not_a_product_where_tables_keep_in_step() {
         + &lead("right")
         + "[tables.shared]\n"
         + &turns("x", "y");
+    let spec = spec(&text);
     let odds =
-        fairdraw_analysis::odds("", &spec(&text).randomizer(0), None, &Budget::default()).unwrap();
+        fairdraw_analysis::odds(&spec, &spec.randomizer(0), None, &Budget::default()).unwrap();
     assert_eq!(Vec::from_iter(odds.items[0].paths.iter().map(|path| path.overall)), [None, None]);
 }
 

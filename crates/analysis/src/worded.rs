@@ -63,14 +63,14 @@ pub fn compare(
     design::compare::compare(specs, situation, options, budget).map(Worded::worded)
 }
 
-/// The disclosure for a player's inputs and exclusions, per draw or per `drop`.
+/// The disclosure for a player's inputs and exclusions, for one `drop` or else for everything.
 pub fn odds(
-    name: &str,
+    spec: &Spec,
     player: &Player,
     drop: Option<&str>,
     budget: &Budget,
 ) -> Result<Odds, Error> {
-    design::odds::odds(name, player, drop, budget).map(Worded::worded)
+    design::odds::odds(spec, player, drop, budget).map(Worded::worded)
 }
 
 /// Ranks `models` by how probable the log makes them. With none, ranks the presets, if the log holds

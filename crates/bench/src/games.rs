@@ -112,7 +112,8 @@ fn analyses() {
     println!("| Load a PRD at 0.01% | {:.2} ms |", seconds * 1e3);
     let tree = big_tree();
     let seconds = best_of(3, || {
-        _ = odds("tree", &Spec::parse(&tree).unwrap().randomizer(0), None, &Budget::default())
+        let spec = Spec::parse(&tree).unwrap();
+        _ = odds(&spec, &spec.randomizer(0), None, &Budget::default())
     });
     println!(
         "| Load a tree of 100 tables and 10,000 items, and its odds | {:.0} ms |",

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 keys! {
     /// What only the top level has.
+    #[derive(Default)]
     pub struct Extras {
         /// Where editors find this schema.
         #[serde(rename = "$schema")]

@@ -28,6 +28,7 @@ mod kinds;
 mod layout;
 #[cfg(feature = "sheets")]
 mod minecraft;
+mod narrow;
 mod presets;
 #[doc(hidden)]
 pub mod question;

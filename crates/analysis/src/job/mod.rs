@@ -109,9 +109,7 @@ impl Run<'_> {
                 budget,
                 progress,
             )?),
-            Job::Odds {} => {
-                Content::Odds(crate::odds(self.spec()?.name(), self.player()?, drop, budget)?)
-            }
+            Job::Odds {} => Content::Odds(crate::odds(self.spec()?, self.player()?, drop, budget)?),
             Job::Spawn { seed } => {
                 Content::Timeline(Timeline::of(&self.spec()?.level(self.player()?.rule())?, *seed)?)
             }

@@ -31,7 +31,7 @@ impl Document {
                 };
                 columns.insert(unique, table.rows.iter().map(|row| value(&row[column])).collect());
             }
-            (table.id.into(), columns.into())
+            (table.id.clone(), columns.into())
         };
         self.each_table().map(frame).collect()
     }
@@ -44,7 +44,7 @@ impl Document {
             let id = id.unwrap_or("");
             Error::new(format!(
                 "this report has no table {id:?}; {}",
-                advice(id, tables().map(|table| table.id))
+                advice(id, tables().map(|table| &table.id))
             ))
         })?;
         let columns = table.written_columns();

@@ -37,7 +37,7 @@ impl Document {
                     good.map_or("summary", |good| if good { "summary good" } else { "summary bad" })
                 }
                 Block::Table(table) if table.columns.len() > 4 => "wide",
-                Block::Strip(_) => "wide",
+                Block::Strip(_) | Block::Heading(_) => "wide",
                 _ => "",
             };
             _ = write!(out, "<section class=\"card {class}\">");
@@ -60,6 +60,7 @@ fn write_block(block: &Block, out: &mut String) {
             );
         }
         Block::Note(note) => _ = write!(out, "<p class=\"note\">{}</p>", escaped(note)),
+        Block::Heading(name) => _ = write!(out, "<h1>{}</h1>", escaped(name)),
         Block::Table(table) => write_table(table, out),
         Block::Chart(chart) => chart.write(out),
         Block::Strip(draws) => {

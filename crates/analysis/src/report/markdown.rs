@@ -23,6 +23,7 @@ impl Document {
                     }
                 }
                 Block::Note(note) => _ = writeln!(out, "\n{}", escaped(note)),
+                Block::Heading(name) => _ = writeln!(out, "\n# {}", escaped(name)),
                 Block::Table(table) => write_table(table, &mut out),
                 Block::Chart(_) | Block::Strip(_) => {}
             }

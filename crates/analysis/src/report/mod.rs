@@ -42,6 +42,8 @@ pub struct Document {
     blocks: Vec<Block>,
     /// Tables too long to read, which only CSV and data frames have.
     data: Vec<Table>,
+    /// Those of all its sections, which stand in for them there.
+    joined: Vec<Table>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +51,8 @@ enum Block {
     /// What a reader should take away, and whether it is good news, if it is a verdict.
     Summary(Vec<String>, Option<bool>),
     Note(String),
+    /// Begins a part that has blocks of its own.
+    Heading(String),
     Table(Table),
     /// Only pages have these two.
     Chart(chart::Chart),
@@ -58,7 +62,7 @@ enum Block {
 #[derive(Clone, Debug)]
 struct Table {
     /// What `--csv` calls it.
-    id: &'static str,
+    id: String,
     title: String,
     columns: Vec<String>,
     rows: Vec<Vec<Cell>>,
@@ -111,6 +115,46 @@ impl Document {
         self
     }
 
+    /// Adds all that `more` has. Two summaries that meet become one.
+    fn append(&mut self, more: Self) {
+        for block in more.blocks {
+            match (self.blocks.last_mut(), block) {
+                (Some(Block::Summary(sentences, _)), Block::Summary(more, _)) => {
+                    sentences.extend(more)
+                }
+                (_, block) => self.blocks.push(block),
+            }
+        }
+        self.data.extend(more.data);
+    }
+
+    /// Adds parts under their names. For CSV, their like tables become one, with the names in a
+    /// first column that is headed `kind`.
+    fn sections<'a>(&mut self, kind: &str, parts: impl Iterator<Item = (&'a str, Self)>) {
+        let taken = Vec::from_iter(self.each_table().map(|table| table.id.clone()));
+        for (name, part) in parts {
+            for table in part.each_table() {
+                let id = if taken.is_empty() {
+                    table.id.clone()
+                } else {
+                    format!("{kind}-{}", table.id)
+                };
+                let known = self.joined.iter().position(|joined| joined.id == id);
+                let place = known.unwrap_or_else(|| {
+                    let columns =
+                        [kind].into_iter().chain(table.columns.iter().map(String::as_str));
+                    self.joined.push(Table::new(&id, "", columns));
+                    self.joined.len() - 1
+                });
+                self.joined[place]
+                    .rows
+                    .extend(table.rows.iter().map(|cells| row(name, cells.clone())));
+            }
+            self.blocks.push(Block::Heading(name.into()));
+            self.blocks.extend(part.blocks);
+        }
+    }
+
     /// Adds a table, unless it is empty.
     fn table(&mut self, table: Table) {
         if !table.rows.is_empty() {
@@ -133,11 +177,12 @@ impl Document {
     }
 
     fn each_table(&self) -> impl Iterator<Item = &Table> {
-        let shown = self.blocks.iter().filter_map(|block| match block {
+        let own = self.blocks.iter().take_while(|block| !matches!(block, Block::Heading(_)));
+        let shown = own.filter_map(|block| match block {
             Block::Table(table) => Some(table),
             _ => None,
         });
-        self.data.iter().chain(shown)
+        self.data.iter().chain(shown).chain(&self.joined)
     }
 }
 
@@ -148,12 +193,12 @@ fn row(name: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Vec<Ce
 
 impl Table {
     fn new(
-        id: &'static str,
+        id: &str,
         title: impl Into<String>,
         columns: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
         Self {
-            id,
+            id: id.into(),
             title: title.into(),
             columns: columns.into_iter().map(Into::into).collect(),
             rows: Vec::new(),

@@ -1,5 +1,5 @@
 use super::sentences::SKIPS_PITY;
-use super::words::{and_list, named, number, precise_percent};
+use super::words::{named, number, precise_percent};
 use super::{Cell, Document, Look, Report, Table, row};
 use crate::{AtFirst, ItemOdds, Odds, Path, Per};
 use fairdraw::Ratio;
@@ -55,13 +55,6 @@ impl Odds {
         sentences
             .extend(self.items.iter().filter_map(|row| self.temporary(row)).take(MAX_SENTENCES));
         sentences.extend(self.skips_pity.then(|| SKIPS_PITY.into()));
-        if !self.setting.is_empty() {
-            sentences.push(format!("These odds hold with {}.", self.setting));
-        }
-        if self.unit == Per::Draw && !self.other_drops.is_empty() {
-            let drops = and_list(&self.other_drops);
-            sentences.push(format!("Drops have odds of their own, which are not here: {drops}."));
-        }
         sentences
     }
 
@@ -119,12 +112,30 @@ fn path_cells(path: &Path) -> [Cell; 4] {
     ]
 }
 
+impl Odds {
+    /// The sentences and tables of one draw or drop.
+    fn part(&self) -> Document {
+        let mut part = Document::default();
+        part.summary(&self.sentences(), None);
+        part.table(self.table("items", "Items", "mean number", &self.items));
+        part.table(self.table("tables", "Tables", "mean rolls", &self.tables));
+        part.table(self.paths());
+        part
+    }
+}
+
 impl Report for Odds {
     fn document(&self) -> Document {
         let unit = self.unit;
         let mut document = Document::new(format!("{}: the odds of each {unit}", self.name));
-        document.summary(&self.sentences(), None);
-        document.table(self.table("items", "Items", "mean number", &self.items));
+        let setting =
+            (!self.setting.is_empty()).then(|| format!("These odds hold with {}.", self.setting));
+        document.summary(setting.as_slice(), None);
+        if !self.items.is_empty() {
+            document.append(self.part());
+        }
+        let others = self.drops.iter().filter(|&(name, _)| self.drop.as_ref() != Some(name));
+        document.sections("drop", others.map(|(name, odds)| (name.as_str(), odds.part())));
         let base = match unit {
             Per::Drop => "",
             Per::Draw => "The base chance is before any pity or rerolls. ",
@@ -133,8 +144,6 @@ impl Report for Odds {
             "{base}The overall chance is the one that holds over many {unit}s. Half of all players have \
              the item within the usual wait, counted in {unit}s."
         ));
-        document.table(self.table("tables", "Tables", "mean rolls", &self.tables));
-        document.table(self.paths());
         document.explain_rough_figures();
         document
     }

@@ -138,6 +138,13 @@ impl Document {
                         terminal.styled(FAINT, &terminal.wrapped(note, "  ", "  "))
                     )
                 }
+                Block::Heading(name) => {
+                    _ = writeln!(
+                        out,
+                        "\n{}",
+                        terminal.styled(BOLD, &terminal.wrapped(name, "== ", "   "))
+                    )
+                }
                 Block::Table(table) => terminal.table(table, &mut out),
                 Block::Chart(_) | Block::Strip(_) => {}
             }

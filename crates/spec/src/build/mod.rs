@@ -23,23 +23,37 @@ pub fn tree(
     setting: &Setting,
     base: Option<&Tree<String>>,
 ) -> Result<Tree<String>, Error> {
-    let catalog = match base {
-        Some(base) => base.catalog().clone(),
-        None => Arc::new(catalog::catalog(&file.extras)?),
-    };
-    let mut context = Context::new(&file.extras.inputs, setting);
-    context.is_first = base.is_none();
-    let mut builder = with_tables(file, base, &mut context, &catalog)?;
-    if let Some(blank) = &file.extras.blank {
-        builder = builder.blank(blank.text());
-    }
-    let builder = builder.setting(setting.clone()).renames(catalog::renames(&file.extras));
-    let tree = builder.catalog(catalog).order(context.into_entries()).build()?;
+    let tree = linked(file, setting, base, base.is_none())?;
     if base.is_none() {
         catalog::check(&file.extras, &tree)?;
         drops::check_slips(file, &tree)?;
     }
     Ok(tree)
+}
+
+/// The default tree of a part of a file that has been checked whole.
+pub fn unchecked_tree(file: &File, defaults: &Setting) -> Result<Tree<String>, Error> {
+    linked(file, defaults, None, false)
+}
+
+fn linked(
+    file: &File,
+    setting: &Setting,
+    base: Option<&Tree<String>>,
+    is_first: bool,
+) -> Result<Tree<String>, Error> {
+    let catalog = match base {
+        Some(base) => base.catalog().clone(),
+        None => Arc::new(catalog::catalog(&file.extras)?),
+    };
+    let mut context = Context::new(&file.extras.inputs, setting);
+    context.is_first = is_first;
+    let mut builder = with_tables(file, base, &mut context, &catalog)?;
+    if let Some(blank) = &file.extras.blank {
+        builder = builder.blank(blank.text());
+    }
+    let builder = builder.setting(setting.clone()).renames(catalog::renames(&file.extras));
+    builder.catalog(catalog).order(context.into_entries()).build()
 }
 
 /// A builder that has the file's tables and drops.

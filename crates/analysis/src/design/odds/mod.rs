@@ -7,12 +7,14 @@ pub use routes::Path;
 use super::picture::analyze;
 use crate::solver::Allowance;
 use crate::solver::exact::Passage;
-use crate::{Answer, Budget, Error, Model, Per, PictureOptions};
+use crate::{Answer, Budget, Error, Model, Per, PictureOptions, chosen_drop};
 use fairdraw::Count;
 use fairdraw_spec::question::{Quantity, Question, Relation, Statistic, TIE};
-use fairdraw_spec::{Player, describe};
+use fairdraw_spec::{Player, Spec, describe};
+use rayon::prelude::*;
 use routes::Routes;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// Up to this many items and tables, each gets the figures that need a chain of its own.
 const DETAILED_NAMES: usize = 300;
@@ -27,14 +29,17 @@ pub struct Odds {
     pub unit: Per,
     /// The inputs and exclusions, in words.
     pub setting: String,
-    /// The spec's drops that these odds leave out.
-    pub other_drops: Vec<String>,
     /// In the spec's order.
     pub items: Vec<ItemOdds>,
     /// The same for each named table, as any draw that passes through it.
     pub tables: Vec<ItemOdds>,
     /// What is sure to come and by when, in sentences.
     pub guarantees: Vec<String>,
+    /// The odds of each of the spec's drops, unless one was asked for.
+    pub drops: BTreeMap<String, Odds>,
+    /// The drop that the rows are of.
+    #[serde(skip)]
+    pub(crate) drop: Option<String>,
     /// Whether a guarantee can take the place of a roll that has pity.
     #[serde(skip)]
     pub(crate) skips_pity: bool,
@@ -92,8 +97,55 @@ struct Discloser<'a> {
     allowance: Allowance<'a>,
 }
 
-/// The disclosure for a player's inputs and exclusions, per draw or per `drop`.
+/// The disclosure for a player's inputs and exclusions: of one `drop`, or else of the top table and
+/// of every drop.
 pub fn odds(
+    spec: &Spec,
+    player: &Player,
+    drop: Option<&str>,
+    budget: &Budget,
+) -> Result<Odds, Error> {
+    let tree = player.rule();
+    let of_drop = |place: usize| {
+        let drop = &tree.drops()[place].name;
+        of_unit(spec.name(), &spec.narrowed(player, place), Some(drop), budget)
+    };
+    let mut odds = match chosen_drop(player, drop) {
+        Ok(Some(place)) => of_drop(place)?,
+        Ok(None) => of_unit(spec.name(), player, None, budget)?,
+        Err(error) if drop.is_some() => return Err(error),
+        Err(_) => Odds::empty(spec.name(), player, Per::Drop),
+    };
+    let is_listed = |&place: &usize| drop.is_none() && Some(place) != tree.main_drop();
+    let listed = (0..tree.drops().len()).into_par_iter().filter(is_listed);
+    let named = |place: usize| {
+        let name = tree.drops()[place].name.clone();
+        let own = if odds.drop.as_ref() == Some(&name) { odds.clone() } else { of_drop(place)? };
+        Ok((name, own))
+    };
+    let drops: Vec<_> = listed.map(named).collect::<Result<_, Error>>()?;
+    odds.drops.extend(drops);
+    Ok(odds)
+}
+
+impl Odds {
+    fn empty(name: &str, player: &Player, unit: Per) -> Self {
+        Self {
+            name: name.into(),
+            unit,
+            setting: describe(player.rule().setting()),
+            items: Vec::new(),
+            tables: Vec::new(),
+            guarantees: Vec::new(),
+            drops: BTreeMap::new(),
+            drop: None,
+            skips_pity: false,
+        }
+    }
+}
+
+/// Per draw, or per `drop`.
+fn of_unit(
     name: &str,
     player: &Player,
     drop: Option<&str>,
@@ -117,14 +169,11 @@ pub fn odds(
     let mut rows: Vec<ItemOdds> = names.map(|name| discloser.row(name)).collect();
     let tables = rows.split_off(items);
     Ok(Odds {
-        name: name.into(),
-        unit: model.unit(),
-        setting: describe(player.rule().setting()),
-        guarantees: Vec::new(),
-        skips_pity: model.skips_pity(),
-        other_drops: model.other_drops(player),
         items: rows,
         tables,
+        drop: drop.map(Into::into),
+        skips_pity: model.skips_pity(),
+        ..Odds::empty(name, player, model.unit())
     })
 }
 

@@ -5,7 +5,11 @@ use std::collections::BTreeMap;
 
 impl Worded for Odds {
     fn worded(self) -> Self {
-        Self { guarantees: guarantees(self.tables.iter().chain(&self.items), self.unit), ..self }
+        Self {
+            guarantees: guarantees(self.tables.iter().chain(&self.items), self.unit),
+            drops: self.drops.into_iter().map(|(name, odds)| (name, odds.worded())).collect(),
+            ..self
+        }
     }
 }
 
