@@ -1,8 +1,9 @@
 //! Audits and fits of simulated logs: false alarms, power, and how often intervals hold the truth.
 
+use crate::shapes::{self, Shape};
 use crate::spec;
 use fairdraw::Seed;
-use fairdraw_analysis::log::Log;
+use fairdraw_analysis::log::{Expect, Log, LogOptions};
 use fairdraw_analysis::{AuditOptions, Budget, Model, Progress, Situation, Verdict, fit_numbers};
 use fairdraw_spec::Spec;
 use rayon::prelude::*;
@@ -34,9 +35,14 @@ const RIVALS: [(&str, &str, usize); 4] = [
     ("tgm1", "tgm2", 2000),
 ];
 
-/// One run, or runs of 10 to 200 draws. Each starts at a moment of its own.
+/// One run, or runs of 10 to 200 draws.
+fn run_length(draws: usize, many: bool) -> usize {
+    if many { (draws / 20).clamp(10, 200) } else { draws }
+}
+
+/// Each run starts at a moment of its own.
 fn log(spec: &Spec, draws: usize, many: bool, number: u64) -> Log {
-    let length = if many { (draws / 20).clamp(10, 200) } else { draws };
+    let length = run_length(draws, many);
     let run = |run: usize| {
         let seed = Seed::from(number).numbered(run as u64).stream(&format!("{draws} {many}"));
         let mut player = spec.randomizer(seed);
@@ -63,6 +69,17 @@ fn rejected(model: &Model, log: &Log) -> bool {
         == Verdict::Inconsistent
 }
 
+/// The share of such logs that fail, once they have been written out and read back.
+fn share_rejected(shape: &Shape, runs: usize, length: usize, logs: u64) -> String {
+    let model = Model::of_spec(&shape.spec).unwrap();
+    let expect = Expect::of(&[&model]);
+    let options = LogOptions { by: Some("player".into()), ..LogOptions::default() };
+    share(logs, |number| {
+        let text = shape.text(runs, length, Seed::from(number).stream(&format!("{runs} {length}")));
+        rejected(&model, &Log::read("log", text.as_bytes(), &options, &expect).expect(&text))
+    })
+}
+
 fn row(name: &str, cell: impl Fn(usize, bool) -> String) {
     let cells = [false, true].into_iter().flat_map(|many| SIZES.map(|draws| cell(draws, many)));
     println!("| {name} | {} |", cells.collect::<Vec<_>>().join(" | "));
@@ -75,9 +92,11 @@ fn heading(title: &str) {
     );
 }
 
-/// Prints one part, or else all three.
+/// Prints one part, or else all of them.
 pub fn run(logs: u64, part: Option<&str>) {
-    for (name, print) in [("alarms", alarms as fn(u64)), ("power", power), ("fits", fits)] {
+    for (name, print) in
+        [("shapes", other_shapes as fn(u64)), ("alarms", alarms), ("power", power), ("fits", fits)]
+    {
         if part.is_none_or(|part| part == name) {
             print(logs);
         }
@@ -99,6 +118,16 @@ fn alarms(logs: u64) {
     }
 }
 
+fn other_shapes(logs: u64) {
+    heading("False alarms, in other shapes");
+    for shape in shapes::honest() {
+        row(shape.name, |draws, many| {
+            let length = run_length(draws, many);
+            share_rejected(&shape, draws / length, length, logs)
+        });
+    }
+}
+
 fn power(logs: u64) {
     println!("\n| Power | Caught |\n|---|--:|");
     for (source, claimed, draws) in RIVALS {
@@ -107,6 +136,9 @@ fn power(logs: u64) {
             "| {draws} of {source} against {claimed} | {} |",
             share(logs, |n| rejected(&model, &log(&spec, draws, false, n)))
         );
+    }
+    for (shape, runs, length) in shapes::rigged() {
+        println!("| {} | {} |", shape.name, share_rejected(&shape, runs, length, logs));
     }
 }
 

@@ -5,6 +5,7 @@ mod draws;
 mod exact;
 mod games;
 mod loot;
+mod shapes;
 
 use fairdraw_spec::Spec;
 use std::time::Instant;
