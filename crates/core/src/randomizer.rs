@@ -27,8 +27,6 @@ pub struct Randomizer<S: Step, R = Generator> {
     pub(crate) state: S::State,
     pub(crate) dice: Played<R>,
     pub(crate) carried: Option<Box<Carried>>,
-    /// Whether a draw has been made since `carried` was brought up to date.
-    pub(crate) has_drawn: bool,
 }
 
 impl<S: Step> Randomizer<S> {
@@ -46,8 +44,7 @@ impl<S: Step> Randomizer<S> {
 impl<S: Step, R: Rng> Randomizer<S, R> {
     /// Plays `rule` on the game's own generator.
     pub fn with_generator(rule: Arc<S>, generator: R) -> Self {
-        let dice = Played::new(generator);
-        Self { state: rule.start(), rule, dice, carried: None, has_drawn: false }
+        Self { state: rule.start(), rule, dice: Played::new(generator), carried: None }
     }
 
     /// Another player of the same rule, from its start.
@@ -74,7 +71,7 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
     /// The next item's position in [`items`](Self::items).
     #[inline(always)]
     pub fn draw_index(&mut self) -> usize {
-        self.has_drawn = true;
+        self.dice.has_drawn = true;
         self.rule.step(&mut self.state, &mut self.dice)
     }
 
@@ -83,14 +80,14 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
     where
         S::Item: Clone,
     {
-        self.has_drawn |= !out.is_empty();
+        self.dice.has_drawn |= !out.is_empty();
         let items = self.rule.items();
         self.rule.fill(&mut self.state, &mut self.dice, out, |index| items[index].clone());
     }
 
     /// Draws positions in [`items`](Self::items) into every place of `out`.
     pub fn fill_indices(&mut self, out: &mut [u32]) {
-        self.has_drawn |= !out.is_empty();
+        self.dice.has_drawn |= !out.is_empty();
         self.rule.fill(&mut self.state, &mut self.dice, out, |index| index as u32);
     }
 
@@ -139,7 +136,6 @@ impl<S: Step, R: Clone> Clone for Randomizer<S, R> {
             state: self.state.clone(),
             dice: self.dice.clone(),
             carried: self.carried.clone(),
-            has_drawn: self.has_drawn,
         }
     }
 }

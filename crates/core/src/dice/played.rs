@@ -8,12 +8,15 @@ pub struct Played<R> {
     /// The unused bits of the latest word, lowest first.
     pub(crate) spare: u64,
     pub(crate) spare_bits: u32,
+    /// Whether their randomizer has drawn since what it carries was brought up to date. Here, that
+    /// takes no room.
+    pub(crate) has_drawn: bool,
 }
 
 impl<R: Rng> Played<R> {
     /// Dice on this generator.
     pub fn new(generator: R) -> Self {
-        Self { generator, spare: 0, spare_bits: 0 }
+        Self { generator, spare: 0, spare_bits: 0, has_drawn: false }
     }
 
     /// `count` random bits, at most 32.

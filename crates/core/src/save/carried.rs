@@ -124,7 +124,7 @@ impl<S: Saveable, R> Randomizer<S, R> {
     /// What the player carries now.
     pub(crate) fn carried(&self) -> Carried {
         let mut carried = self.carried.as_deref().cloned().unwrap_or_default();
-        if self.has_drawn {
+        if self.dice.has_drawn {
             carried.catch_up(&*self.rule, &self.state);
         }
         carried

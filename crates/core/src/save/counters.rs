@@ -63,7 +63,7 @@ impl<S: Saveable, R> Randomizer<S, R> {
         // What is carried is superseded as by a draw, but must first learn of any refill.
         self.carried = self.carried().boxed();
         self.state = S::join(states);
-        self.has_drawn = true;
+        self.dice.has_drawn = true;
         Ok(())
     }
 

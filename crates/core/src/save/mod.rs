@@ -173,7 +173,9 @@ impl Save {
     }
 }
 
-pub(crate) fn dice_to_hex(Played { generator, spare, spare_bits }: &Played<Generator>) -> Hex<41> {
+pub(crate) fn dice_to_hex(
+    Played { generator, spare, spare_bits, .. }: &Played<Generator>,
+) -> Hex<41> {
     let mut bytes = [*spare_bits as u8; 41];
     bytes[..32].copy_from_slice(&generator.state());
     bytes[32..40].copy_from_slice(&spare.to_le_bytes());
@@ -185,7 +187,7 @@ pub(crate) fn dice_from_hex(hex: Hex<41>) -> Result<Played<Generator>, Error> {
         return Err(Error::at("dice", "this is not a generator's state").of_kind(ErrorKind::Save));
     };
     let spare = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
-    Ok(Played { generator: Generator::from_seed(state), spare, spare_bits: spare_bits.into() })
+    Ok(Played { spare, spare_bits: spare_bits.into(), ..Played::new(Generator::from_seed(state)) })
 }
 
 pub(crate) fn edited() -> Error {
@@ -265,6 +267,6 @@ impl<S: Saveable> Randomizer<S> {
         loader.check().map_err(|error| error.of_kind(ErrorKind::Save))?;
         let (carried, mut changes) = loader.finish();
         changes.extend(save.drop_changes(&*rule));
-        Ok((Self { rule, state, dice, carried: carried.boxed(), has_drawn: false }, changes))
+        Ok((Self { rule, state, dice, carried: carried.boxed() }, changes))
     }
 }

@@ -103,7 +103,7 @@ impl<T, R: Rng> Randomizer<Tree<T>, R> {
     #[inline]
     #[must_use = "the rolls are made as the iterator is read"]
     pub fn roll(&mut self, drop: &str) -> Option<impl Iterator<Item = (&T, u64)>> {
-        self.has_drawn = true;
+        self.dice.has_drawn = true;
         let tree = &*self.rule;
         let rolls = Rolling::new(tree, drop, &mut self.state, &mut self.dice)?;
         Some(rolls.map(|(item, quantity)| (&tree.items[item], quantity)))
@@ -113,7 +113,7 @@ impl<T, R: Rng> Randomizer<Tree<T>, R> {
     /// [`roll_indices`](Self::roll_indices) would. It is the fastest way. False if no drop has this name.
     #[inline]
     pub fn roll_into(&mut self, drop: &str, out: &mut Vec<(usize, u64)>) -> bool {
-        self.has_drawn = true;
+        self.dice.has_drawn = true;
         let Self { rule: tree, state: states, dice, .. } = self;
         let Some(Playable { number, parts, .. }) = tree.playable(drop) else { return false };
         for part in parts {
@@ -139,7 +139,7 @@ impl<T, R: Rng> Randomizer<Tree<T>, R> {
     #[inline]
     #[must_use = "the rolls are made as the iterator is read"]
     pub fn roll_indices(&mut self, drop: &str) -> Option<impl Iterator<Item = (usize, u64)>> {
-        self.has_drawn = true;
+        self.dice.has_drawn = true;
         Rolling::new(&self.rule, drop, &mut self.state, &mut self.dice)
     }
 }

@@ -98,6 +98,6 @@ impl<T: Named, R> Randomizer<Tree<T>, R> {
         };
         self.state = (0..tree.nodes.len()).filter_map(state).collect();
         self.carried = loader.finish().0.boxed();
-        self.has_drawn = false;
+        self.dice.has_drawn = false;
     }
 }
