@@ -1,7 +1,7 @@
 //! Fills in what a log's rows only imply: its tries, and its misses.
 
 use super::run::Run;
-use super::{Expect, Form, Log};
+use super::{Expect, Form, Log, Tally};
 use crate::Error;
 
 /// The most tries in all of a log's tallies.
@@ -11,11 +11,14 @@ pub const MISS: &str = "miss";
 
 impl Log {
     /// Works out the tries of each tally that did not give them. One that did may leave things out.
-    pub(super) fn with_tries(mut self, expect: &Expect) -> Result<Self, Error> {
+    pub(super) fn with_tallies(
+        mut self,
+        mut tallies: Vec<Tally>,
+        expect: &Expect,
+    ) -> Result<Self, Error> {
         let bare_drop = expect.drop.as_ref().filter(|drop| !drop.has_quantities);
         let size =
             if expect.drop.is_some() { bare_drop.and_then(|drop| drop.size) } else { Some(1) };
-        let mut tallies = std::mem::take(&mut self.tallies);
         for tally in &mut tallies {
             let total = tally.amounts.values().copied().fold(0, u64::saturating_add);
             match (size, tally.tries) {
@@ -47,8 +50,20 @@ impl Log {
         Ok(Self { tallies, ..self })
     }
 
+    /// For a log of hauls. One with no success at all is a log of the spec's one prize.
+    pub(super) fn completed(mut self, expect: &Expect) -> Result<Self, Error> {
+        if !expect.is_strict {
+            return self.into_draws();
+        }
+        if self.is_partial && self.values.is_empty() {
+            let unknown = || Error::new("no item came, so say which was hoped for with --seen");
+            self.add_value(expect.prize.as_ref().ok_or_else(unknown)?, 0)?;
+        }
+        Ok(self)
+    }
+
     /// A log of successes as plain draws, with a value for its misses.
-    pub(super) fn into_draws(mut self) -> Result<Self, Error> {
+    fn into_draws(mut self) -> Result<Self, Error> {
         let miss = self.add_value(MISS, 0)?;
         let hauls = std::mem::take(&mut self.hauls);
         for run in self.runs.values_mut() {

@@ -6,10 +6,10 @@ use super::numbered::{Numbered, Numbering};
 use super::options::Expect;
 use super::plan::Plan;
 use super::roles::{Things, Unit};
-use super::{Form, Log, Map, Tally, Vocabulary, in_row, words};
+use super::tallies::{Line, Sums, Tallies};
+use super::{Form, Log, Map, Vocabulary, in_row, words};
 use crate::Error;
 use fairdraw_spec::grid::{Record, cell};
-use std::collections::{BTreeMap, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
 const MISSING: &str = "the draw is missing; write what came, such as \"nothing\" for a miss, and \
@@ -28,8 +28,8 @@ pub struct Filler<'a> {
     latest_run: (String, usize),
     /// By run.
     numbered: Vec<Vec<Numbered>>,
-    /// The tally under way for a run, a setting and any number of tries.
-    tallies: HashMap<(usize, u32, Option<u64>), usize>,
+    tallies: Tallies,
+    sums: Sums,
     /// Those of the row at hand.
     things: Vec<(u32, u64)>,
     drawn: u64,
@@ -49,8 +49,8 @@ impl<'a> Filler<'a> {
             Unit::Tally { .. } => Form::Tallies,
         };
         let is_counted = matches!(plan.things, Things::Counted(_));
-        log.is_partial =
-            matches!(plan.unit, Unit::Success { .. }) || (is_counted && expect.drop.is_some());
+        log.is_partial = matches!(plan.unit, Unit::Success { .. })
+            || (is_counted && (expect.drop.is_some() || log.form == Form::Hauls));
         Self {
             log,
             plan,
@@ -60,7 +60,8 @@ impl<'a> Filler<'a> {
             run_spellings: Map::default(),
             latest_run: (String::new(), usize::MAX),
             numbered: Vec::new(),
-            tallies: HashMap::new(),
+            tallies: Tallies::default(),
+            sums: Sums::default(),
             things: Vec::new(),
             drawn: 0,
         }
@@ -72,17 +73,19 @@ impl<'a> Filler<'a> {
             return Ok(());
         }
         let is_kept = self.plan.keeps(record);
+        let is_summary = is_kept && self.log.form != Form::Draws && self.is_summary(record);
         if let Some(reading) = &mut self.log.reading {
-            *(if is_kept { &mut reading.rows } else { &mut reading.rows_left_out }) += 1;
+            match (is_kept, is_summary) {
+                (false, _) => reading.rows_left_out += 1,
+                (_, true) => reading.summary_rows += 1,
+                _ => reading.rows += 1,
+            }
         }
-        if !is_kept {
+        if !is_kept || is_summary {
             return Ok(());
         }
         let run = self.run(row, record)?;
         let setting = self.setting(row, record)?;
-        let number = |column: usize| {
-            words::count(cell(record, column)).map_err(|problem| in_row(row, problem))
-        };
         match self.plan.unit {
             Unit::Thing => self.add_draws(row, record, run, setting)?,
             Unit::Row => {
@@ -91,14 +94,18 @@ impl<'a> Filler<'a> {
                 self.log.runs[run].push(haul, row, setting);
             }
             Unit::Number(column) | Unit::Success { column, .. } => {
-                self.read_things(row, record)?;
+                let number =
+                    words::count(cell(record, column)).map_err(|problem| in_row(row, problem))?;
+                let is_start =
+                    record.iter().any(|text| words::is_start(text) && !self.is_known(text));
+                if !is_start {
+                    self.read_things(row, record)?;
+                }
+                let things = (!is_start).then(|| self.things.clone());
                 self.numbered.resize_with(self.log.runs.len(), Vec::new);
-                let things = self.things.clone();
-                self.numbered[run].push(Numbered { number: number(column)?, row, setting, things });
+                self.numbered[run].push(Numbered { number, row, setting, things });
             }
-            Unit::Tally { tries } => {
-                self.add_to_tally(row, record, (run, setting, tries.map(number).transpose()?))?;
-            }
+            Unit::Tally { tries } => self.add_to_tally(row, record, run, setting, tries)?,
         }
         Ok(())
     }
@@ -206,7 +213,12 @@ impl<'a> Filler<'a> {
         self.things.clear();
         match &self.plan.things {
             Things::AlongLines => {}
-            Things::Implied(prize) => self.add_thing(prize, 1, row)?,
+            Things::Implied { prize, names } => {
+                let is_miss = names
+                    .map(|column| cell(record, column))
+                    .is_some_and(|text| text.is_empty() || words::is_miss(text));
+                self.add_thing(prize, (!is_miss).into(), row)?;
+            }
             Things::Counted(items) => {
                 for (name, column) in items {
                     self.add_thing(name, count(*column, 0)?, row)?;
@@ -248,70 +260,85 @@ impl<'a> Filler<'a> {
         Ok(())
     }
 
-    /// `key` is the row's run, its setting and the tries that it gives, if any.
     fn add_to_tally(
         &mut self,
         row: u64,
         record: &Record,
-        key: (usize, u32, Option<u64>),
+        run: usize,
+        setting: u32,
+        tries: Option<usize>,
     ) -> Result<(), Error> {
-        let (run, setting, tries) = key;
-        let total = self.total_in(record).transpose().map_err(|problem| in_row(row, problem))?;
-        self.things.clear();
-        if total.is_none() {
-            self.read_things(row, record)?;
-        }
+        let count = |column: usize| {
+            words::count(cell(record, column)).map_err(|problem| in_row(row, problem))
+        };
         let is_own = matches!(self.plan.things, Things::Counted(_));
-        let is_sum = |text: &str| words::names_the_total(text, None);
-        if is_own && record.iter().any(is_sum) {
-            return Ok(());
-        }
-        let is_listed =
-            |tally: &Tally| self.things.iter().any(|(value, _)| tally.amounts.contains_key(value));
-        let goes_on =
-            |place: &usize| !is_own && (tries.is_none() || !is_listed(&self.log.tallies[*place]));
-        let place = self.tallies.get(&key).copied().filter(goes_on).unwrap_or_else(|| {
-            let is_named = !self.plan.by.is_empty();
-            let name = if is_named { self.latest_run.0.clone() } else { format!("row {row}") };
-            let tally = Tally {
-                name,
-                setting: setting as usize,
-                tries: tries.unwrap_or(0),
-                amounts: BTreeMap::new(),
-            };
-            self.log.tallies.push(tally);
-            self.log.tallies.len() - 1
-        });
-        self.tallies.insert((run, setting, tries), place);
-        let tally = &mut self.log.tallies[place];
-        tally.tries = total.unwrap_or(tally.tries);
-        for &(value, amount) in &self.things {
-            let sum = tally.amounts.entry(value).or_default();
-            *sum = sum.saturating_add(amount);
+        let given = tries.filter(|&column| is_own || !cell(record, column).is_empty());
+        let tries = given.map(count).transpose()?;
+        let name = || {
+            if self.plan.by.is_empty() { format!("row {row}") } else { self.latest_run.0.clone() }
+        };
+        let line = Line { run, setting, tries, name: name(), is_own };
+        if let Some(column) = self.tries_in(record) {
+            self.tallies.set_tries(line, count(column)?);
+        } else {
+            self.read_things(row, record)?;
+            self.tallies.add(line, &self.things);
         }
         Ok(())
     }
 
-    /// The tries, if this is the row of a tally that gives them.
-    fn total_in(&self, record: &Record) -> Option<Result<u64, String>> {
-        let Things::Named { columns, count: Some(count) } = &self.plan.things else { return None };
+    /// The column with the tries, if this is the row of a tally that gives them. For draws, a sum does.
+    fn tries_in(&self, record: &Record) -> Option<usize> {
+        let Things::Named { columns, count } = &self.plan.things else { return None };
         let name = cell(record, columns[0]);
         let drop = self.expect.drop.as_ref().map(|drop| &*drop.name);
-        let is_item = self.vocabulary.is_some_and(|known| known.place(name).is_some());
-        (!is_item && words::names_the_total(name, drop)).then(|| words::count(cell(record, *count)))
+        let gives_tries =
+            words::names_the_tries(name, drop) || (drop.is_none() && words::names_a_sum(name));
+        count.filter(|_| gives_tries && !self.is_known(name))
+    }
+
+    fn is_known(&self, text: &str) -> bool {
+        self.vocabulary.is_some_and(|known| known.place(text).is_some())
+    }
+
+    /// Whether a row is only worked out from the others. Rows of draws have no such row.
+    fn is_summary(&mut self, record: &Record) -> bool {
+        let is_labelled = |text: &str| words::names_a_summary(text) && !self.is_known(text);
+        match (&self.plan.things, self.plan.unit) {
+            (Things::Counted(items), unit) => {
+                let tries = unit
+                    .column()
+                    .filter(|_| matches!(unit, Unit::Tally { .. }))
+                    .map(|(_, column)| column);
+                let columns = items.iter().map(|&(_, column)| column).chain(tries);
+                record.iter().any(is_labelled)
+                    || self.sums.is_total(record, columns, tries.is_some())
+            }
+            (Things::Named { columns, count: Some(count) }, Unit::Tally { .. }) => {
+                match cell(record, columns[0]) {
+                    _ if self.tries_in(record).is_some() => false,
+                    name if is_labelled(name) => true,
+                    name => self.sums.is_total(record, [*count], false) && name.is_empty(),
+                }
+            }
+            _ => false,
+        }
     }
 
     pub fn finish(mut self) -> Result<Log, Error> {
         let can_be_empty = self.expect.drop.as_ref().is_some_and(|drop| drop.can_be_empty);
         let numbering = match self.plan.unit {
-            Unit::Thing | Unit::Row => return Ok(self.log),
-            Unit::Tally { .. } => return self.log.with_tries(self.expect),
-            Unit::Number(_) if can_be_empty => Numbering::FromTheFirstRow,
-            Unit::Number(_) => Numbering::Groups,
-            Unit::Success { since_last: false, .. } => Numbering::FromOne,
-            Unit::Success { since_last: true, .. } => Numbering::SinceLast,
+            Unit::Thing => return Ok(self.log),
+            Unit::Tally { .. } => return self.log.with_tallies(self.tallies.all, self.expect),
+            Unit::Row => None,
+            Unit::Number(_) if can_be_empty => Some(Numbering::FromTheFirstRow),
+            Unit::Number(_) => Some(Numbering::Groups),
+            Unit::Success { since_last: false, .. } => Some(Numbering::FromOne),
+            Unit::Success { since_last: true, .. } => Some(Numbering::SinceLast),
         };
-        self.log.add_numbered(self.numbered, numbering)?;
-        if self.expect.is_strict { Ok(self.log) } else { self.log.into_draws() }
+        if let Some(numbering) = numbering {
+            self.log.add_numbered(self.numbered, numbering)?;
+        }
+        self.log.completed(self.expect)
     }
 }

@@ -1,7 +1,7 @@
 //! Finding the row of titles, among comments and whatever stands above it.
 
 use super::Vocabulary;
-use super::words::whole;
+use super::words::{is_usual_title, marked, whole};
 use fairdraw_spec::grid::{Record, cell};
 use std::collections::HashSet;
 
@@ -56,12 +56,16 @@ pub fn header_of_items(sample: &Sample, vocabulary: &Vocabulary) -> Option<usize
     let below = sample[place + 1..].iter().flat_map(|(_, record)| {
         columns.iter().map(|&column| cell(record, column)).filter(|text| !text.is_empty())
     });
-    let counts = below.clone().filter(|text| whole(text).is_some());
-    // Where the items are numbers too, only counts that are not among them tell.
+    let counts = below.clone().filter(|text| marked(text).is_some());
+    // Where the items are numbers too, it takes other counts to tell, or all the items in order.
     let has_numerals = columns.iter().any(|&column| whole(cell(titles, column)).is_some());
-    let telling = counts.filter(|text| !has_numerals || !names_item(text)).count();
+    let telling = counts.clone().filter(|text| !has_numerals || !names_item(text)).count();
+    let counts = counts.count();
     let is_wide = !has_numerals || columns.len() >= 3;
-    (is_wide && 2 * telling > below.count()).then_some(place)
+    let places = columns.iter().filter_map(|&column| vocabulary.place(cell(titles, column)));
+    let lists_all = columns.len() > 3 && places.eq(0..vocabulary.items());
+    let all = below.count();
+    (is_wide && (2 * telling > all || (lists_all && all > 0 && counts == all))).then_some(place)
 }
 
 pub fn position(record: &Record, name: &str) -> Option<usize> {
@@ -101,12 +105,18 @@ fn header(sample: &Sample, vocabulary: &Vocabulary) -> Option<usize> {
         // With one column, only known values show where the titles end.
         1 if has_known => titles.last(),
         1 => titles.next().filter(|_| is_heading(sample)),
-        _ => titles.min_by_key(|&place| std::cmp::Reverse(filled(sample[place].1))),
+        _ => titles.min_by_key(|&place| {
+            let titles = sample[place].1;
+            std::cmp::Reverse((filled(titles), titles.iter().any(is_usual_title)))
+        }),
     }
 }
 
 /// With nothing to go by, a first line is a header if the other values all repeat, or are numbers.
 fn is_heading(sample: &Sample) -> bool {
+    if let [(_, only)] = sample {
+        return is_usual_title(cell(only, 0));
+    }
     let values: HashSet<&str> = sample[1..].iter().map(|(_, record)| cell(record, 0)).collect();
     values.len() * 4 <= sample.len()
         || values.iter().all(|value| value.parse::<f64>().is_ok() || whole(value).is_some())

@@ -1,6 +1,6 @@
 //! JSON and JSON Lines as rows. A record's keys are its columns, nested ones joined by dots.
 
-use super::rows::{MAX_WHOLE_BYTES, Origin, Rows, SAMPLE_ROWS};
+use super::rows::{Each, MAX_WHOLE_BYTES, Origin, Rows, SAMPLE_ROWS};
 use super::{Expect, printed};
 use crate::Error;
 use fairdraw_spec::grid::Record;
@@ -28,15 +28,15 @@ pub fn open<'a>(mut text: impl BufRead + 'a, expect: &Expect) -> Result<Vec<Rows
     .peekable();
     let first = values.next().transpose()?.unwrap_or_default();
     if values.peek().is_some() {
-        return Ok(vec![table("", [Ok(first)].into_iter().chain(values))?]);
+        return Ok(vec![table("", [Ok(first)].into_iter().chain(values), expect)?]);
     }
     if let Some(records) = tally(&first).or_else(|| expect.drop.as_ref().and(drops(&first))) {
         let rows = Rows::of("", (0..).zip(records).map(Ok))?;
-        return Ok(vec![rows.made_from(Origin::Records { are_runs: false })]);
+        return Ok(vec![rows.made_from(Origin::Records(Each::Row))]);
     }
     let mut found = Vec::new();
     lists(String::new(), first, &mut found);
-    found.into_iter().map(|(name, list)| table(&name, list.into_iter().map(Ok))).collect()
+    found.into_iter().map(|(name, list)| table(&name, list.into_iter().map(Ok), expect)).collect()
 }
 
 /// The rows of an object that gives a number for each name.
@@ -122,10 +122,12 @@ fn flatten_list(path: &str, list: Vec<Value>, cells: &mut Cells) {
     }
 }
 
-/// A record that is a list, or whose lists hold most of it, is a whole run.
+/// A record that is a list, or whose lists hold most of it, is a whole run. Where drops are expected,
+/// one with a short list of things is a drop.
 fn table<'a>(
     name: &str,
     records: impl Iterator<Item = Result<Value, Error>> + 'a,
+    expect: &Expect,
 ) -> Result<Rows<'a>, Error> {
     let mut records = records.map(|record| {
         let mut cells = Cells::new();
@@ -140,13 +142,22 @@ fn table<'a>(
     let total: usize = sample.iter().map(depth).sum();
     let has_runs = total > sample.len() * if only_lists { 1 } else { 8 };
 
+    let is_varied = expect.drop.as_ref().is_some_and(|drop| drop.has_quantities);
+    let has_drops = is_varied && !only_lists && !has_runs && total > sample.len();
+    let origin = Origin::Records(match (has_runs, has_drops) {
+        (true, _) => Each::Run,
+        (_, true) => Each::Drop,
+        _ => Each::Row,
+    });
+    let is_spread = has_runs || has_drops;
+
     let header: Record = ["record"].into_iter().chain(keys.iter().map(String::as_str)).collect();
     let rows =
         sample.into_iter().map(Ok).chain(records).zip(1u64..).flat_map(move |(cells, number)| {
             let row = |cells: &Cells, place: usize| {
                 let cell = |key: &String| match cells.get(key).map(Vec::as_slice) {
                     Some([only]) => only.clone(),
-                    Some(several) if has_runs => several.get(place).cloned().unwrap_or_default(),
+                    Some(several) if is_spread => several.get(place).cloned().unwrap_or_default(),
                     several => several.unwrap_or(&[]).join(" "),
                 };
                 Ok([number.to_string()]
@@ -155,7 +166,7 @@ fn table<'a>(
                     .collect::<Record>())
             };
             match cells {
-                Ok(cells) => (0..if has_runs { depth(&cells) } else { 1 })
+                Ok(cells) => (0..if is_spread { depth(&cells) } else { 1 })
                     .map(|place| row(&cells, place))
                     .collect(),
                 Err(error) => vec![Err(error)],
@@ -163,5 +174,5 @@ fn table<'a>(
         });
     let numbered =
         [Ok(header)].into_iter().chain(rows).zip(0..).map(|(record, row)| Ok((row, record?)));
-    Ok(Rows::of(name, numbered)?.made_from(Origin::Records { are_runs: has_runs }))
+    Ok(Rows::of(name, numbered)?.made_from(origin))
 }

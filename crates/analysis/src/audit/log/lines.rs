@@ -1,7 +1,7 @@
 //! Logs whose draws run along the lines, as in a pasted string.
 
 use super::Vocabulary;
-use super::header::Sample;
+use super::header::{Sample, filled};
 use super::table::looks_drawn;
 use fairdraw_spec::grid::{Record, cell};
 use std::collections::HashSet;
@@ -46,10 +46,7 @@ impl Lines {
         let is_table = |records: &[&Record]| {
             records.len() > 1 && records.iter().all(|record| (2..5).contains(&record.len()))
         };
-        let is_title = |record: &&&Record| {
-            record.iter().filter(|text| !text.trim().is_empty()).count() == 1
-                && is_prose(record, vocabulary)
-        };
+        let is_title = |record: &&&Record| filled(record) == 1 && is_prose(record, vocabulary);
         let skipped = records.iter().take_while(is_title).count();
         if holds_known(&records[skipped..], vocabulary) && !is_table(&records[skipped..]) {
             return Some(Self { skipped, are_known: true });
@@ -61,8 +58,10 @@ impl Lines {
         if records.len() == 1 || records.iter().take(2).all(is_long) {
             return Some(Self { skipped: 0, are_known: false });
         }
-        let titles = lone_lines(&records);
-        holds_words(&records[titles..]).then_some(Self { skipped: titles, are_known: false })
+        let skipped = lone_lines(&records);
+        let has_header = records[..skipped].iter().any(|record| filled(record) > 1);
+        (!has_header && holds_words(&records[skipped..]))
+            .then_some(Self { skipped, are_known: false })
     }
 }
 
@@ -89,8 +88,7 @@ fn lone_lines(records: &[&Record]) -> usize {
         let later: HashSet<&str> =
             records[place + 1..].iter().flat_map(|record| pieces(record, None)).collect();
         let own = Vec::from_iter(records[place].iter().flat_map(str::split_whitespace));
-        let is_one_cell = records[place].iter().skip(1).all(|text| text.trim().is_empty());
-        is_one_cell && 2 * own.iter().filter(|word| !later.contains(*word)).count() > own.len()
+        2 * own.iter().filter(|word| !later.contains(*word)).count() > own.len()
     };
     (0..records.len()).take_while(is_lone).count()
 }

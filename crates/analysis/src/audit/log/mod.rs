@@ -20,6 +20,7 @@ mod run;
 mod seen;
 mod spaced;
 mod table;
+mod tallies;
 mod vocabulary;
 mod words;
 

@@ -5,12 +5,15 @@ use crate::Error;
 
 /// The most tries that a log's numbers may stand for.
 const MAX_TRIES: u64 = 100_000_000;
+const GOES_BACK: &str = "the count of tries goes back; sort the rows by it, or if it starts again \
+                         at each success, head it \"since last\"";
 
 pub struct Numbered {
     pub number: u64,
     pub row: u64,
     pub setting: u32,
-    pub things: Vec<(u32, u64)>,
+    /// `None` for a row that only says where the count was first watched.
+    pub things: Option<Vec<(u32, u64)>>,
 }
 
 /// What the numbers mean.
@@ -46,15 +49,20 @@ impl Log {
             let mut latest = (numbering == Numbering::FromOne).then_some(0);
             for drop in rows.chunk_by(|a, b| is_running && a.number == b.number) {
                 let Numbered { number, row, setting, .. } = drop[0];
-                let misses = numbering.misses(latest.replace(number), number).ok_or_else(|| {
-                    in_row(row, "the count of tries goes back; sort the rows by it, or if it starts again at each success, head it \"since last\"")
-                })?;
+                let before = latest.replace(number);
+                if drop.iter().all(|row| row.things.is_none()) {
+                    continue;
+                }
+                let misses =
+                    numbering.misses(before, number).ok_or_else(|| in_row(row, GOES_BACK))?;
                 tries += misses + 1;
                 if tries > MAX_TRIES {
                     let problem = format!("this makes over {MAX_TRIES} tries; use a tally instead");
                     return Err(in_row(row, problem));
                 }
-                let things = Vec::from_iter(drop.iter().flat_map(|row| row.things.iter().copied()));
+                let things = Vec::from_iter(
+                    drop.iter().flat_map(|row| row.things.iter().flatten().copied()),
+                );
                 let hit = self.add_haul(&things)?;
                 let miss = if misses > 0 { self.add_haul(&[])? } else { hit };
                 for entry in std::iter::repeat_n(miss, misses as usize).chain([hit]) {

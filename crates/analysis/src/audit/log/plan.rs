@@ -5,7 +5,7 @@ use super::header::{find_header, header_of_items, is_comment};
 use super::lines::Lines;
 use super::options::{Expect, LogOptions};
 use super::roles::{Casting, Things, Unit};
-use super::rows::{Origin, Rows};
+use super::rows::{Each, Origin, Rows};
 use super::table::Table;
 use super::{Reading, Role, Shape, Vocabulary, words};
 use crate::Error;
@@ -70,7 +70,7 @@ impl Plan {
             Vec::from_iter(records.filter(|(_, record)| !is_comment(record, Some(vocabulary))));
         let named = options.named_columns()?;
         let header = match rows.origin {
-            Origin::Records { .. } | Origin::Lines => Some(0),
+            Origin::Records(_) | Origin::Lines => Some(0),
             Origin::Cells => match header_of_items(&sample, vocabulary) {
                 Some(header) => Some(header),
                 None => match Lines::of(&sample, vocabulary, expect.is_strict) {
@@ -119,7 +119,11 @@ impl Plan {
             let values = values.split('|').map(|value| value.trim().into()).collect();
             filters.push(Filter { column: table.find(name)?, values });
         }
-        let is_kept = |record: &&Record| filters.iter().all(|filter| filter.passes(record));
+        let is_summary =
+            |text: &str| words::names_a_summary(text) && vocabulary.place(text).is_none();
+        let is_kept = |record: &&Record| {
+            filters.iter().all(|filter| filter.passes(record)) && !is_summary(cell(record, 0))
+        };
         if table.body.iter().any(is_kept) {
             table.body.retain(is_kept);
         }
@@ -149,7 +153,8 @@ impl Plan {
             expect,
             vocabulary,
         };
-        let (things, unit, knows_values) = casting.roles(given)?;
+        let (things, unit, knows_values) =
+            casting.roles(given, (origin == Origin::Records(Each::Drop)).then_some(0))?;
         let mut plan = Self {
             first_row,
             things,
@@ -182,7 +187,7 @@ impl Plan {
         let ignored = Vec::from_iter(free.iter().copied().filter(|&column| !is_used(column)));
         let is_shown = |&&(_, column): &&(Role, usize)| match origin {
             Origin::Cells => table.width > 1 || table.titles.is_some(),
-            Origin::Records { .. } => column > 0,
+            Origin::Records(_) => column > 0,
             Origin::Lines => false,
         };
         let has_order = !matches!(self.unit, Unit::Tally { .. });
@@ -240,6 +245,6 @@ fn run_columns(
         (repeats || beside_counts()) && !values.contains("") && !values.iter().all(is_draw)
     };
     let headed = free.iter().copied().filter(|&column| words::names_runs(table.title(column)));
-    let records = (origin == Origin::Records { are_runs: true }).then_some(0);
+    let records = (origin == Origin::Records(Each::Run)).then_some(0);
     records.into_iter().chain(headed.filter(|_| table.width > 1).filter(tells_runs)).collect()
 }

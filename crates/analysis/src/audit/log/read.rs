@@ -51,6 +51,8 @@ pub struct Reading {
     pub rows: u64,
     /// By a filter.
     pub rows_left_out: u64,
+    /// Those that only summed up the others.
+    pub summary_rows: u64,
     /// Whether empty lines were taken for drops that gave nothing.
     pub has_empty_lines: bool,
     /// The different values, in the order that they were met.
@@ -78,7 +80,7 @@ impl Log {
         if options.reverse && options.no_reverse {
             return Err(Error::new("--reverse and --no-reverse cannot both hold"));
         }
-        let vocabulary = Vocabulary::new(&expect.names);
+        let vocabulary = Vocabulary::expecting(expect);
         let sheets = match rows::open(input, expect, &vocabulary)? {
             Opened::Sheets(sheets) => sheets,
             Opened::Seen(_) if *options != LogOptions::default() => {
@@ -92,7 +94,7 @@ impl Log {
                 count.is_some() || !matches!(plan.unit, Unit::Success { .. })
             }
             Things::Counted(_) => true,
-            Things::AlongLines | Things::Implied(_) => false,
+            Things::AlongLines | Things::Implied { .. } => false,
         };
         let reading = Reading {
             sheet: Some(rows.name.clone()).filter(|name| !name.is_empty()),

@@ -22,11 +22,17 @@ type Reader<'a> = Box<dyn FnMut(&mut Record) -> Result<Option<u64>, Error> + 'a>
 pub enum Origin {
     Cells,
     /// JSON's, which that column numbers.
-    Records {
-        are_runs: bool,
-    },
+    Records(Each),
     /// Each whole in the second column.
     Lines,
+}
+
+/// What one of JSON's records is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Each {
+    Row,
+    Drop,
+    Run,
 }
 
 /// The rows of a text file, or of one sheet or list. All but a sample are still to be read.

@@ -13,14 +13,19 @@ pub struct Seen<'a> {
 }
 
 impl<'a> Seen<'a> {
-    /// Takes "3 of 900", "3 hilt in 900 kills", "3 out of 900" and "3/900".
+    /// Takes "3 of 900", "3 hilt in 900 kills", "3 out of 900 for hilt" and "3/900".
     pub fn parse(text: &'a str) -> Option<Self> {
         let text = Some(text.trim()).filter(|text| !text.contains('\n'))?;
+        let (text, last) = text.split_once(" for ").unwrap_or((text, ""));
         let marks = [" out of ", " of ", " in ", "/"].into_iter();
         marks.filter_map(|mark| text.rsplit_once(mark)).find_map(|(came, tried)| {
             let (hits, item) = came.trim().split_once(' ').unwrap_or((came, ""));
             let (tries, unit) = tried.trim().split_once(' ').unwrap_or((tried, ""));
-            let seen = Self { hits: whole(hits)?, item: item.trim(), tries: whole(tries)? };
+            let seen = Self {
+                hits: whole(hits)?,
+                item: if item.is_empty() { last } else { item }.trim(),
+                tries: whole(tries)?,
+            };
             unit.chars().all(char::is_alphabetic).then_some(seen)
         })
     }
@@ -53,10 +58,10 @@ impl<'a> Seen<'a> {
             (None, _) if !self.item.is_empty() => Err(Error::new(vocabulary.complaint(self.item))),
             (None, Some(prize)) => Ok(prize),
             (None, None) => Err(Error::new(format!(
-                "say which item came, as in \"{} {} of {}\"; the spec has {}",
+                "say which item came, as in \"{} of {} for {}\"; the spec has {}",
                 self.hits,
-                vocabulary.name(0),
                 self.tries,
+                vocabulary.name(0),
                 vocabulary.examples()
             ))),
         }

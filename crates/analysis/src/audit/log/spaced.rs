@@ -3,7 +3,7 @@
 
 use super::Vocabulary;
 use super::header::is_comment;
-use super::words::whole;
+use super::words::{names_a_sum, names_the_tries, whole};
 use fairdraw_spec::grid::{Record, cell};
 use std::collections::HashSet;
 
@@ -26,54 +26,47 @@ impl Cut {
             Vec::from_iter(records.filter(|record| !is_comment(record, Some(vocabulary))));
         // Titles are of any shape.
         let body = &records[(records.len() / 3).min(5)..];
-        let is_split_name =
-            |record: &&Record| record.iter().skip(1).all(|text| text.starts_with(' '));
-        let is_whole_line = |record: &&Record| record.len() == 1;
-        let has_grouped_count = |record: &&Record| {
-            number_cut(&joined(record)).is_some() && cell(record, 0).contains(' ')
-        };
-        if !is_strict
-            && body.iter().any(is_whole_line)
-            && !body.iter().all(is_whole_line)
-            && body.iter().all(is_split_name)
-        {
+        if !is_strict && has_split_names(body) {
             return Some(Self::Nowhere);
         }
-        if body.is_empty()
-            || !body.iter().all(|record| is_whole_line(record) || has_grouped_count(record))
-        {
+        // A comma between thousands may have cut a line.
+        let is_whole_line = |record: &&Record| {
+            record.len() == 1
+                || (cell(record, 0).contains(' ') && number_cut(&joined(record)).is_some())
+        };
+        if body.is_empty() || !body.iter().all(is_whole_line) {
             return None;
         }
+        Self::of_lines(
+            &Vec::from_iter(body.iter().map(|record| joined(record))),
+            vocabulary,
+            is_strict,
+        )
+    }
 
-        let lines = Vec::from_iter(body.iter().map(|record| joined(record)));
+    fn of_lines(lines: &[String], vocabulary: &Vocabulary, is_strict: bool) -> Option<Self> {
         let is_known = |text: &str| vocabulary.place(text).is_some();
-        let is_draws = |line: &String| is_known(line) || line.split_whitespace().all(is_known);
         let cuts: Option<Vec<[&str; 2]>> = lines.iter().map(|line| number_cut(line)).collect();
         let firsts: HashSet<&str> = cuts.iter().flatten().map(|[first, _]| *first).collect();
         // Such lines may be a short tally as well as pairs of rolls, so they are asked about.
         let could_be_tally =
             firsts.len() == lines.len() && lines.len() >= 4 && !is_known(&lines[0]);
+        let is_draws = |line: &String| is_known(line) || line.split_whitespace().all(is_known);
         if lines.iter().all(is_draws) && !could_be_tally {
             return None;
         }
-        let are_distinct = lines.iter().collect::<HashSet<_>>().len() == lines.len();
-        let has_name = |cut: &[&str; 2]| cut.iter().any(|text| is_known(text));
-        let is_named = |cuts: &Vec<[&str; 2]>| {
-            2 * cuts.iter().filter(|cut| has_name(cut)).count() > cuts.len()
-        };
-        let is_short = |cuts: &Vec<[&str; 2]>| {
-            cuts.iter().flatten().all(|text| {
-                whole(text).is_some() || !text.split(' ').all(|word| whole(word).is_some())
-            })
-        };
-        match cuts {
-            _ if lines.iter().all(|line| line.trim().contains("  ")) => Some(Self::AtGaps),
-            Some(cuts) if is_named(&cuts) && is_short(&cuts) => Some(Self::AtNumber),
-            Some(cuts) if !is_strict && are_distinct && lines.len() > 1 && is_short(&cuts) => {
-                Some(Self::AtNumber)
-            }
-            _ => None,
+        if lines.iter().all(|line| line.trim().contains("  ")) {
+            return Some(Self::AtGaps);
         }
+
+        let cuts =
+            cuts.filter(|cuts| !cuts.iter().flatten().any(|part| is_several_numbers(part)))?;
+        let is_name =
+            |text: &&str| is_known(text) || names_a_sum(text) || names_the_tries(text, None);
+        let named = cuts.iter().filter(|cut| cut.iter().any(is_name)).count();
+        let are_distinct =
+            lines.len() > 1 && HashSet::<&String>::from_iter(lines).len() == lines.len();
+        (2 * named > lines.len() || (!is_strict && are_distinct)).then_some(Self::AtNumber)
     }
 
     pub fn apply(self, record: &mut Record) {
@@ -91,6 +84,17 @@ impl Cut {
             Self::Nowhere => Record::from(vec![line]),
         };
     }
+}
+
+/// Whether some lines have no comma, and the others have one only where prose would.
+fn has_split_names(records: &[&Record]) -> bool {
+    let is_prose = |record: &&Record| record.iter().skip(1).all(|text| text.starts_with(' '));
+    let whole_lines = records.iter().filter(|record| record.len() == 1).count();
+    (1..records.len()).contains(&whole_lines) && records.iter().all(is_prose)
+}
+
+fn is_several_numbers(text: &str) -> bool {
+    whole(text).is_none() && text.split(' ').all(|word| whole(word).is_some())
 }
 
 /// The line that a record was cut from, where commas did that.

@@ -53,11 +53,20 @@ impl<'a> Table<'a> {
         self.cells(column).all(str::is_empty)
     }
 
-    /// Whether nearly all that it holds is whole numbers. A slip among them is an error later.
-    pub fn holds_wholes(&self, column: usize) -> bool {
+    /// Whether `read` takes most of what it holds. A slip among those is an error later.
+    pub fn holds(&self, column: usize, read: fn(&str) -> Option<u64>) -> bool {
         let filled = self.cells(column).filter(|text| !text.is_empty());
-        let wholes = filled.clone().filter_map(whole).count();
-        3 * wholes >= 2 * filled.count() && wholes > 0
+        let readable = filled.clone().filter_map(read).count();
+        3 * readable >= 2 * filled.count() && readable > 0
+    }
+
+    pub fn holds_wholes(&self, column: usize) -> bool {
+        self.holds(column, whole)
+    }
+
+    /// Unix times.
+    pub fn holds_times(&self, column: usize) -> bool {
+        self.holds(column, |text| whole(text).filter(|&number| number >= 1_000_000_000))
     }
 
     /// By how much its numbers rise from each row to the next of the same run.

@@ -1,4 +1,4 @@
-use super::words;
+use super::{Expect, words};
 use fairdraw_spec::question::Names;
 use fairdraw_spec::text::{advice, near_miss, printable};
 use std::collections::HashMap;
@@ -13,6 +13,9 @@ pub struct Vocabulary<'a> {
     folded: HashMap<String, Option<usize>>,
     most_commas: usize,
     is_plain: bool,
+    /// Whether the unit is a drop, in which only the blank is nothing.
+    is_of_drops: bool,
+    has_one_prize: bool,
 }
 
 /// Lower case, with a number in its plainest form: spreadsheets turn 5 into 5.0.
@@ -45,7 +48,23 @@ impl<'a> Vocabulary<'a> {
         }
         let commas = names.all().iter().map(|name| name.matches(',').count());
         let is_plain = !names.all().iter().any(|name| is_awkward(name));
-        Self { names, printed, folded, most_commas: commas.max().unwrap_or(0), is_plain }
+        Self {
+            names,
+            printed,
+            folded,
+            most_commas: commas.max().unwrap_or(0),
+            is_plain,
+            is_of_drops: true,
+            has_one_prize: false,
+        }
+    }
+
+    pub(super) fn expecting(expect: &'a Expect) -> Self {
+        Self {
+            is_of_drops: expect.drop.is_some(),
+            has_one_prize: expect.prize.is_some(),
+            ..Self::new(&expect.names)
+        }
     }
 
     /// A comment may follow the name.
@@ -62,6 +81,11 @@ impl<'a> Vocabulary<'a> {
         self.exactly(text.trim()).or_else(|| *self.folded.get(&fold(text))?)
     }
 
+    /// How many there are.
+    pub(super) fn items(&self) -> usize {
+        self.names.items().len()
+    }
+
     pub fn name(&self, place: usize) -> &'a str {
         &self.names.all()[place]
     }
@@ -69,8 +93,9 @@ impl<'a> Vocabulary<'a> {
     /// Whether it says that nothing came.
     pub(super) fn is_miss(&self, text: &str) -> bool {
         match self.place(text) {
-            Some(place) => Some(place) == self.names.blank(),
-            None => words::is_miss(text),
+            Some(place) if Some(place) == self.names.blank() => true,
+            Some(_) if self.is_of_drops => false,
+            _ => words::is_miss(text),
         }
     }
 
@@ -86,10 +111,12 @@ impl<'a> Vocabulary<'a> {
 
     pub fn complaint(&self, text: &str) -> String {
         let shown: String = text.trim().chars().take(60).collect();
-        format!(
-            "{shown:?} is not an item or a table of the spec; {}",
-            advice(text, self.names.all())
-        )
+        let hint = match self.has_one_prize && text.contains(|c: char| c.is_ascii_digit()) {
+            true => ". For kill counts, head their column kc; for a total, use --seen \"3 of 900\"",
+            false => "",
+        };
+        let advice = advice(text, self.names.all());
+        format!("{shown:?} is not an item or a table of the spec; {advice}{hint}")
     }
 
     /// Whether a cell is more likely a mistyped draw than a header.
