@@ -76,7 +76,7 @@ fn share_rejected(shape: &Shape, runs: usize, length: usize, logs: u64) -> Strin
     let options = LogOptions { by: Some("player".into()), ..LogOptions::default() };
     share(logs, |number| {
         let text = shape.text(runs, length, Seed::from(number).stream(&format!("{runs} {length}")));
-        rejected(&model, &Log::read("log", text.as_bytes(), &options, &expect).expect(&text))
+        rejected(&model, &Log::read("log", text.as_bytes(), &options, &expect).unwrap())
     })
 }
 

@@ -6,6 +6,16 @@ use serde_json::{Map, Value, json};
 
 /// The keys of the spec that `text` stands for. `None` if it looks like neither dice nor a chance.
 pub fn keys(text: &str) -> Option<Result<Value, Error>> {
+    if let Some((part, whole)) = text.split_once('/')
+        && let Some((first, last)) = whole.trim().split_once([',', '.'])
+        && [part.trim(), first, last].iter().all(|digits| digits.parse::<u32>().is_ok())
+        && last.len() == 3
+        && (whole.contains(',') || last.ends_with("00"))
+    {
+        let problem =
+            format!("write this with no mark between the thousands, as {part}/{first}{last}");
+        return Some(Err(Error::new(problem)));
+    }
     if text.contains(['%', '/'])
         && let Ok(chance) = text.parse::<Ratio>()
     {

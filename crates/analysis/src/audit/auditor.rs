@@ -291,13 +291,10 @@ impl<'a> Auditor<'a> {
     /// A log of successes names the items that happened to come, so the others that could have
     /// take their share of the false alarms.
     fn share_named(&self, unlisted: usize) -> f64 {
-        let model = self.classes.model();
         let shape = self.log.reading.as_ref().map(|reading| reading.shape);
-        let has_plain_miss = model.drop.is_none() && model.names.blank().is_none();
-        let others = unlisted.saturating_sub(has_plain_miss.into());
         match shape {
             Some(Shape::Successes { .. }) => {
-                self.classes.len() as f64 / (self.classes.len() + others) as f64
+                self.classes.len() as f64 / (self.classes.len() + unlisted) as f64
             }
             _ => 1.0,
         }

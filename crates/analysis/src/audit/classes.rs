@@ -169,7 +169,12 @@ impl<'a> Classes<'a> {
         let is_unlisted = |place: &usize| {
             self.places.binary_search(place).is_err() && Some(*place) != names.blank()
         };
-        all.into_iter().filter(is_unlisted).map(|place| &*names.all()[place]).collect()
+        let unlisted =
+            Vec::from_iter(all.into_iter().filter(is_unlisted).map(|place| &*names.all()[place]));
+        // Where one item is all that is left, every other draw was that.
+        let is_implied =
+            unlisted.len() == 1 && self.given.drop.is_none() && names.blank().is_none();
+        if is_implied { Vec::new() } else { unlisted }
     }
 
     /// How much of each class the log has.

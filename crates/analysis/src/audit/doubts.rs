@@ -2,7 +2,7 @@
 
 use super::auditor::verdict;
 use super::{Audit, AuditOptions, Drawn, Event, Verdict};
-use crate::audit::log::{Form, Log};
+use crate::audit::log::{Form, Log, Shape};
 use crate::{Model, Progress};
 
 /// A longer log is not audited again for the sake of a hint.
@@ -20,6 +20,8 @@ pub enum Doubt {
     NoQuantities,
     /// This should be most of the draws, and is never there.
     NoMisses(String),
+    /// A running count has its first success over halfway through, as if it was not watched till then.
+    LateStart,
     /// Each drop holds one thing at most, as if it were spread over rows.
     SplitDrops,
     /// It is one run of a rule with a memory. These columns might tell several apart.
@@ -60,6 +62,9 @@ pub fn doubts(
     }
 
     let mut doubts = Vec::new();
+    if reading.shape == (Shape::Successes { since_last: false }) && starts_late(log) {
+        doubts.push(Doubt::LateStart);
+    }
     if has_drops
         && log.hauls().all(|haul| haul.len() <= 1)
         && audit.rates.len() > 1
@@ -78,6 +83,15 @@ pub fn doubts(
         doubts.push(Doubt::Slips);
     }
     doubts
+}
+
+fn starts_late(log: &Log) -> bool {
+    let is_success = Vec::from_iter(log.hauls().map(|haul| u32::from(!haul.is_empty())));
+    let mut entries = Vec::new();
+    (0..log.runs()).any(|run| {
+        log.labels(run, &is_success, &mut entries);
+        entries.iter().position(|&entry| entry == 1).is_some_and(|first| 2 * first > entries.len())
+    })
 }
 
 fn missing_miss(audit: &Audit) -> Option<String> {

@@ -91,8 +91,8 @@ impl Candidate {
     }
 }
 
-/// Ranks `models` by how probable the log makes them. With none, ranks the presets, if the log holds
-/// their pieces, and plain models fitted to it.
+/// Ranks `models` by how probable the log makes them. With none, ranks the presets and sums of dice
+/// that have the log's values, and plain models fitted to it.
 pub fn identify(
     log: &Log,
     models: Vec<Arc<Model>>,
@@ -117,7 +117,7 @@ pub fn identify(
         }
         let presets = presets_for(log, budget)?;
         drop_twins(&mut contenders, &presets, log);
-        contenders.extend(presets.into_iter().map(Contender::of));
+        contenders.extend(presets.into_iter().chain(dice_for(log, budget)?).map(Contender::of));
         ruled_out = contest.screen(&mut contenders)?;
     }
     let contenders = contest.scored(contenders);
@@ -185,6 +185,22 @@ fn presets_for(log: &Log, budget: &Budget) -> Result<Vec<Arc<Model>>, Error> {
     let model =
         |preset: &Preset| Model::of(&Spec::preset(preset.name)?, &Situation::default(), budget);
     Preset::ALL.iter().map(|preset| model(preset).map(Arc::new)).collect()
+}
+
+/// The sums of a few like dice that could give each of the log's values, and not many more.
+fn dice_for(log: &Log, budget: &Budget) -> Result<Vec<Arc<Model>>, Error> {
+    let totals: Option<Vec<usize>> = log.values().map(|(value, _)| value.parse().ok()).collect();
+    let totals = totals.unwrap_or_default();
+    let mut models = Vec::new();
+    for (dice, sides) in (2..=4).flat_map(|dice| [4, 6, 8, 10, 12, 20].map(|sides| (dice, sides))) {
+        let range = dice..=dice * sides;
+        if totals.iter().all(|total| range.contains(total)) && 3 * totals.len() >= 2 * range.count()
+        {
+            let spec = Spec::parse(&format!("{dice}d{sides}"))?;
+            models.push(Model::of(&spec, &Situation::default(), budget)?.into());
+        }
+    }
+    Ok(models)
 }
 
 /// If the leader is right, its lead grows at a rate that a simulated log shows.

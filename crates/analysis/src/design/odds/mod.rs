@@ -167,7 +167,10 @@ fn of_unit(
     let discloser = Discloser { model, routes, is_detailed, counted, avoidable, allowance };
 
     let mut rows: Vec<ItemOdds> = names.map(|name| discloser.row(name)).collect();
-    let tables = rows.split_off(items);
+    let mut tables = rows.split_off(items);
+    if let Some(drop) = drop {
+        hide_own_table(drop, &mut rows, &mut tables);
+    }
     Ok(Odds {
         items: rows,
         tables,
@@ -175,6 +178,18 @@ fn of_unit(
         skips_pity: model.skips_pity(),
         ..Odds::empty(name, player, model.unit())
     })
+}
+
+/// A sheet's monster is a drop that always rolls the table of its name, which is no news to a player.
+fn hide_own_table(drop: &str, items: &mut [ItemOdds], tables: &mut Vec<ItemOdds>) {
+    let is_own = |table: &ItemOdds| table.item == drop && table.per_drop == Some(1.0);
+    let Some(own) = tables.iter().position(is_own) else { return };
+    tables.remove(own);
+    for path in items.iter_mut().chain(tables).flat_map(|row| &mut row.paths) {
+        if path.through[0] == drop {
+            path.through.remove(0);
+        }
+    }
 }
 
 impl Discloser<'_> {

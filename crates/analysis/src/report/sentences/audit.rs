@@ -4,11 +4,14 @@ use super::findings::{THE_SPEC, counted, finding, in_words};
 use super::{Worded, reading};
 use crate::audit::{Doubt, Finding, Power, Shares};
 use crate::report::words::{and_list, named, number, one_in, percent, plural};
-use crate::{Audit, FALSE_ALARMS, Observed, Scope, Test, Verdict};
+use crate::{Audit, FALSE_ALARMS, Observed, Per, Scope, Test, Verdict};
 use fairdraw_spec::text::or_list;
+use indexmap::IndexSet;
 
 /// The most findings in a summary.
 const FINDINGS: usize = 3;
+/// In standard deviations.
+const FAR_OUT: f64 = 4.0;
 
 impl Worded for Audit {
     fn worded(mut self) -> Self {
@@ -66,9 +69,10 @@ impl Audit {
             _ => format!("{up_to}{} of players get", percent(tail)),
         };
         let judgement = match tail {
-            _ if self.verdict == Verdict::Inconsistent => {
-                format!("Inconsistent: {seen} is too {side} to put down to luck")
-            }
+            ..1e-6 => format!("Inconsistent: {seen} is too {side} to put down to luck"),
+            _ if self.verdict == Verdict::Inconsistent => format!(
+                "Inconsistent: {seen} is {luck} enough to doubt the rate, unless that is why you looked"
+            ),
             0.3.. => return format!("Consistent: {seen} is about as expected, {usual}."),
             0.05.. => format!("Consistent: {seen} is {luck}, but nothing strange"),
             _ => format!("Consistent: {seen} is very {luck}, but it does happen"),
@@ -108,7 +112,8 @@ impl Audit {
             }
             false => format!("Consistent: {spec} could have produced these {data}."),
         }];
-        if self.is_partial && self.rates.len() <= FINDINGS {
+        // With a memory, what is expected depends on the log itself, which takes explaining.
+        if self.is_partial && self.rates.len() <= FINDINGS && !(self.has_memory && self.has_order) {
             sentences.extend(self.rates.iter().map(|rate| counted(rate, THE_SPEC)));
         }
         if !self.has_order {
@@ -147,12 +152,23 @@ impl Audit {
             count => format!(
                 "Inconsistent: of these {data}, {spec} cannot have made {}, starting with {}.",
                 number(count as f64),
-                and_list(first)
+                and_list(IndexSet::<String>::from_iter(first))
             ),
         }];
         sentences.extend(self.doubts.iter().map(doubt));
-        sentences.extend(failed.iter().take(FINDINGS).map(|test| test.finding.clone()));
+        let total = self.oddest_total().map(|total| counted(total, THE_SPEC));
+        let findings = failed.iter().map(|test| test.finding.clone());
+        let findings = IndexSet::<String>::from_iter(total.clone().into_iter().chain(findings));
+        // Where a total is far out, much else follows from that.
+        sentences.extend(findings.into_iter().take(if total.is_some() { 1 } else { FINDINGS }));
         sentences
+    }
+
+    /// Of a log of drops: the item whose total is furthest out, if that is beyond doubt.
+    fn oddest_total(&self) -> Option<&Observed> {
+        let deviations = |rate: &Observed| (rate.observed - rate.expected).abs() / rate.sd.max(1.0);
+        let oddest = self.rates.iter().max_by(|a, b| deviations(a).total_cmp(&deviations(b)))?;
+        (self.per == Per::Drop && self.has_order && deviations(oddest) > FAR_OUT).then_some(oddest)
     }
 
     /// What was too big to follow, and what was done instead.
@@ -192,12 +208,14 @@ fn doubt(doubt: &Doubt) -> String {
                 .into()
         }
         Doubt::NoQuantities => "The log gives no quantities, and is consistent in what each drop \
-             held. If they were not written down, add --count none."
+             held. Name their column with --count, or if they were not written down, add --count none."
             .into(),
         Doubt::NoMisses(miss) => format!(
             "The log has no {miss:?} at all. If only successes were written down, add a column that \
              counts the tries, or use --seen."
         ),
+        Doubt::LateStart => "If the count began before the log did, add a first row that says \
+             \"start\" beside the count at which you began to watch.".into(),
         Doubt::SplitDrops => {
             "If several rows make one drop, name the column that numbers the drops with --tries."
                 .into()
@@ -213,7 +231,12 @@ fn doubt(doubt: &Doubt) -> String {
 }
 
 fn not_proof(Power { typical, rarest }: &Power) -> String {
-    let rarer = if rarest.bias > 1.2 * typical.bias {
+    if typical.bias > 1.0 {
+        return "That is not proof: this is so little data that even a doubled rate could go unnoticed.".into();
+    }
+    let rarer = if rarest.bias > 1.0 {
+        format!(", or a doubled one for {}", named(&in_words(&rarest.event)))
+    } else if rarest.bias > 1.2 * typical.bias {
         format!(", or {} for {}", percent(rarest.bias), named(&in_words(&rarest.event)))
     } else {
         String::new()

@@ -15,6 +15,10 @@ pub fn sentences(reading: Option<&Reading>) -> Vec<String> {
         sentences
             .push(format!("--where left out {}.", plural(reading.rows_left_out as f64, "row")));
     }
+    if reading.summary_rows > 0 {
+        sentences
+            .push(format!("Left out {} of totals.", plural(reading.summary_rows as f64, "row")));
+    }
     if reading.has_empty_lines {
         sentences.push("Each empty line is a drop that gave nothing.".into());
     }
