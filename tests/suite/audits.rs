@@ -94,7 +94,7 @@ fn chains_too_big_to_score_are_still_audited_and_say_so() {
             (Verdict::Consistent, method, None)
         );
         assert_has(&audit.notes.join(" "), "too big");
-        assert_has(&audit.summary[1], "could miss a rate that is off by");
+        assert_has(&audit.summary[1], "That is not proof");
     }
     assert!(audit(&model("105-bag"), &log("uniform", 1, 10_000)).impossible_count > 0);
 }

@@ -175,8 +175,7 @@ fn a_top_table_with_quantities_is_played_and_asked_as_a_drop() {
     assert_has(&spec.check_drawable().unwrap_err().message, "roll it as the drop \"main\"");
     assert_answer(&Model::from_now(&spec.randomizer(1)), "max(amount(coin))", 80.0);
     assert_has(&shell("fairdraw draw specs/crate.toml -n 50 --seed 1").out, "coin x20");
-    let log = shell("fairdraw identify 'coin twig' specs/crate.toml");
-    assert_has(&log.err, "cannot be audited");
+    assert_eq!(json("audit specs/crate.toml 'coin x20, twig'")["per"], "drop");
 }
 
 #[test]

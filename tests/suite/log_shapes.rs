@@ -255,3 +255,100 @@ fn a_players_question_gets_one_sentence() {
     let fit = json("fit --seen '127 of 5508' --spec 2% --vary items.hit");
     assert!(is_close(fit["values"][0]["value"].as_f64().unwrap(), 127.0 / 5508.0, 1e-3));
 }
+
+const CHANCE: &str = "kind = 'weighted'\nitems = { hit = '1/512', miss = 'rest' }";
+
+#[test]
+fn a_bare_chance_counts_only_the_successes() {
+    for (log, options, draws, hits) in [
+        ("kills,drops\n2000,40", "", 2000, 40),
+        ("tries,successes\n5000,0", "", 5000, 0),
+        ("kills,hilts\n500,10\n320,12", "--count hilts", 820, 22),
+        ("kc,drop\n300,nothing\n4000,nothing", "", 4000, 0),
+        ("kc,drop\n312,hilt\n4000,nothing", "", 4000, 1),
+        ("kc,drop\n5000,start\n5012,hilt\n5600,hilt", "", 600, 2),
+        ("attempt,success\n1,no\n2,yes\n3,no", "", 3, 1),
+        ("kill,dropped\n1,0\n2,0\n3,1\n4,0", "", 4, 1),
+    ] {
+        let found = gist(&audit(CHANCE, log, options));
+        assert_eq!([&found[1], &found[2][0]], [draws, hits], "{log}");
+    }
+    for (log, question) in [
+        ("kills,hilts\n500,10\n320,12", "--count \"hilts\""),
+        ("kc,drop\n10,bones\n50,coins\n300,hilt", "say which is the success"),
+        ("312\n840\n1500", "head their column kc"),
+    ] {
+        assert_has(&run(CHANCE, log, "audit spec.toml log").err, question);
+    }
+    let late = audit(CHANCE, "kc\n50012\n50130\n50290", "");
+    assert_has(&late["summary"].to_string(), "If the count began before the log did");
+    assert_has(&shell("fairdraw audit 1/5.000 '0 of 9'").err, "as 1/5000");
+}
+
+#[test]
+fn rows_of_totals_are_not_data() {
+    let players = "player,kills,hilt\nann,500,3\nbo,320,2\ncy,700,3\n";
+    for last in ["", ",1520,8", "Overall,1520,8", "everyone,1520,8", "Average,506.7,2.7"] {
+        assert_eq!(
+            gist(&audit(HILT, &format!("{players}{last}"), "")),
+            json!(["consistent", 1520, [8]]),
+            "{last}"
+        );
+    }
+    let kills = format!("gold,hide\n{}30,10", "3,1\n".repeat(10));
+    assert_eq!(audit(WOLF, &kills, "")["draws"], 10);
+    assert_eq!(audit(WOLF, "gold,hide\n2,\n,1\n2,1", "")["draws"], 3);
+    assert_has(
+        &run(WOLF, "gold: 150\nhide: 40\nTotal: 190", "audit spec.toml log").err,
+        "how many drops",
+    );
+}
+
+#[test]
+fn counts_are_never_passed_over_in_silence() {
+    assert_has(
+        &run(DIE, "face,red,blue\n1,13,20\n2,14,21\n3,12,22", "audit spec.toml log").err,
+        "--count \"red\"",
+    );
+    assert_eq!(audit(DIE, "1,2,3,4,5,6\n2,3,1,4,2,6", "")["draws"], 18);
+    assert_eq!(audit(DIE, "Face;Count\n1;1.020\n2;980", "")["draws"], 2000);
+    assert_eq!(
+        audit(HILT, "Boss log, all year\nitem,count,kills\nhilt,4,2000\nnothing,1996,", "")["draws"],
+        2000
+    );
+
+    let expected = json!(["consistent", 3, [9, 1]]);
+    for (log, options) in [
+        ("KillCount,item,Drop_Quantity\n7,gold,2\n7,hide,1\n8,gold,4\n9,gold,3", ""),
+        ("KillCount,item,got\n7,gold,2\n7,hide,1\n8,gold,4\n9,gold,3", "--count got"),
+        ("kill,gold,hide\n1,2,x\n2,4,\n3,3,", ""),
+        (
+            r#"{"boss": "wolf", "drops": [{"name": "gold", "quantity": 2}, {"name": "hide", "quantity": 1}]}
+               {"boss": "wolf", "drops": [{"name": "gold", "quantity": 4}]}
+               {"boss": "wolf", "drops": [{"name": "gold", "quantity": 3}]}"#,
+            "",
+        ),
+    ] {
+        assert_eq!(gist(&audit(WOLF, log, options)), expected, "{log}");
+    }
+    let rarities = folder(&[("log", "rarity,pity\n4,9\n5,76\n4,10\n4,7")])(
+        "fairdraw audit specs/banner.toml log",
+    );
+    assert_has(&rarities.err, "or from the last of the same item?");
+}
+
+#[test]
+fn identify_asks_rather_than_misreads() {
+    let dice = format!("a,b,c,d,e\n{}", "3,1,5,6,4\n1,1,4,4,3\n2,6,3,5,5\n".repeat(5));
+    assert_has(&run(DIE, &dice, "identify log").err, "could each hold the draws");
+    assert_has(
+        &run(DIE, "gold,hide\n800,\n750,1\n900,", "identify log").err,
+        "audit it against its spec",
+    );
+    let triangle =
+        Vec::from_iter((2..=12).map(|sum: i32| format!("{sum},{}", 5 * (6 - (sum - 7).abs()))));
+    assert_has(
+        &run(DIE, &format!("sum,count\n{}", triangle.join("\n")), "identify log").out,
+        "comes from 2d6",
+    );
+}
