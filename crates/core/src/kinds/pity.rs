@@ -176,7 +176,7 @@ impl<T> Step for Pity<T> {
         vec![0; self.curves.len()].into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, misses: &mut Box<[u64]>, dice: &mut impl Dice) -> usize {
         let chances = self.curves.iter().zip(&*misses).map(|(c, &n)| c.chance(n, self.whole));
         let entry = dice.pick(self.whole, chances);
