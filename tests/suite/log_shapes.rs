@@ -352,3 +352,8 @@ fn identify_asks_rather_than_misreads() {
         "comes from 2d6",
     );
 }
+
+#[test]
+fn kill_counts_alone_are_successes_however_lucky() {
+    assert_eq!(audit(HILT, "kc\n13\n33\n34\n35\n55", "")["draws"], 55);
+}

@@ -77,4 +77,5 @@ fn dice_and_exports_are_read_as_they_are() {
     ] {
         assert_eq!(json(&format!("audit specs/banner.toml ../shared/logs/{log}"))["draws"], draws);
     }
+    assert_has(&shell("fairdraw identify ../shared/logs/paimon-export.xlsx").out, "78 draws");
 }

@@ -127,12 +127,16 @@ impl Casting<'_> {
     /// Tries at which the one prize came. A column may call that by one name of its own.
     fn bare_successes(&self, prize: &str, tries: Option<usize>) -> Result<Option<Cast>, Error> {
         let table = self.table;
-        let Some(unit) = tries.and_then(|column| self.successes(column)) else { return Ok(None) };
+        let Some(tries) = tries else { return Ok(None) };
         let tells_what_came = |&column: &usize| {
             let is_headed = words::names_draws(table.title(column)) > 0;
             !table.holds_wholes(column) && (is_headed || table.cells(column).any(words::is_miss))
         };
         let names = self.free.iter().copied().find(tells_what_came);
+        // With nothing else in a row, it is a success however lucky the log is.
+        let is_alone = self.free == [tries] && !table.is_index(tries, self.by);
+        let unit = if is_alone { Some(self.success(tries)) } else { self.successes(tries) };
+        let Some(unit) = unit else { return Ok(None) };
         let is_a_success =
             |text: &&str| !text.is_empty() && !words::is_miss(text) && !words::is_start(text);
         let cells = names.into_iter().flat_map(|column| table.cells(column)).filter(is_a_success);

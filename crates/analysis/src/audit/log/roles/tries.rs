@@ -37,7 +37,12 @@ impl Casting<'_> {
     /// `None` unless only successes have rows.
     pub(super) fn successes(&self, column: usize) -> Option<Unit> {
         let since_last = words::names_tries_since_last(self.table.title(column));
-        self.skips_tries(column, since_last).then_some(Unit::Success { column, since_last })
+        self.skips_tries(column, since_last).then(|| self.success(column))
+    }
+
+    pub(super) fn success(&self, column: usize) -> Unit {
+        let since_last = words::names_tries_since_last(self.table.title(column));
+        Unit::Success { column, since_last }
     }
 
     /// Whether it goes one way through each run, as a running count does.
