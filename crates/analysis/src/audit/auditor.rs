@@ -36,7 +36,9 @@ pub fn verdict(
     // The exact test of a tally allows for any start by itself.
     let is_settled =
         options.fresh || (log.form == Form::Tallies && usual.method != Scope::Simulated);
-    if usual.verdict == Verdict::Consistent || !usual.has_memory || is_settled {
+    // With no start-up, what is impossible from every moment of a long game is so from any start.
+    let is_hopeless = usual.impossible_count > 0 && !usual.has_start_up;
+    if usual.verdict == Verdict::Consistent || !usual.has_memory || is_settled || is_hopeless {
         return Ok(usual);
     }
     // The unknown moment may be the very start, and for many runs it often is.
@@ -60,6 +62,7 @@ struct Examined<'a> {
     readers: Vec<Reader<'a>>,
     starts: Shares,
     has_memory: bool,
+    has_start_up: bool,
     draws_tested: usize,
     /// The classes that nothing was tested of.
     passed_over: Vec<usize>,
@@ -86,6 +89,7 @@ impl<'a> Auditor<'a> {
             readers: Vec::new(),
             starts: Shares { fresh: is_fresh.into(), in_start_up: 0.0 },
             has_memory: self.classes.model().hints.memory != Some(Memory::Draws(0)),
+            has_start_up: true,
             draws_tested: self.log.draws(),
             passed_over: Vec::new(),
         }
@@ -98,7 +102,9 @@ impl<'a> Auditor<'a> {
         let tested = Scorer::new(&view, &start, slips)?.test(log, progress)?;
         if examined.readers.is_empty() {
             examined.has_memory = false;
+            examined.has_start_up = false;
         }
+        examined.has_start_up |= view.chain.long_run()?.shares[0] == 0.0;
         if !examined.has_memory {
             examined.starts = start.shares;
             examined.has_memory = view.states() > 1;
@@ -236,8 +242,16 @@ impl<'a> Auditor<'a> {
 
     fn concluded(&self, examined: Examined) -> Audit {
         let Self { classes, log, .. } = self;
-        let Examined { findings, method, readers, starts, has_memory, draws_tested, passed_over } =
-            examined;
+        let Examined {
+            findings,
+            method,
+            readers,
+            starts,
+            has_memory,
+            has_start_up,
+            draws_tested,
+            passed_over,
+        } = examined;
         let unlisted = classes.unlisted();
         let Findings { tests, rates, repeats, waits, pairs } =
             findings.with_share(self.share_named(unlisted.len()));
@@ -282,6 +296,7 @@ impl<'a> Auditor<'a> {
             reading: log.reading.clone(),
             is_partial: log.is_partial,
             has_memory,
+            has_start_up,
             starts,
             doubts: Vec::new(),
             power,

@@ -118,6 +118,9 @@ pub struct Audit {
     /// Whether it may matter where a run starts.
     #[serde(skip)]
     pub(crate) has_memory: bool,
+    /// Whether the rule may begin in a state that never comes again.
+    #[serde(skip)]
+    pub(crate) has_start_up: bool,
     #[serde(skip)]
     pub(crate) starts: Shares,
     #[serde(skip)]

@@ -134,7 +134,9 @@ impl Casting<'_> {
         };
         let names = self.free.iter().copied().find(tells_what_came);
         // With nothing else in a row, it is a success however lucky the log is.
-        let is_alone = self.free == [tries] && !table.is_index(tries, self.by);
+        let has_gaps =
+            table.cells(tries).filter_map(words::whole).max() > Some(table.body.len() as u64);
+        let is_alone = self.free == [tries] && has_gaps;
         let unit = if is_alone { Some(self.success(tries)) } else { self.successes(tries) };
         let Some(unit) = unit else { return Ok(None) };
         let is_a_success =
