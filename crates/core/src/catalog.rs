@@ -37,6 +37,11 @@ pub struct Listing {
 }
 
 impl Catalog {
+    /// Whether anything has a value.
+    pub fn has_values(&self) -> bool {
+        self.listings.values().any(|listing| listing.value.is_some())
+    }
+
     /// A name's label, or else the name itself.
     pub fn label<'a>(&'a self, name: &'a str) -> &'a str {
         self.listings.get(name).and_then(|listing| listing.label.as_deref()).unwrap_or(name)

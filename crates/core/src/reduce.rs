@@ -61,6 +61,10 @@ pub struct Hints {
     pub symmetry: Option<Vec<u32>>,
     /// The longest possible waits.
     pub worst: Option<Vec<Option<Worst>>>,
+    /// The limits that the rule sets to droughts, which need not be reached.
+    pub limits: Option<Vec<Limits>>,
+    /// What pity makes likelier than was typed.
+    pub prizes: Vec<Prize>,
     /// How many past draws settle the odds.
     pub memory: Option<Memory>,
     /// At least this many states can be reached.
@@ -89,6 +93,41 @@ pub struct Worst {
     pub drought: u64,
     /// Draws up to and including the first.
     pub wait: u64,
+}
+
+/// What is sure of an item's droughts, the one before its first coming included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// Between two of it lie at least so many other draws.
+    pub least: u64,
+    /// It is never away for more.
+    pub most: Option<u64>,
+}
+
+/// An item whose chance depends on the tries since it last came.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prize {
+    /// Its position among the items, and then the groups.
+    pub name: usize,
+    /// For a tier of a pity table, the tiers above it, which get their chances first.
+    pub better: Option<Vec<usize>>,
+    /// The chance on the first try.
+    pub base: f64,
+    /// The first try with a raised chance, and the rise on each.
+    pub ramp: Option<(u64, f64)>,
+    /// The try from which the chance is 100%.
+    pub certain: Option<u64>,
+}
+
+impl Prize {
+    /// The chance on a try, counted from 1.
+    pub fn chance(&self, attempt: u64) -> f64 {
+        match self.ramp {
+            _ if self.certain.is_some_and(|certain| attempt >= certain) => 1.0,
+            Some((from, step)) if attempt >= from => self.base + step * (attempt - from + 1) as f64,
+            _ => self.base,
+        }
+    }
 }
 
 /// What the odds of the next draw depend on.

@@ -123,6 +123,33 @@ impl Count {
         listed.values.iter().copied().zip(weights).collect()
     }
 
+    /// Each value that it can have, rising, with its chance.
+    #[doc(hidden)]
+    pub fn chances(&self) -> Vec<(u64, f64)> {
+        let Form::Listed(listed) = &self.0 else {
+            return self.range().map(|value| (value, 1.0 / self.ways() as f64)).collect();
+        };
+        listed.values.iter().copied().zip(listed.weights.shares()).collect()
+    }
+
+    /// The chances of 0 and of more.
+    #[doc(hidden)]
+    pub fn none_or_some(&self) -> (f64, f64) {
+        let chances = self.any_or_none().map_or(Vec::new(), |reduced| reduced.chances());
+        match chances[..] {
+            [(0, _)] => (1.0, 0.0),
+            [(_, none), (_, some)] => (none, some),
+            _ => (0.0, 1.0),
+        }
+    }
+
+    /// The least that it can be, other than 0.
+    #[doc(hidden)]
+    pub fn least_positive(&self) -> u64 {
+        let Form::Listed(listed) = &self.0 else { return self.least().max(1) };
+        listed.values.iter().copied().find(|&value| value > 0).unwrap_or(1)
+    }
+
     /// Whether it is one number, and takes no luck.
     pub(crate) fn is_fixed(&self) -> bool {
         matches!(self.0, Form::Fixed(_))

@@ -2,7 +2,7 @@ use super::recent::{MAX_WINDOW, Recent, laps_to_reorder, push};
 use super::{may_be_first, nothing_comes_first, positions};
 use crate::dice::{NONE, Rerolls, Weights};
 use crate::digest::Digest;
-use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Symmetry, Target, classes};
+use crate::reduce::{Hints, Labels, Limits, Lump, Lumped, Memory, Symmetry, Target, classes};
 use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::format;
@@ -227,11 +227,14 @@ impl<T> Step for History<T> {
         let until_broken =
             rolls.map_or(f64::INFINITY, |rolls| libm::pow(avoided, -f64::from(rolls)));
         let laps = laps_to_reorder(&shares, window).min(until_broken);
+        let never_within = (rolls.is_none() && self.fallback.is_none()).then_some(window);
+        let limits = |window| vec![Limits { least: window as u64, most: None }; self.items.len()];
         Hints {
+            limits: never_within.map(limits),
             comes: Some(shares.iter().enumerate().map(comes).collect()),
             settling: Some(10.0 * laps * (window + 1) as f64),
             shares: Some(weights.shares()),
-            never_within: (rolls.is_none() && self.fallback.is_none()).then_some(window),
+            never_within,
             symmetry: Some(symmetry),
             memory: Some(Memory::Draws(if *rolls == Some(1) {
                 recent.fresh.into()

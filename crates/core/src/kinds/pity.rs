@@ -1,6 +1,6 @@
 use super::positions;
 use crate::digest::Digest;
-use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target};
+use crate::reduce::{Hints, Labels, Limits, Lump, Lumped, Memory, Prize, Target};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::boxed::Box;
@@ -161,6 +161,27 @@ impl<T> Pity<T> {
         let can_be_put_off = (0..tier as u32).any(|higher| !curve.resets.contains(&higher));
         (curve.chance(plateau, self.whole) >= self.whole && !can_be_put_off).then_some(plateau)
     }
+
+    /// `None` for a tier whose chance never changes.
+    fn prize(&self, tier: usize) -> Option<Prize> {
+        let curve = &self.curves[tier];
+        let share = |part: u64| part as f64 / self.whole as f64;
+        let plateau = curve.plateau(self.whole);
+        let has_ramp = curve.step > 0 && curve.flat_misses < plateau;
+        (plateau > 0).then(|| Prize {
+            name: tier,
+            better: Some((0..tier).collect()),
+            base: share(curve.base),
+            ramp: has_ramp.then(|| (curve.flat_misses + 1, share(curve.step))),
+            certain: plateau.checked_add(1),
+        })
+    }
+
+    /// Another item that restarts a tier's count could keep it away for ever.
+    fn limits(&self, entry: usize) -> Limits {
+        let has_own_count = self.curves.get(entry).is_some_and(|curve| curve.resets.len() == 1);
+        Limits { least: 0, most: has_own_count.then(|| self.most_misses(entry)).flatten() }
+    }
 }
 
 impl<T> Step for Pity<T> {
@@ -214,6 +235,8 @@ impl<T> Step for Pity<T> {
             shares: Some(shares.collect()),
             memory: Some(memory),
             settling: Some(settling),
+            limits: Some((0..self.items.len()).map(|entry| self.limits(entry)).collect()),
+            prizes: (0..self.curves.len()).filter_map(|tier| self.prize(tier)).collect(),
             ..Hints::default()
         }
     }

@@ -1,5 +1,5 @@
 use crate::digest::Digest;
-use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Target, Worst};
+use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Prize, Target, Worst};
 use crate::save::{Change, ChangeKind, Persist, SavedTable, Sort};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::collections::BTreeMap;
@@ -153,7 +153,11 @@ impl<T> Step for Prd<T> {
         let worst = |n: u64| Worst { drought: n - 1, wait: n.saturating_sub(*misses).max(1) };
         let longest = self.longest_wait().unwrap_or(1);
         let first_try = [self.step, self.whole - self.step];
+        let base = self.step as f64 / self.whole as f64;
+        let hit =
+            Prize { name: 0, better: None, base, ramp: Some((2, base)), certain: Some(longest) };
         Hints {
+            prizes: if longest > 1 { vec![hit] } else { Vec::new() },
             shares: Some(vec![self.rate, 1.0 - self.rate]),
             base: Some(first_try.map(|part| part as f64 / self.whole as f64).into()),
             rates: Some(self.rates()),

@@ -1,6 +1,8 @@
 use super::recent::{MAX_WINDOW, laps_to_reorder};
 use crate::digest::Digest;
-use crate::reduce::{Hints, Labels, Lump, Lumped, Memory, Symmetry, Target, class_totals, classes};
+use crate::reduce::{
+    Hints, Labels, Limits, Lump, Lumped, Memory, Symmetry, Target, class_totals, classes,
+};
 use crate::save::{Change, Persist, SavedTable};
 use crate::{Dice, Error, Named, Ratio, Step, Table, TableState};
 use alloc::boxed::Box;
@@ -281,7 +283,12 @@ impl<T> Step for Recency<T> {
         let is_fallback = |entry: usize| entry == self.fallback && self.may_fall_back(state);
         let standing = |entry: usize| (self.entries[entry], state[entry], is_fallback(entry));
         let forgets = self.entries.iter().all(|entry| entry.horizon() == 0);
+        let limits = |(place, entry): (usize, &Entry)| Limits {
+            least: if is_fallback(place) { 0 } else { entry.cooldown.into() },
+            most: None,
+        };
         Hints {
+            limits: Some(self.entries.iter().enumerate().map(limits).collect()),
             shares: Some(self.odds(&self.start())),
             comes: (is_live(&self.entries[self.fallback]) || !self.may_fall_back(state))
                 .then(|| self.entries.iter().map(is_live).collect()),

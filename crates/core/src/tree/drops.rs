@@ -1,9 +1,10 @@
 //! A tree's drops.
 
 use super::{Link, Tree};
-use crate::Table;
 use crate::drops::{LinkedDrop, Tables};
 use crate::reduce::Target;
+use crate::{Count, Table};
+use alloc::vec::Vec;
 
 impl<T> Tree<T> {
     /// The drops that the game can roll by name.
@@ -28,6 +29,24 @@ impl<T> Tree<T> {
     #[doc(hidden)]
     pub fn main_drop(&self) -> Option<usize> {
         self.details.main_drop
+    }
+
+    /// How many an entry of a table stands for, unless that is always 1.
+    #[doc(hidden)]
+    pub fn quantity(&self, node: usize, entry: usize) -> Option<&Count> {
+        let number = self.target(node, entry).quantity?;
+        Some(&self.details.drops.quantities[number as usize])
+    }
+
+    /// For each guarantee of a roll, the positions of the names that meet it.
+    #[doc(hidden)]
+    pub fn guaranteed(&self) -> Vec<Vec<usize>> {
+        let meeting = |bit: u32| {
+            let places = self.details.guaranteed.iter().enumerate();
+            let places = places.filter(|&(_, bits)| bits >> bit & 1 == 1);
+            places.filter_map(|(place, _)| self.name_position(self.link_at(place))).collect()
+        };
+        (0..u64::BITS).map(meeting).filter(|names: &Vec<usize>| !names.is_empty()).collect()
     }
 
     /// The position of the item that stands for no reward.

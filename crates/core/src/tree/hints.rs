@@ -2,7 +2,7 @@
 
 use super::{Link, Tree};
 use crate::drops::Tables;
-use crate::reduce::{Glossary, Hints, Memory, Target, classes};
+use crate::reduce::{Glossary, Hints, Limits, Memory, Prize, Target, classes};
 use crate::{Step, TableState};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -33,11 +33,45 @@ impl<T> Tree<T> {
         Hints {
             shares: (!alone || hints[0].shares.is_some()).then(|| self.item_flow(typed)),
             symmetry: Some(self.symmetry(&hints)),
+            limits: self.is_drawable().then(|| self.limits(&hints)),
+            prizes: self.prizes(&hints),
             cost: hints.iter().map(|hints| hints.cost).fold(0, usize::max),
             main_drop: self.main_drop().map(|main| (main, self.drops()[main].clone())),
             memory: if alone { hints[0].memory } else { memory },
             ..Hints::default()
         }
+    }
+
+    /// The prizes of every table, by their positions among the tree's names.
+    fn prizes(&self, hints: &[Hints]) -> Vec<Prize> {
+        let mut prizes = Vec::new();
+        for (node, hints) in self.nodes.iter().zip(hints) {
+            let name = |&entry: &usize| self.name_position(node.links[entry]);
+            for prize in &hints.prizes {
+                let better = prize.better.as_ref().map(|all| all.iter().filter_map(name).collect());
+                prizes.extend(name(&prize.name).map(|name| Prize { name, better, ..*prize }));
+            }
+        }
+        prizes
+    }
+
+    /// For the items, and then the groups. Draws elsewhere only widen a table's spacing, but a
+    /// second way to the same thing undoes it. Only the top table is sure to be drawn from.
+    fn limits(&self, hints: &[Hints]) -> Vec<Limits> {
+        let mut all = vec![None; self.items.len() + self.details.groups.len()];
+        for (number, (node, hints)) in self.nodes.iter().zip(hints).enumerate() {
+            let is_root = self.root == Link::Table(number as u32);
+            for (entry, &link) in node.links.iter().enumerate() {
+                let Some(name) = self.name_position(link) else { continue };
+                let own = hints.limits.as_ref().map_or(Limits::default(), |limits| limits[entry]);
+                let most = own.most.filter(|_| is_root);
+                all[name] = Some(match all[name] {
+                    None => Limits { least: own.least, most },
+                    Some(Limits { most: known, .. }) => Limits { least: 0, most: known.or(most) },
+                });
+            }
+        }
+        all.into_iter().map(Option::unwrap_or_default).collect()
     }
 
     /// Items are symmetric if they are so in the one table that holds them, and no drop singles

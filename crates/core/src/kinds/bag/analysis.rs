@@ -3,7 +3,7 @@
 use super::{Bag, BagState, shares};
 use crate::dice::{NONE, Stock, Weights};
 use crate::kinds::recent::laps_to_reorder;
-use crate::reduce::{Hints, Lump, Memory, Symmetry, Target, Worst, class_totals, classes};
+use crate::reduce::{Hints, Limits, Lump, Memory, Symmetry, Target, Worst, class_totals, classes};
 use crate::{Table, TableState};
 use alloc::sync::Arc;
 use alloc::vec;
@@ -70,7 +70,12 @@ impl<T> Bag<T> {
             let wait = state.urn.left() - (count - drawn) + if drawn == count { others } else { 0 };
             (count > 0).then_some(Worst { drought: 2 * others, wait: wait + 1 })
         };
+        let limits = |&count: &u64| Limits {
+            least: if self.even.is_none() { self.gap as u64 } else { 0 },
+            most: (count > 0 && self.is_emptied()).then(|| 2 * (self.stock.total() - count)),
+        };
         Hints {
+            limits: Some(counts.iter().map(limits).collect()),
             shares: Some(shares(counts)),
             rates: (self.is_free || self.is_emptied()).then(|| shares(counts)),
             symmetry: Some(classes((0..counts.len()).map(standing)).0),
