@@ -92,7 +92,7 @@ keys! {
     }
 
     /// A whole number that the game sets as it runs.
-    #[derive(Copy, PartialEq, Eq)]
+    #[derive(Copy, Eq)]
     pub struct Input {
         /// Its value until it is set.
         pub default: i64,

@@ -69,34 +69,6 @@ impl Spec {
         Ok(Player::shared(self.tree_for(setting)?, seed))
     }
 
-    /// `fixed` with every combination of the inputs that it leaves out, unless there are over `limit`.
-    pub fn settings(&self, fixed: &Setting, limit: usize) -> Option<Vec<Setting>> {
-        let range = |(name, input): (&String, &Input)| match fixed.inputs.get(name) {
-            Some(&value) => value..=value,
-            None => input.min..=input.max,
-        };
-        let values = combinations(self.inputs().iter().map(range), limit)?;
-        let inputs = |values| self.inputs().keys().cloned().zip(values).collect();
-        Some(values.into_iter().map(|v| Setting { inputs: inputs(v), ..fixed.clone() }).collect())
-    }
-
-    /// `fixed`, with the other inputs at the ends of their ranges: one at a time, and all together.
-    pub fn extreme_settings(&self, fixed: &Setting) -> Vec<Setting> {
-        let free = || self.inputs().iter().filter(|(name, _)| !fixed.inputs.contains_key(*name));
-        let mut settings = vec![fixed.clone()];
-        for end in [|input: &Input| input.min, |input: &Input| input.max] {
-            let mut all = fixed.clone();
-            for (name, input) in free() {
-                let mut one = fixed.clone();
-                one.inputs.insert(name.clone(), end(input));
-                all.inputs.insert(name.clone(), end(input));
-                settings.push(one);
-            }
-            settings.push(all);
-        }
-        settings
-    }
-
     /// A player from a save, inputs and exclusions included, and how the save did not fit.
     pub fn resume(&self, save: &Save) -> Result<(Player, Vec<Change>), Error> {
         Ok(Player::from_save(self.tree.clone(), save)?)

@@ -13,6 +13,7 @@
 #![warn(missing_docs)]
 
 mod build;
+mod cases;
 mod document;
 mod edit;
 mod error;
@@ -28,7 +29,7 @@ mod kinds;
 mod layout;
 #[cfg(feature = "sheets")]
 mod minecraft;
-mod narrow;
+mod part;
 mod presets;
 #[doc(hidden)]
 pub mod question;
@@ -44,6 +45,8 @@ pub mod text;
 mod typed;
 mod variants;
 
+#[doc(hidden)]
+pub use cases::{Case, Cases, Dependence, MAX_CASES};
 pub use edit::{Knob, Unit};
 pub use error::{Error, Place};
 pub use fairdraw::ErrorKind;
@@ -53,6 +56,8 @@ pub use inputs::describe;
 pub use kinds::{Example, KINDS};
 #[cfg(feature = "sheets")]
 pub use minecraft::DataPack;
+#[doc(hidden)]
+pub use part::Part;
 pub use question::Names;
 pub use reading::{Pick, ReadOptions, Reading};
 #[cfg(feature = "schema")]
@@ -60,6 +65,6 @@ pub use schema::json_schema;
 #[cfg(feature = "sheets")]
 #[doc(hidden)]
 pub use source::is_sheet_file;
-#[doc(hidden)]
-pub use spec::unknown_drop;
 pub use spec::{Player, Spec, drop_size};
+#[doc(hidden)]
+pub use spec::{drops_named, unknown_drop};

@@ -10,7 +10,7 @@ use std::fmt::{self, Display};
 
 keys! {
     /// What a sheet leaves open. A column is named by its header, or by its number from 1.
-    #[derive(Default, PartialEq, Eq)]
+    #[derive(Default, Eq)]
     #[serde(default)]
     pub struct ReadOptions {
         /// The one tab of a workbook to read.
@@ -48,7 +48,7 @@ keys! {
     }
 
     /// How the rows of a table of chances are rolled.
-    #[derive(Copy, PartialEq, Eq)]
+    #[derive(Copy, Eq)]
     #[serde(rename_all = "lowercase")]
     pub enum Pick {
         /// One row comes, or else nothing does.

@@ -1,7 +1,7 @@
 use crate::file::File;
 use crate::include::Merged;
 use crate::layout::written;
-use crate::question::{Claim, Names};
+use crate::question::{Claim, EACH_DROP, Names};
 use crate::source::{self, Source, in_spec};
 use crate::text::advice;
 use crate::variants::Variants;
@@ -10,6 +10,7 @@ use fairdraw::presets::Preset;
 use fairdraw::spawner::Level;
 use fairdraw::{Catalog, Randomizer, Seed, Setting, Tree, Variants as _};
 use serde_json::Value;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ pub struct Spec {
     pub(crate) source: Arc<Source>,
     pub(crate) variants: Arc<Variants>,
     pub(crate) tree: Arc<Tree<String>>,
-    promises: Vec<(String, Claim)>,
+    pub(crate) promises: Vec<(String, Claim)>,
 }
 
 impl Spec {
@@ -221,6 +222,17 @@ pub fn drop_size(tree: &Tree<String>, name: &str) -> Result<usize, Error> {
     }
 }
 
+/// The positions of the drops that a claim's opening stands for.
+pub fn drops_named(tree: &Tree<String>, name: &str) -> Result<Range<usize>, Error> {
+    let names = || tree.drops().iter().map(|drop| &drop.name);
+    match names().position(|known| known == name) {
+        Some(place) => Ok(place..place + 1),
+        None if name != EACH_DROP => Err(unknown_drop(name, names())),
+        None if tree.drops().is_empty() => Err(Error::new("this spec has no drops")),
+        None => Ok(0..tree.drops().len()),
+    }
+}
+
 /// The refusal of a drop's name that is not among the `known` ones.
 pub fn unknown_drop<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> Error {
     Error::new(format!("there is no drop {name:?}; {}", advice(name, known)))
@@ -254,7 +266,7 @@ fn check(Merged { keys, spare_tables }: Merged) -> Result<Checked, fairdraw::Err
 fn promise(variants: &Arc<Variants>, text: &str) -> Result<Claim, Error> {
     let claim = variants.names.claim(text)?;
     if let Some(drop) = &claim.drop {
-        drop_size(&variants.base(), drop)?;
+        drops_named(&variants.base(), drop)?;
     }
     for stretch in claim.question.stretches() {
         variants

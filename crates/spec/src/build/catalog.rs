@@ -45,8 +45,17 @@ pub(super) fn check(extras: &Extras, tree: &Tree<String>) -> Result<(), Error> {
     let listable: BTreeSet<&String> = tree.items().iter().chain(tree.groups()).collect();
     let mut known = tree.saved_names();
     known.extend(listable.iter().copied().chain(extras.inputs.keys()).cloned());
-    for name in extras.catalog.keys() {
-        let problem = if !known.contains(name) {
+    for (name, entry) in &extras.catalog {
+        let is_only_a_label =
+            entry.tags.is_empty() && entry.value.is_none() && entry.was.is_empty();
+        let problem = if extras.drops.contains_key(name)
+            && !listable.contains(name)
+            && is_only_a_label
+        {
+            continue;
+        } else if extras.drops.contains_key(name) && !known.contains(name) {
+            format!("{name:?} is a drop, so it takes only a label")
+        } else if !known.contains(name) {
             format!("there is no item, table, counter or input {name:?}; {}", advice(name, known))
         } else if tree.catalog().listings.contains_key(name) && !listable.contains(name) {
             format!("{name:?} is not an item or a table, so it takes no label, tags or value")

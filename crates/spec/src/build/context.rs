@@ -6,6 +6,7 @@ use crate::file::Input;
 use crate::keys::{Chance, Name, Term};
 use crate::text::advice;
 use fairdraw::{Count, Error, Ratio, Setting, Table};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) struct Context<'a> {
@@ -22,6 +23,17 @@ pub(crate) struct Context<'a> {
     excluded: &'a BTreeSet<String>,
     /// Every entry so far, in the file's order.
     entries: Vec<String>,
+    /// Those read since the last call of `attribute_to`.
+    formulas: RefCell<Vec<Formula>>,
+    uses: RefCell<Vec<InputUse>>,
+}
+
+/// One place where inputs come into a spec. They have no effect but through these.
+#[derive(Clone, Debug)]
+pub(crate) struct InputUse {
+    pub formula: Formula,
+    /// The table that it is in, or what its roll gives. `None` in a spawner.
+    pub subject: Option<String>,
 }
 
 impl<'a> Context<'a> {
@@ -35,7 +47,31 @@ impl<'a> Context<'a> {
             gives: Vec::new(),
             excluded: &setting.excluded,
             entries: Vec::new(),
+            formulas: RefCell::default(),
+            uses: RefCell::default(),
         }
+    }
+
+    /// Every formula that may use an input must pass through here.
+    pub fn noted(&self, formula: Formula) -> Formula {
+        if formula.has(&|part| matches!(part, Formula::Variable(_))) {
+            self.formulas.borrow_mut().push(formula.clone());
+        }
+        formula
+    }
+
+    /// Says what the formulas that were last noted are about.
+    pub(super) fn attribute_to(&self, subject: Option<&str>) {
+        let attributed = |formula| InputUse { formula, subject: subject.map(Into::into) };
+        self.uses.borrow_mut().extend(self.formulas.take().into_iter().map(attributed));
+    }
+
+    pub(super) fn take_uses(&self) -> Vec<InputUse> {
+        self.uses.take()
+    }
+
+    fn parse(&self, text: &str) -> Result<Formula, Error> {
+        Formula::parse(text, &self.input_names).map(|formula| self.noted(formula))
     }
 
     pub(super) fn entries(&self) -> &[String] {
@@ -62,7 +98,7 @@ impl<'a> Context<'a> {
 
     /// A number, or an expression over the inputs.
     pub fn value(&self, text: &str) -> Result<Ratio, Error> {
-        text.parse().or_else(|_| Formula::parse(text, &self.input_names)?.value(&self.input_values))
+        text.parse().or_else(|_| self.parse(text)?.value(&self.input_values))
     }
 
     /// Whether the key `when` holds, or is left out.
@@ -81,7 +117,7 @@ impl<'a> Context<'a> {
         if is_open {
             return work_out(number);
         }
-        Formula::parse(&number.text(), &self.input_names).map(|_| Ratio::ZERO)
+        self.parse(&number.text()).map(|_| Ratio::ZERO)
     }
 
     pub fn chance(&self, chance: &Chance) -> Result<Ratio, Error> {

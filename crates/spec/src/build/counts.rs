@@ -117,7 +117,7 @@ impl Context<'_> {
             (_, Ok(number)) if number != number.floor() => {
                 format!("a count is a whole number, or [least, most]; {USE_CHANCE}")
             }
-            _ => return Formula::parse_with_dice(&text, &self.input_names),
+            _ => return Ok(self.noted(Formula::parse_with_dice(&text, &self.input_names)?)),
         };
         Err(Error::new(problem))
     }

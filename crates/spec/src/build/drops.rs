@@ -27,7 +27,9 @@ impl<'a> DropBuilder<'a> {
                 OrKeys::Plain(short) => self.roll(name, &short.keys()),
                 OrKeys::Keys(keys) => self.roll(name, keys),
             };
-            drop.rolls.push(roll.map_err(|error| error.under(name).under("rolls"))?);
+            let roll = roll.map_err(|error| error.under(name).under("rolls"))?;
+            self.context.attribute_to(Some(&roll.item));
+            drop.rolls.push(roll);
         }
         for (item, count) in &keys.quantities {
             let in_place = |error: Error| error.under(item).under("quantities");
@@ -36,6 +38,7 @@ impl<'a> DropBuilder<'a> {
                 // Here a plain number takes luck as a range does, and a spec's draws never change.
                 quantity = quantity.range().into();
             }
+            self.context.attribute_to(Some(item));
             drop.quantities.push((item.clone(), quantity));
         }
         Ok(drop)

@@ -13,6 +13,16 @@ pub fn level(
     extras: &Extras,
     tree: &Arc<Tree<String>>,
 ) -> Result<Level<Tree<String>>, Error> {
+    let context = Context::new(&extras.inputs, tree.setting());
+    Level::new(tree.clone(), options(spec, extras, tree, &context)?)
+}
+
+pub(super) fn options(
+    spec: &SpawnerSpec,
+    extras: &Extras,
+    tree: &Tree<String>,
+    context: &Context,
+) -> Result<LevelOptions<String>, Error> {
     if !tree.has_top() {
         return Err(Error::new("a spawner needs a top table to draw its objects from"));
     }
@@ -24,14 +34,13 @@ pub fn level(
         items.find(name).map_err(|error| Error::at(name, error.message).under(key))?;
     }
 
-    let context = Context::new(&extras.inputs, tree.setting());
     let whole = |key: &str, number: &Whole| context.whole(number).map_err(|error| error.under(key));
     let draws = match (&spec.draws, &tree.nodes()[0].table) {
         (Some(draws), _) => whole("draws", draws)?,
         (None, Table::Bag(bag)) => bag.bagful(),
         (None, _) => return Err(Error::new("only a bag has a length of its own; set draws")),
     };
-    let options = LevelOptions {
+    Ok(LevelOptions {
         grid: match &spec.slots {
             OneOrTwo::One(slots) => [1, whole("slots", slots)?],
             OneOrTwo::Two([rows, columns]) => [whole("slots", rows)?, whole("slots", columns)?],
@@ -40,10 +49,9 @@ pub fn level(
         lifetime: whole("lifetime", &spec.lifetime)?,
         draws,
         blank,
-        scores: by_item(&spec.scores, &context).map_err(|error| error.under("scores"))?,
-        lifetimes: by_item(&spec.lifetimes, &context).map_err(|error| error.under("lifetimes"))?,
-    };
-    Level::new(tree.clone(), options)
+        scores: by_item(&spec.scores, context).map_err(|error| error.under("scores"))?,
+        lifetimes: by_item(&spec.lifetimes, context).map_err(|error| error.under("lifetimes"))?,
+    })
 }
 
 fn by_item<N: TryFrom<i64>>(

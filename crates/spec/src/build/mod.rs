@@ -7,7 +7,7 @@ mod counts;
 mod drops;
 mod level;
 
-pub(crate) use context::{Context, entries_among};
+pub(crate) use context::{Context, InputUse, entries_among};
 pub use level::level;
 
 use crate::file::File;
@@ -23,7 +23,7 @@ pub fn tree(
     setting: &Setting,
     base: Option<&Tree<String>>,
 ) -> Result<Tree<String>, Error> {
-    let tree = linked(file, setting, base, base.is_none())?;
+    let (tree, _) = linked(file, setting, base, base.is_none())?;
     if base.is_none() {
         catalog::check(&file.extras, &tree)?;
         drops::check_slips(file, &tree)?;
@@ -31,9 +31,18 @@ pub fn tree(
     Ok(tree)
 }
 
-/// The default tree of a part of a file that has been checked whole.
-pub fn unchecked_tree(file: &File, defaults: &Setting) -> Result<Tree<String>, Error> {
-    linked(file, defaults, None, false)
+type Traced = (Tree<String>, Vec<InputUse>);
+
+/// The default tree of a part of a file that has been checked whole, and where inputs come into it.
+pub fn traced_tree(file: &File, defaults: &Setting) -> Result<Traced, Error> {
+    let (tree, mut uses) = linked(file, defaults, None, false)?;
+    if let Some(spawner) = &file.extras.spawner {
+        let context = Context::new(&file.extras.inputs, defaults);
+        level::options(spawner, &file.extras, &tree, &context)?;
+        context.attribute_to(None);
+        uses.extend(context.take_uses());
+    }
+    Ok((tree, uses))
 }
 
 fn linked(
@@ -41,7 +50,7 @@ fn linked(
     setting: &Setting,
     base: Option<&Tree<String>>,
     is_first: bool,
-) -> Result<Tree<String>, Error> {
+) -> Result<Traced, Error> {
     let catalog = match base {
         Some(base) => base.catalog().clone(),
         None => Arc::new(catalog::catalog(&file.extras)?),
@@ -53,7 +62,8 @@ fn linked(
         builder = builder.blank(blank.text());
     }
     let builder = builder.setting(setting.clone()).renames(catalog::renames(&file.extras));
-    builder.catalog(catalog).order(context.into_entries()).build()
+    let uses = context.take_uses();
+    Ok((builder.catalog(catalog).order(context.into_entries()).build()?, uses))
 }
 
 /// A builder that has the file's tables and drops.
@@ -80,6 +90,7 @@ fn with_tables<'a>(
         let known_as = name.map_or(MAIN, String::as_str);
         context.by_default = by_default.get(known_as).copied();
         built.insert(name, (spec, spec.build(context).map_err(|error| in_place(name, error))?));
+        context.attribute_to(Some(known_as));
         for (entry, item, quantity) in context.gives.drain(..) {
             builder = builder.entry(known_as, entry, item, quantity);
         }

@@ -46,7 +46,7 @@ keys! {
 }
 
 /// A plain percentage or fraction is the roll's chance. Anything else is its times.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct ShortRoll(Count);

@@ -11,7 +11,7 @@ pub type Items<E = Gated> = OrKeys<Vec<Name>, IndexMap<String, OrKeys<Amount, E>
 pub type Counts = OrKeys<Vec<Name>, IndexMap<String, OrKeys<Whole, Held>>>;
 
 /// A weight, or a chance in quotes: "25%", "1/52" or "rest".
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Amount(pub Term);

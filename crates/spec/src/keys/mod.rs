@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 /// descriptions in the JSON Schema.
 macro_rules! keys {
     ($($part:item)*) => {$(
-        #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
+        #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
         $part
@@ -27,7 +27,7 @@ macro_rules! keys {
 pub(crate) use keys;
 
 /// An item or a table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a name in quotes")]
 pub enum Name {

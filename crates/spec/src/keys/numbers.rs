@@ -19,7 +19,7 @@ pub enum Role {
 }
 
 /// A number, or an expression in quotes.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a number, or an expression in quotes")]
 pub enum Term {
@@ -43,7 +43,7 @@ impl Term {
 macro_rules! terms {
     ($($(#[$about:meta])* $role:ident;)*) => {$(
         $(#[$about])*
-        #[derive(Clone, Debug, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(transparent)]
         pub struct $role(pub Term);
@@ -87,7 +87,7 @@ pub fn unambiguous(term: &Term) -> Result<String, Error> {
 }
 
 /// A whole number, [least, most], or text with dice and inputs, such as "2d6 + level".
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(
     untagged,
@@ -99,7 +99,7 @@ pub enum Count {
 }
 
 /// A number, which may be below 0.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Signed(pub Term);

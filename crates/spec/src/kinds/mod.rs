@@ -40,7 +40,7 @@ pub struct Example {
 macro_rules! declare {
     ($($file:ident: $kind:ident),*) => {
         /// A table: its rule, and that rule's keys.
-        #[derive(Clone, Debug, Serialize)]
+        #[derive(Clone, Debug, PartialEq, Serialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
         #[serde(tag = "kind", rename_all = "lowercase")]
         pub enum TableSpec {

@@ -1,5 +1,8 @@
 use super::{Question, Relation, SMALLEST, Statistic, TIE};
 
+/// What a claim about every drop opens with, unless a drop has this name.
+pub const EACH_DROP: &str = "each drop";
+
 /// A promise or a goal: a question, a relation and a number. Where figures stand on both sides,
 /// the question is their difference, and the number is 0.
 #[derive(Clone, Debug, PartialEq)]

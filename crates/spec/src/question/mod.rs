@@ -3,8 +3,9 @@
 mod claim;
 mod names;
 mod read;
+mod subjects;
 
-pub use claim::Claim;
+pub use claim::{Claim, EACH_DROP};
 pub use names::{Names, quote};
 
 use std::collections::BTreeMap;
@@ -89,6 +90,8 @@ pub enum Quantity {
     Collect(Collection),
     /// The draws for each stretch in turn.
     Plan(Vec<Stretch>),
+    /// Of a player with this reaction in milliseconds, and this accuracy in billionths.
+    Score(u64, u64),
 }
 
 /// What has to come.
@@ -232,7 +235,7 @@ impl Question {
     pub fn is_signed(&self) -> bool {
         match self {
             Self::Of(Statistic::Chance(..) | Statistic::Sd, _) => false,
-            Self::Of(_, quantity) => matches!(quantity, Quantity::Worth(_)),
+            Self::Of(_, quantity) => matches!(quantity, Quantity::Worth(_) | Quantity::Score(..)),
             Self::Rate(..) | Self::Repeat => false,
             Self::Number(_) | Self::Arithmetic(..) => true,
         }
@@ -245,6 +248,11 @@ impl Question {
             Self::Arithmetic(_, terms) => terms.iter().flat_map(Self::figures).collect(),
             _ => vec![self],
         }
+    }
+
+    /// Whether it is about a simulated player, and so is never exact.
+    pub fn is_of_a_score(&self) -> bool {
+        self.figures().iter().any(|figure| matches!(figure, Self::Of(_, Quantity::Score(..))))
     }
 
     /// Those of all its plans.

@@ -66,6 +66,12 @@ impl Names {
         &self.glossary.catalog
     }
 
+    /// Each tag, with the positions of all that has it.
+    #[doc(hidden)]
+    pub fn tags(&self) -> &BTreeMap<String, Vec<usize>> {
+        &self.tags
+    }
+
     /// The position of the item that stands for no reward.
     pub fn blank(&self) -> Option<usize> {
         self.glossary.blank
@@ -121,7 +127,8 @@ impl Names {
     }
 
     /// The items among `names`, and those that its tables lead to. The blank is left out.
-    pub(super) fn items_within(&self, names: &[usize]) -> Vec<usize> {
+    #[doc(hidden)]
+    pub fn items_within(&self, names: &[usize]) -> Vec<usize> {
         let mut found = BTreeSet::new();
         let mut open = names.to_vec();
         while let Some(name) = open.pop() {

@@ -27,7 +27,7 @@ const FIGURES: [(&str, &str); 10] = [
     ("quantile", "quantile(wait(X), 99%)"),
     ("P", "P(drought(X) > 20)"),
 ];
-const QUANTITIES: [(&str, &str); 9] = [
+const QUANTITIES: [(&str, &str); 10] = [
     ("drought", "drought(X)"),
     ("streak", "streak(X)"),
     ("amount", "amount(X)"),
@@ -37,6 +37,7 @@ const QUANTITIES: [(&str, &str); 9] = [
     ("longest_drought", "longest_drought(X, 100)"),
     ("longest_streak", "longest_streak(X, 100) or longest_streak(same, 100)"),
     ("collect", "collect(A|B|C), collect(3 * A|each(T)) or collect(all)"),
+    ("score", "score(450, 85%), for a player's reaction in milliseconds and accuracy"),
 ];
 
 #[doc(hidden)]
@@ -71,7 +72,7 @@ impl Names {
                 (Form::Word(_), Err(fault)) => return Err(fault),
                 _ => {
                     let sides = Box::new([question, self.read_question(right)?]);
-                    let asked = format!("{asked} less {}", &text[right.span.clone()]);
+                    let asked = format!("{asked} - ({})", &text[right.span.clone()]);
                     let question = Question::Arithmetic(Operator::Minus, sides);
                     return Ok(Claim { drop, asked, question, relation, target: 0.0 });
                 }
@@ -142,10 +143,7 @@ impl Names {
             ("min", [quantity]) => of(Statistic::Min, quantity),
             ("max", [quantity]) => of(Statistic::Max, quantity),
             ("quantile", [quantity, level]) => {
-                let share = number(level)?;
-                if !(Ratio::ZERO..=Ratio::ONE).contains(&share) {
-                    return Err(level.fault("expected a share from 0% to 100%, such as 99%"));
-                }
+                let share = share(level)?;
                 of(Statistic::Quantile(share.to_f64(), (&Ratio::ONE - &share).to_f64()), quantity)
             }
             ("P", [event]) => match relation(event) {
@@ -192,6 +190,9 @@ impl Names {
                 Quantity::LongestStreak(self.set_or(set, "same")?, count(n)?)
             }
             ("collect", [members]) => Quantity::Collect(self.read_collection(members)?),
+            ("score", [reaction, accuracy]) => {
+                Quantity::Score(count(reaction)?, (share(accuracy)?.to_f64() * 1e9).round() as u64)
+            }
             _ => return Err(misused(expr, name, &QUANTITIES)),
         })
     }
@@ -359,6 +360,14 @@ fn relation(expr: &Expr) -> Option<(&Expr, Relation, &Expr)> {
 
 fn number(expr: &Expr) -> Result<Ratio, Fault> {
     Formula::compile(expr, &[])?.value(&[]).map_err(|error| expr.fault(error.message))
+}
+
+fn share(expr: &Expr) -> Result<Ratio, Fault> {
+    let share = number(expr)?;
+    if !(Ratio::ZERO..=Ratio::ONE).contains(&share) {
+        return Err(expr.fault("expected a share from 0% to 100%, such as 99%"));
+    }
+    Ok(share)
 }
 
 /// The nearest float, except that only 0 gives 0, and nothing below 1 gives 1.

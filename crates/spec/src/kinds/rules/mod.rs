@@ -75,6 +75,11 @@ impl Kind for Keys {
             let outcome = compile(outcome, &variables, counters.names.len(), has_rest);
             outcomes.push(outcome.map_err(|error| error.under(number).under("outcomes"))?);
         }
+        for input in 0..context.input_names.len() {
+            if uses(&outcomes, counters.names.len() + input) {
+                context.noted(Formula::Variable(input));
+            }
+        }
         let names = self.outcomes.iter().map(|outcome| &outcome.item).chain(&self.fallback);
         let items: Vec<String> = names.map(|name| context.entry(name.text())).collect();
         let rule = Rule {
@@ -145,6 +150,13 @@ impl Keys {
     }
 }
 
+fn uses(outcomes: &[Outcome], variable: usize) -> bool {
+    outcomes.iter().any(|outcome| {
+        let sets = outcome.set.iter().map(|(_, formula)| formula);
+        outcome.chance.iter().chain(sets).any(|formula| formula.uses(variable))
+    })
+}
+
 /// Counts carry over when an input changes, so each setting must handle what any other can leave.
 /// Where there are too many to follow, a count moves to the nearest that the new setting reaches.
 fn reachable_as_inputs_change(
@@ -152,9 +164,7 @@ fn reachable_as_inputs_change(
     counters: &Counters,
     outcomes: &[Outcome],
 ) -> Vec<Vec<i64>> {
-    let formulas =
-        || outcomes.iter().flat_map(|o| o.chance.iter().chain(o.set.iter().map(|s| &s.1)));
-    let used = |input: usize| formulas().any(|formula| formula.uses(counters.names.len() + input));
+    let used = |input: usize| uses(outcomes, counters.names.len() + input);
     let ranges = context.inputs.values().enumerate().map(|(number, input)| {
         if used(number) { input.min..=input.max } else { input.default..=input.default }
     });
