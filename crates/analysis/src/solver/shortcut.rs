@@ -20,6 +20,8 @@ pub enum Shortcut {
     Coupons,
     /// Counts and repeats of independent draws, from one draw.
     Independence,
+    /// What a drop with no memory gives of every item, in one pass.
+    Yields,
     /// Far tails, by repeated squaring.
     Squaring,
     /// The long run is solved at a few states, and carried to the rest, rather than iterated.
@@ -30,7 +32,7 @@ pub enum Shortcut {
 
 impl Shortcut {
     /// Every shortcut.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Lumping,
         Self::Symmetry,
         Self::SmallChain,
@@ -40,6 +42,7 @@ impl Shortcut {
         Self::Renewal,
         Self::Coupons,
         Self::Independence,
+        Self::Yields,
         Self::Squaring,
         Self::Censoring,
         Self::CutTail,

@@ -1,6 +1,7 @@
 //! Exact answers. `None` is a figure that is undefined.
 
 mod collect;
+mod limits;
 mod listed;
 mod longest;
 mod no_repeats;
@@ -15,6 +16,7 @@ mod sparse;
 mod squaring;
 mod summaries;
 mod total;
+mod yields;
 
 pub use passage::Passage;
 pub use presence::{Presence, table_presence};
@@ -163,11 +165,15 @@ pub struct Caches {
     distributions: Cache<(Labelling, Quantity), Shared>,
     rates: OnceLock<Exact<Rates>>,
     presence: OnceLock<Vec<Presence>>,
+    yields: OnceLock<Option<yields::Yields>>,
 }
 
 impl Model {
     /// A chance is 0 or 1, and a mean or a deviation 0, only where nothing else is possible.
     pub(crate) fn solve(&self, question: &Question) -> Exact<Option<f64>> {
+        if let Some(value) = self.yields().and_then(|yields| yields.answer(question, &self.names)) {
+            return Ok(Some(value));
+        }
         match question {
             Question::Rate(set, after) if after.is_empty() => self.rate(set).map(Some),
             Question::Rate(set, after) => self.rate_after(set, after),
@@ -242,7 +248,7 @@ impl Model {
 
     fn find_distribution(&self, quantity: &Quantity) -> Shared {
         use Quantity::{Amount, Collect, Count, Drought, LongestDrought, LongestStreak};
-        use Quantity::{Plan, Streak, Wait, Worth};
+        use Quantity::{Plan, Score, Streak, Wait, Worth};
         if let Drought(set) | Streak(set) | Wait(set, 1) = quantity
             && let Some(bag) =
                 self.plain_labelling(set).and_then(|labelling| self.shuffle(&labelling))
@@ -268,6 +274,7 @@ impl Model {
             }
             Collect(collection) => return self.collect(&self.members(collection)?),
             Plan(stretches) => Arc::new(self.planned(stretches)?),
+            Score(..) => return Err(TooBig),
         })
     }
 

@@ -70,12 +70,10 @@ fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Vec<Presence> {
 }
 
 impl Model {
-    /// Whether an item can come at all, if only as a game starts.
-    pub(crate) fn can_come(&self, item: usize) -> Exact<bool> {
-        if let Some(Ok(known)) = self.exact.rates.get()
-            && known.rates[item] > 0.0
-        {
-            return Ok(true);
+    /// What the tables say of an item, one at a time.
+    pub(super) fn presence(&self, item: usize) -> Presence {
+        if Some(item) == self.dropped_blank() {
+            return Presence::Perhaps;
         }
         let labels = self.item_count() + 1;
         let by_tables = || match self.source.lumped(&self.labels(&self.numbered())) {
@@ -84,12 +82,20 @@ impl Model {
             }
             _ => vec![Presence::Perhaps; labels],
         };
-        let is_blank = Some(item) == self.dropped_blank();
-        match if is_blank {
-            Presence::Perhaps
-        } else {
-            self.exact.presence.get_or_init(by_tables)[item + 1]
-        } {
+        self.exact.presence.get_or_init(by_tables)[item + 1]
+    }
+
+    /// Whether an item can come at all, if only as a game starts.
+    pub(crate) fn can_come(&self, item: usize) -> Exact<bool> {
+        if let Some(yields) = self.yields() {
+            return Ok(yields.rate(item) > 0.0);
+        }
+        if let Some(Ok(known)) = self.exact.rates.get()
+            && known.rates[item] > 0.0
+        {
+            return Ok(true);
+        }
+        match self.presence(item) {
             Presence::Never => Ok(false),
             Presence::KeepsComing => Ok(true),
             Presence::Perhaps => match self.events(&[&item.into()]) {

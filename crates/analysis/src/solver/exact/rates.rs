@@ -147,6 +147,13 @@ impl Model {
             })
         };
         let rates = self.exact.rates.get_or_init(|| {
+            if let Some(yields) = self.yields() {
+                let rates = Vec::from_iter((0..items).map(|item| yields.rate(item)));
+                return Ok(Rates {
+                    possible: rates.iter().map(|&rate| rate > 0.0).collect(),
+                    rates,
+                });
+            }
             if self.drop.is_some() {
                 return by_symmetry();
             }
