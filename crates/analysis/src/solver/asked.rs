@@ -109,6 +109,11 @@ impl Model {
                     let problem = "a drop holds several items, so name one: rate(X after X), longest_streak(X, n)";
                     return Err(Error::new(problem));
                 }
+                Question::Of(_, Quantity::Score(..)) if self.level.is_none() => {
+                    return Err(Error::new(
+                        "a score is of a level: the draws of a spec with a [spawner]",
+                    ));
+                }
                 Question::Of(_, Quantity::Collect(collection)) => vec![collection],
                 Question::Of(_, Quantity::Plan(stretches)) => {
                     self.players_for(stretches)?;

@@ -122,6 +122,10 @@ impl Budget {
         self.spent.fetch_add(steps, Relaxed);
     }
 
+    pub(crate) fn spent(&self) -> usize {
+        self.spent.load(Relaxed)
+    }
+
     /// Begins one piece of work.
     pub(crate) fn work(&self) -> Work<'_> {
         Work { budget: self, limit: self.steps(), steps: 0 }

@@ -29,5 +29,6 @@ pub use budget::{Allowance, Budget, Work};
 pub use cache::Cache;
 pub use model::Model;
 pub use progress::Progress;
+pub use sampled::level::Skill;
 pub use shortcut::Shortcut;
 pub use situation::{ClaimModels, Per, Situation, chosen_drop};

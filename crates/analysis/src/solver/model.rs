@@ -1,12 +1,13 @@
 use super::chain::{Chain, Exact, Union};
+use super::sampled::level::SharedLevel;
 use super::source::{Sampler, Source, Started};
 use super::tally::Tally;
 use super::worth::Values;
 use super::{Budget, Cache, Per, Shortcut, Situation, chosen_drop, exact, sampled};
-use fairdraw::reduce::{Hints, Labels, Lumped};
+use fairdraw::reduce::{Hints, Labels, Lumped, Prize};
 use fairdraw::{LinkedDrop, Named, Randomizer, Step};
 use fairdraw_spec::question::{Names, Set};
-use fairdraw_spec::{Error, Player, Spec};
+use fairdraw_spec::{Error, Part, Player, Spec};
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -64,8 +65,12 @@ pub struct Model {
     pub(crate) symmetry: Vec<Vec<usize>>,
     class_of: Vec<usize>,
     small: OnceLock<Option<Arc<Chain>>>,
-    /// For a spec with inputs, which a plan may set.
-    pub(super) player: Option<Player>,
+    /// For a spec, whose inputs a plan may set.
+    pub(crate) player: Option<Player>,
+    /// For a spec with a spawner.
+    pub(crate) level: Option<SharedLevel>,
+    /// What pity makes likelier than was typed.
+    pub(crate) prizes: Vec<Prize>,
     step_chains: Cache<Lens, Exact<Arc<Chain>>>,
     drop_chains: Cache<Labelling, Exact<Arc<Chain>>>,
     pub(super) tallied_chains: Cache<Tally, Exact<Arc<Chain>>>,
@@ -108,7 +113,24 @@ impl Model {
 
     /// A spec at some inputs, per drop, or from a save.
     pub fn of(spec: &Spec, situation: &Situation, budget: &Budget) -> Result<Self, Error> {
-        Self::of_player(spec.name(), &situation.player(spec)?, situation.drop.as_deref(), budget)
+        Self::of_resumed(spec, &situation.player(spec)?, situation.drop.as_deref(), budget)
+    }
+
+    /// As [`of_player`](Self::of_player), with the spec's level if it has one.
+    pub(crate) fn of_resumed(
+        spec: &Spec,
+        player: &Player,
+        drop: Option<&str>,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let model = Self::of_player(spec.name(), player, drop, budget)?;
+        let has_level = spec.has_spawner() && model.drop.is_none();
+        Ok(Self { level: has_level.then(|| spec.level(player.rule())).transpose()?, ..model })
+    }
+
+    /// One unit of a spec, as a player of that part has it.
+    pub(crate) fn of_part(part: &Part, player: &Player, budget: &Budget) -> Result<Self, Error> {
+        Self::of_resumed(&part.spec, player, part.drop.as_deref(), budget)
     }
 
     /// A spec as one player has it now, with one of its drops as the unit if `drop` names it.
@@ -123,9 +145,8 @@ impl Model {
 
     fn of_chosen(name: &str, player: &Player, drop: Option<usize>, budget: &Budget) -> Self {
         let drop = drop.map(|place| (place, player.rule().drops()[place].clone()));
-        let has_inputs = !player.rule().setting().inputs.is_empty();
         Self {
-            player: has_inputs.then(|| player.clone()),
+            player: Some(player.clone()),
             ..Self::build(name, Started::of(player), drop, budget)
         }
     }
@@ -144,7 +165,7 @@ impl Model {
     #[must_use]
     pub fn with_budget(&self, budget: &Budget) -> Self {
         let model = Self::build(&self.name, self.source.clone(), self.drop.clone(), budget);
-        Self { player: self.player.clone(), ..model }
+        Self { player: self.player.clone(), level: self.level.clone(), ..model }
     }
 
     fn build(
@@ -171,6 +192,7 @@ impl Model {
             names,
             source,
             budget: budget.unspent().slowed(hints.cost),
+            prizes: std::mem::take(&mut hints.prizes),
             // What is typed, and what is remembered, is per draw.
             hints: if drop.is_some() { Hints::default() } else { hints },
             drop,
@@ -178,6 +200,7 @@ impl Model {
             class_of,
             small: OnceLock::new(),
             player: None,
+            level: None,
             step_chains: Cache::default(),
             drop_chains: Cache::default(),
             tallied_chains: Cache::default(),
@@ -212,13 +235,6 @@ impl Model {
 
     pub(crate) fn item_count(&self) -> usize {
         self.names.items().len()
-    }
-
-    /// The names of a player's drops, but for the one that is the unit.
-    pub(crate) fn other_drops(&self, player: &Player) -> Vec<String> {
-        let unit = self.drop.as_ref().map(|(_, drop)| &drop.name);
-        let names = player.rule().drops().iter().map(|drop| &drop.name);
-        names.filter(|&name| Some(name) != unit).cloned().collect()
     }
 
     /// A value that lives as long as the model, for a layer above to keep its caches in.
@@ -330,7 +346,12 @@ impl Model {
         if self.drop.is_none() {
             return steps();
         }
-        self.drop_chains.get(self.canonical(labelling), || steps()?.folded(&Union).map(Arc::new))
+        self.drop_chains.get(self.canonical(labelling), || {
+            match self.independent_chain(labelling) {
+                Some(chain) => Ok(chain.into()),
+                None => steps()?.folded(&Union).map(Arc::new),
+            }
+        })
     }
 
     pub(crate) fn sampler(&self, lens: &Lens) -> Sampler<'_> {

@@ -81,8 +81,8 @@ pub fn chosen_drop(player: &Player, name: Option<&str>) -> Result<Option<usize>,
 
 /// The models that a spec's claims speak of: one for each unit, made when it is first needed.
 pub struct ClaimModels<'a> {
-    name: &'a str,
-    pub player: Player,
+    spec: &'a Spec,
+    player: Player,
     /// The drop for claims that name none.
     usual: Option<String>,
     budget: &'a Budget,
@@ -92,7 +92,7 @@ pub struct ClaimModels<'a> {
 impl<'a> ClaimModels<'a> {
     pub fn new(spec: &'a Spec, situation: &Situation, budget: &'a Budget) -> Result<Self, Error> {
         Ok(Self {
-            name: spec.name(),
+            spec,
             player: situation.player(spec)?,
             usual: situation.drop.clone(),
             budget,
@@ -105,7 +105,7 @@ impl<'a> ClaimModels<'a> {
         let model = match self.models.entry(drop.map(Into::into)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(Model::of_player(self.name, &self.player, drop, self.budget)?)
+                place.insert(Model::of_resumed(self.spec, &self.player, drop, self.budget)?)
             }
         };
         model.check(&claim.question)?;

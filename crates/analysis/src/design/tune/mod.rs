@@ -5,11 +5,12 @@ mod solve;
 
 use super::check::check;
 use crate::knobs::{Knobs, PRECISE};
+use crate::solver::chain::TooBig;
 use crate::solver::{ClaimModels, Rounded};
-use crate::{Answer, Budget, Error, Progress, Promise, Situation, Standing};
+use crate::{Answer, Budget, Error, Model, Progress, Promise, Situation, Standing};
 use fairdraw::Setting;
-use fairdraw_spec::Spec;
 use fairdraw_spec::question::{Claim, Relation, TIE};
+use fairdraw_spec::{Spec, drops_named};
 use serde::Serialize;
 use solve::Moving;
 
@@ -91,11 +92,14 @@ pub fn tune(
     if paths.is_empty() || goals.is_empty() {
         return Err(Error::new("tuning needs a number to vary and a goal"));
     }
-    let aim = |text: &str| {
-        let claim = spec.names().claim(text)?;
-        Ok(Aim { claim, situation: situation.clone(), tolerance: TOLERANCE })
-    };
-    let aims: Vec<Aim> = goals.iter().map(AsRef::as_ref).map(aim).collect::<Result<_, Error>>()?;
+    let mut aims = Vec::new();
+    let mut texts_of_aims = Vec::new();
+    for text in goals.iter().map(AsRef::as_ref) {
+        for (text, claim) in for_each_drop(spec, text)? {
+            aims.push(Aim { claim, situation: situation.clone(), tolerance: TOLERANCE });
+            texts_of_aims.push(text);
+        }
+    }
     let only_bounds = aims.iter().all(|aim| aim.claim.relation != Relation::Equal);
     let mut problem =
         Problem { knobs: Knobs::new(spec, paths)?, aims, only_bounds, budget, progress };
@@ -104,12 +108,12 @@ pub fn tune(
     let drop = situation.drop.clone().filter(|_| !spec.tree().has_top());
     let (texts, written, promises) = problem.search(&Situation { drop, ..Situation::default() })?;
 
-    let achieved = goals.iter().zip(&problem.aims).zip(problem.answers(&written)?);
+    let achieved = texts_of_aims.into_iter().zip(&problem.aims).zip(problem.answers(&written)?);
     let given = achieved.map(|((text, aim), value)| Goal {
-        goal: text.as_ref().into(),
+        goal: text,
         met: aim.is_met(value),
         is_promise: false,
-        answer: Answer::exact(value.map(|answer| answer.value)),
+        answer: aim.answer(value),
         claim: aim.claim.clone(),
     });
     let goals: Vec<Goal> = given.chain(promises.into_iter().map(Goal::from)).collect();
@@ -128,6 +132,19 @@ pub fn tune(
     })
 }
 
+/// A goal as it is, or one for each drop that it is about.
+fn for_each_drop(spec: &Spec, text: &str) -> Result<Vec<(String, Claim)>, Error> {
+    let claim = spec.names().claim(text)?;
+    let (Some(opening), Some((_, rest))) = (&claim.drop, text.split_once(':')) else {
+        return Ok(vec![(text.into(), claim)]);
+    };
+    let for_drop = |drop: usize| {
+        let name = &spec.tree().drops()[drop].name;
+        (format!("{name}:{rest}"), Claim { drop: Some(name.clone()), ..claim.clone() })
+    };
+    Ok(drops_named(spec.tree(), opening)?.map(for_drop).collect())
+}
+
 impl From<Promise> for Goal {
     fn from(Promise { promise, status, answer, claim, .. }: Promise) -> Self {
         Self { goal: promise, met: status == Standing::Proved, is_promise: true, answer, claim }
@@ -135,8 +152,38 @@ impl From<Promise> for Goal {
 }
 
 impl Aim {
+    /// A score is simulated, from the same seeds each time. Its error is half of its interval.
+    fn measure(&self, model: &Model) -> Result<Option<Rounded>, Error> {
+        let Claim { question, asked, .. } = &self.claim;
+        if question.is_of_a_score()
+            && let Answer { value: Some(value), interval: Some([low, high]), .. } =
+                model.answer(question)
+        {
+            return Ok(Some(Rounded { value, error: (high - low) / 2.0 }));
+        }
+        model.solve_rounded(question).map_err(|TooBig| {
+            Error::new(format!(
+                "{asked} is too big to work out exactly, so it cannot be tuned; more effort may help"
+            ))
+        })
+    }
+
+    fn answer(&self, measured: Option<Rounded>) -> Answer {
+        match measured {
+            Some(Rounded { value, error }) if self.claim.question.is_of_a_score() => {
+                Answer::simulated(value, [value - error, value + error])
+            }
+            _ => Answer::exact(measured.map(|measured| measured.value)),
+        }
+    }
+
     fn is_met(&self, answer: Option<Rounded>) -> bool {
         let (claim, Some(Rounded { value, error })) = (&self.claim, answer) else { return false };
+        if claim.question.is_of_a_score() {
+            let is_near =
+                claim.relation == Relation::Equal && (value - claim.target).abs() <= error;
+            return is_near || claim.relation.holds(value, claim.target);
+        }
         let is_sharp = claim.question.is_whole()
             || claim.target.is_infinite()
             || (claim.question.is_chance() && claim.target == 1.0);
@@ -147,7 +194,9 @@ impl Aim {
 
     /// What a miss is measured against. For a difference, that is its larger term.
     fn scale(&self, error: f64) -> f64 {
-        let terms = if self.claim.question.is_signed() { error / TIE } else { 0.0 };
+        let question = &self.claim.question;
+        let terms =
+            if question.is_signed() && !question.is_of_a_score() { error / TIE } else { 0.0 };
         self.claim.target.abs().max(terms)
     }
 
@@ -200,10 +249,9 @@ impl Problem<'_> {
 
     fn aim_for(&mut self, promise: &Promise, promised: &Situation) {
         let setting = Setting { inputs: promise.inputs.clone(), ..Setting::default() };
-        let is_this = |aim: &Aim| aim.claim == promise.claim && aim.situation.setting == setting;
-        if !self.aims.iter().any(is_this) {
-            let situation = promised.at(setting);
-            self.aims.push(Aim { claim: promise.claim.clone(), situation, tolerance: 0.0 });
+        let claim = Claim { drop: promise.drop.clone(), ..promise.claim.clone() };
+        if !self.aims.iter().any(|aim| aim.claim == claim && aim.situation.setting == setting) {
+            self.aims.push(Aim { claim, situation: promised.at(setting), tolerance: 0.0 });
         }
     }
 
@@ -226,14 +274,8 @@ impl Problem<'_> {
         let mut answers = Vec::new();
         for aims in self.aims.chunk_by(|a, b| a.situation == b.situation) {
             let mut models = ClaimModels::new(spec, &aims[0].situation, self.budget)?;
-            for Aim { claim, .. } in aims {
-                let Ok(answer) = models.of(claim)?.solve_rounded(&claim.question) else {
-                    let asked = &claim.asked;
-                    return Err(Error::new(format!(
-                        "{asked} is too big to work out exactly, so it cannot be tuned; more effort may help"
-                    )));
-                };
-                answers.push(answer);
+            for aim in aims {
+                answers.push(aim.measure(models.of(&aim.claim)?)?);
             }
         }
         Ok(answers)

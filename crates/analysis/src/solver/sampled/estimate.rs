@@ -1,5 +1,6 @@
 //! Answers by simulation, for when the chain is too big. The seed is fixed, so they repeat.
 
+use super::level::{self, Skill};
 use super::long_games::{LongGames, Observer};
 use super::runs::Runs;
 use super::{CHUNK, Histogram, Meter, Reading, Samples, share, units};
@@ -168,6 +169,11 @@ impl Model {
                     rolls,
                 )
                 .map(Samples::new),
+            &Quantity::Score(reaction_ms, billionths) => {
+                let skill = Skill { reaction_ms, accuracy: billionths as f64 / 1e9 };
+                let games = level::batches(self.level.as_ref()?, Some(skill), &self.budget);
+                Some(level::samples(&games, |game| game.score))
+            }
             _ => self.metered(&Meter::new(self, quantity).ok()?, rolls),
         };
         self.sampled.samples.get((quantity.clone(), rolls), || sample().map(Arc::new))

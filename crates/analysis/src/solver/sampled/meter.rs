@@ -65,7 +65,7 @@ impl Meter {
             Amount(set) => (count(set)?, Some(1)),
             Count(set, n) => (count(set)?, Some(*n)),
             Worth(n) => (Gauge::Worth(model.values()?.by_label.clone()), Some(n.unwrap_or(1))),
-            Plan(_) => return Err(TooBig),
+            Plan(_) | Quantity::Score(..) => return Err(TooBig),
         };
         let lens = match &gauge {
             Gauge::LongestSame => Lens::presence(&model.identity()),

@@ -4,6 +4,8 @@
 //! nothing. No game is in two batches. Long-run figures come from `long_games`, whether for one
 //! question or for a whole picture, and the others from many games that are played from the start.
 
+pub mod level;
+
 mod counts;
 mod estimate;
 mod histogram;

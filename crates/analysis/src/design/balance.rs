@@ -1,43 +1,13 @@
 //! How a whack-a-mole level plays.
 
-mod play;
-
 use crate::solver::exact::{Distribution, Total};
-use crate::solver::sampled::{Histogram, Samples, ratio, share};
+use crate::solver::sampled::level::{self as play, Record, SharedLevel, Skill, samples};
+use crate::solver::sampled::{ratio, share};
 use crate::{Answer, Budget, Error, Model};
-use fairdraw::spawner::Level;
-use fairdraw::{Node, Randomizer, Table, Tree};
+use fairdraw::{Node, Randomizer, Table};
 use fairdraw_spec::question::Statistic;
 use indexmap::IndexSet;
-use play::Record;
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
-
-type SharedLevel = Arc<Level<Tree<String>>>;
-
-/// A simulated player. It goes for the oldest object that it can still reach, one at a time, and
-/// leaves penalties alone.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Skill {
-    /// The time that each try takes.
-    pub reaction_ms: u64,
-    /// The chance that a try lands.
-    pub accuracy: f64,
-}
-
-impl Skill {
-    /// A quick player, an ordinary one and a slow one.
-    pub const TYPICAL: [Self; 3] = [
-        Self { reaction_ms: 300, accuracy: 0.95 },
-        Self { reaction_ms: 500, accuracy: 0.85 },
-        Self { reaction_ms: 800, accuracy: 0.7 },
-    ];
-
-    fn is_valid(&self) -> bool {
-        self.reaction_ms > 0 && (0.0..=1.0).contains(&self.accuracy)
-    }
-}
+use serde::Serialize;
 
 /// What a level offers, and how it goes.
 #[derive(Clone, Debug, Serialize)]
@@ -45,7 +15,7 @@ impl Skill {
 pub struct Balance {
     /// The objects in a level.
     pub objects: Range,
-    /// The sum of their scores, penalties included.
+    /// A perfect score: the sum of theirs, with the penalties left alone.
     pub points: Range,
     /// The level's length, with nobody hitting.
     pub seconds: Range,
@@ -148,9 +118,10 @@ impl Balance {
         } else {
             share(&sums(&idle, |game| game.waited.into(), |_| 1))
         };
+        let prizes = Vec::from_iter(level.scores().iter().map(|&score| score.max(0)));
         Ok(Self {
             objects: total(&is_object, |game| game.objects),
-            points: total(level.scores(), |game| game.points),
+            points: total(&prizes, |game| game.points),
             seconds: Range::of(|statistic| ticks.figure(statistic).map(seconds)),
             mean_occupied: ratio(&sums(&idle, |game| game.stay, |game| game.ticks)),
             most_occupied: samples(&idle, |game| game.most_occupied as i64).longest(),
@@ -197,14 +168,4 @@ fn sums(
 ) -> Vec<(f64, f64)> {
     let sum = |games: &[Record], part: fn(&Record) -> u64| games.iter().map(part).sum::<u64>();
     batches.iter().map(|games| (sum(games, top) as f64, sum(games, bottom) as f64)).collect()
-}
-
-fn samples(batches: &[Vec<Record>], of: impl Fn(&Record) -> i64) -> Samples {
-    let mut histograms = vec![Histogram::default(); batches.len()];
-    for (histogram, games) in histograms.iter_mut().zip(batches) {
-        for game in games {
-            histogram.add(of(game));
-        }
-    }
-    Samples { floor: f64::NEG_INFINITY, ..Samples::new(histograms) }
 }
