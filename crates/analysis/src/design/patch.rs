@@ -1,9 +1,8 @@
 //! Whether an edit of a spec costs any player their progress.
 
-use crate::design::check::settings_to_try;
 use crate::{Error, Progress, Standing};
 use fairdraw::{Change, ChangeKind, Setting, Table};
-use fairdraw_spec::Spec;
+use fairdraw_spec::{Cases, Spec};
 use serde::Serialize;
 
 /// What becomes of every save that an older spec can have made.
@@ -26,9 +25,9 @@ pub struct SavesCheck {
 pub fn check_saves(old: &Spec, new: &Spec, progress: &Progress) -> Result<SavesCheck, Error> {
     // Inputs change what a save can hold only through the counters of rules.
     let has_rules = old.tree().nodes().iter().any(|node| matches!(node.table, Table::Rules(_)));
-    let unset = Setting::default();
-    let (settings, is_every) =
-        if has_rules { settings_to_try(old, &unset) } else { (vec![unset], true) };
+    let whole = has_rules.then(|| old.whole_part(None));
+    let dependence = whole.as_ref().map(|whole| whole.dependence());
+    let Cases { list: cases, is_every, .. } = Cases::of(dependence.as_slice(), &Setting::default());
 
     let checked = |status, losses, reason| SavesCheck {
         from: old.name().into(),
@@ -38,9 +37,9 @@ pub fn check_saves(old: &Spec, new: &Spec, progress: &Progress) -> Result<SavesC
         has_too_many_settings: !is_every,
     };
     let mut doubt = None;
-    progress.begin(settings.len() as u64);
+    progress.begin(cases.len() as u64);
     // A game cannot have been in a setting that its spec refuses.
-    for before in settings.iter().filter_map(|setting| old.tree_for(setting).ok()) {
+    for before in cases.iter().filter_map(|case| old.tree_for(&case.setting).ok()) {
         let changes = match new.tree().losses_from(&before) {
             Ok(changes) => changes,
             Err(refusal) => {
