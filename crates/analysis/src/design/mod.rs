@@ -10,3 +10,4 @@ pub mod picture;
 pub mod sweep;
 pub mod timeline;
 pub mod tune;
+pub mod units;

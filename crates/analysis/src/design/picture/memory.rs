@@ -38,7 +38,7 @@ impl Serialize for Dependence {
 impl Model {
     pub(super) fn dependence(&self) -> Dependence {
         if self.drop.is_some() {
-            return Dependence::Unknown;
+            return self.yields().map_or(Dependence::Unknown, |_| Dependence::Draws(0));
         }
         match (self.explored_dependence(), self.hints.memory) {
             (Some(Dependence::Draws(draws)), _) | (_, Some(Memory::Draws(draws))) => {

@@ -1,11 +1,15 @@
 //! The whole picture of a randomizer: rates, droughts, streaks and what follows what.
 
 mod details;
+mod game;
+mod leads;
 mod memory;
 mod painter;
 mod transitions;
 
 pub use details::{Curves, Detail, Drought, Streak, Tail, Wait};
+pub use game::analyze_spec;
+pub use leads::Lead;
 pub use memory::Dependence;
 pub use transitions::{Favour, Loop, TransitionRow, Transitions};
 
@@ -13,15 +17,14 @@ use crate::solver::sampled::Probe;
 use crate::{Answer, Balance, Error, Model, Per, Progress};
 use fairdraw::reduce::{Labels, Memory};
 use fairdraw::{Link, Seed, Table};
-use fairdraw_spec::question::{Set, TIE};
+use fairdraw_spec::question::{Quantity, Question, Set, Statistic, TIE};
 use indexmap::IndexSet;
 use painter::Painter;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// Up to this many items, each is shown in detail. Of more, a few are picked.
 const ALL_SHOWN: usize = 12;
-const PICKED: usize = 8;
-const MAX_FOCUS: usize = 30;
 /// The draws that a page shows in a row.
 const SAMPLE_DRAWS: usize = 120;
 
@@ -35,11 +38,13 @@ pub struct PictureOptions {
     pub order: usize,
     /// Whether to work out the curves that charts need.
     pub curves: bool,
+    /// Whether the text shows every table, as the other formats do.
+    pub full: bool,
 }
 
 impl Default for PictureOptions {
     fn default() -> Self {
-        Self { items: Vec::new(), order: 1, curves: false }
+        Self { items: Vec::new(), order: 1, curves: false, full: false }
     }
 }
 
@@ -51,12 +56,22 @@ pub struct Picture {
     pub name: String,
     /// What the figures are counted in.
     pub unit: Per,
+    /// The drop that is the unit.
+    pub drop: Option<String>,
+    /// The inputs that bear on it and the exclusions, in words.
+    pub setting: String,
     /// How many were counted, in a simulation.
     pub draws: Option<u64>,
     /// What a player will notice.
     pub summary: Vec<String>,
+    /// What the summary opens with.
+    pub leads: Vec<Lead>,
     /// Every item, in the spec's order.
     pub items: Vec<ItemRate>,
+    /// The share of drops that give anything at all.
+    pub anything: Option<Answer>,
+    /// Of one draw or drop, if the catalog gives values.
+    pub worth: Option<Worth>,
     /// The chance that a draw equals the one before.
     pub repeat: Option<Figure>,
     /// How many past draws the odds depend on.
@@ -73,15 +88,25 @@ pub struct Picture {
     pub sample: Vec<String>,
     /// For a spec with a spawner.
     pub level: Option<Balance>,
+    /// The picture of each of the spec's drops, unless one was asked for.
+    pub drops: BTreeMap<String, Picture>,
     /// Whether the shares were typed, rather than taken to be equal.
     #[serde(skip)]
     pub(crate) has_typed_shares: bool,
     /// Whether the first draws may have odds of their own.
     #[serde(skip)]
     pub(crate) starts_up: bool,
-    /// What to lead with, and what never to.
+    /// Whether its rates are meant to be the typed ones, or equal.
     #[serde(skip)]
-    pub(crate) focus: Vec<String>,
+    pub(crate) has_bias: bool,
+    /// Whether anything's chance grows with the tries.
+    #[serde(skip)]
+    pub(crate) has_prizes: bool,
+    /// Whether players call its draws pulls.
+    #[serde(skip)]
+    pub(crate) has_tiers: bool,
+    #[serde(skip)]
+    pub(crate) is_full: bool,
     #[serde(skip)]
     pub(crate) blank: Option<String>,
     /// Whether a guarantee can take the place of a roll that has pity.
@@ -99,8 +124,24 @@ pub struct ItemRate {
     pub rate: Figure,
     /// The typed share, or else the equal one.
     pub share: Option<f64>,
-    /// How far the rate is above that share, relatively.
+    /// How far the rate is above that share, relatively. Pity that was asked for is no bias.
     pub bias: Option<f64>,
+    /// How many of it an average drop gives.
+    pub per_drop: Option<Answer>,
+}
+
+/// The total value of one draw or drop, in the long run.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Worth {
+    /// Its mean.
+    pub mean: Answer,
+    /// Half are worth this or less.
+    pub median: Answer,
+    /// The least that is possible.
+    pub min: Answer,
+    /// The most that is possible.
+    pub max: Answer,
 }
 
 /// What the analysis says and, in a simulation, what the draws said.
@@ -121,7 +162,16 @@ impl Picture {
         self.details.iter().find(|detail| detail.item == item)
     }
 
-    /// The first thing in focus, or else the first with the lowest rate, of those in detail that come.
+    /// Whether an item is known not to come at all.
+    pub(crate) fn never_gives(&self, item: &str) -> bool {
+        let has_no_rate =
+            |own: &ItemRate| own.item == item && own.rate.answer == Answer::exact(0.0);
+        self.memory == Dependence::Draws(0)
+            && (self.unit == Per::Drop || !self.starts_up)
+            && self.items.iter().any(has_no_rate)
+    }
+
+    /// The first lead, or else the first with the lowest rate, of those in detail that come.
     pub(crate) fn rarest(&self) -> Option<&Detail> {
         let comes = |detail: &&Detail| {
             detail.rate.value().is_some_and(|rate| rate > 0.0)
@@ -129,8 +179,8 @@ impl Picture {
         };
         // Single precision makes equal rates tie.
         let rate = |detail: &&Detail| detail.rate.value().map(|rate| (rate as f32).to_bits());
-        let mut in_focus = self.focus.iter().filter_map(|name| self.detail(name));
-        in_focus.find(comes).or_else(|| self.details.iter().filter(comes).min_by_key(rate))
+        let mut leads = self.leads.iter().filter_map(|lead| self.detail(&lead.item));
+        leads.find(comes).or_else(|| self.details.iter().filter(comes).min_by_key(rate))
     }
 }
 
@@ -148,16 +198,29 @@ impl Figure {
 
 /// The whole picture, exact wherever it can be.
 pub fn analyze(model: &Model, options: &PictureOptions) -> Result<Picture, Error> {
-    let mut tables = Vec::new();
-    let table_names = &model.names.all()[model.item_count()..];
-    if options.items.is_empty() && (1..=ALL_SHOWN).contains(&table_names.len()) {
-        let options = PictureOptions { items: table_names.into(), order: 1, ..*options };
-        tables = Painter::new(model, &options)?.details(options.curves);
+    let focus = model.focus(&options.items)?;
+    let leads = model.leads(&options.items)?;
+    let mut others = IndexSet::<Set>::from_iter(leads.iter().map(|(set, _)| set.clone()));
+    let tables = model.item_count()..model.names.all().len();
+    if options.items.is_empty() && tables.len() <= ALL_SHOWN {
+        others.extend(tables.map(Set::from));
     }
-    let mut picture = Painter::new(model, options)?.paint(options.curves);
-    // Tables are shown in detail too, but have no place among the transitions.
-    picture.details.extend(tables);
-    Ok(picture)
+    others.retain(|set| !focus.contains(set));
+
+    // Tables and sets are shown in detail too, but have no place among the transitions.
+    let others = Painter::new(model, others.into_iter().collect(), 1)?.details(options.curves);
+    let painter = Painter::new(model, focus, options.order)?;
+    let mut picture = painter.paint(options);
+    picture.details.extend(others);
+    let leads = leads.into_iter().map(|(_, lead)| lead).collect();
+    Ok(Picture { leads, worth: painter.worth(true), ..picture })
+}
+
+/// For one of many drops: every rate, but details only of the leads.
+fn sketch(model: &Model, options: &PictureOptions) -> Result<Picture, Error> {
+    let (sets, leads) = model.leads(&options.items)?.into_iter().unzip();
+    let painter = Painter::new(model, sets, 1)?;
+    Ok(Picture { leads, worth: painter.worth(false), ..painter.paint(options) })
 }
 
 /// The same picture counted from real draws, beside the exact one. Uses every core.
@@ -168,89 +231,129 @@ pub fn simulate(
     options: &PictureOptions,
     progress: &Progress,
 ) -> Result<Picture, Error> {
-    let painter = Painter::new(model, options)?.with_counts(draws, seed, progress)?;
-    Ok(Picture { draws: Some(draws), ..painter.paint(options.curves) })
+    let painter = Painter::new(model, model.focus(&options.items)?, options.order)?;
+    let picture = painter.with_counts(draws, seed, progress)?.paint(options);
+    let leads = model.leads(&options.items)?.into_iter().map(|(_, lead)| lead);
+    let leads = leads.filter(|lead| picture.detail(&lead.item).is_some()).collect();
+    Ok(Picture { draws: Some(draws), leads, ..picture })
+}
+
+impl Picture {
+    fn empty(name: &str, unit: Per, options: &PictureOptions) -> Self {
+        Self {
+            name: name.into(),
+            unit,
+            drop: None,
+            setting: String::new(),
+            draws: None,
+            summary: Vec::new(),
+            leads: Vec::new(),
+            items: Vec::new(),
+            anything: None,
+            worth: None,
+            repeat: None,
+            memory: Dependence::Unknown,
+            details: Vec::new(),
+            transitions: None,
+            favours: Vec::new(),
+            loops: Vec::new(),
+            sample: Vec::new(),
+            level: None,
+            drops: BTreeMap::new(),
+            has_typed_shares: false,
+            starts_up: false,
+            has_bias: false,
+            has_prizes: false,
+            has_tiers: false,
+            is_full: options.full || !options.items.is_empty(),
+            blank: None,
+            skips_pity: false,
+        }
+    }
 }
 
 impl Painter<'_> {
-    fn paint(&self, has_curves: bool) -> Picture {
+    fn paint(&self, options: &PictureOptions) -> Picture {
         let model = self.model;
         let is_of_draws = model.unit() == Per::Draw;
+        let has_bias = is_of_draws && !model.has_pity();
         let memory = model.dependence();
-        let details = self.details(has_curves);
+        let details = self.details(options.curves);
         let has_order = is_of_draws && self.layout.is_plain && details.len() > 1;
         let repeat = is_of_draws.then(|| self.figure(&Probe::Repeat));
         let transitions = has_order.then(|| self.transitions(&details, memory));
         let can_favour = has_order && memory != Dependence::Draws(0);
         let favours = if can_favour { self.favours(&details) } else { Vec::new() };
         Picture {
-            name: model.name().into(),
-            unit: model.unit(),
-            draws: None,
-            summary: Vec::new(),
-            items: (0..model.item_count()).map(|item| self.item_rate(item)).collect(),
+            drop: model.drop.as_ref().map(|(_, drop)| drop.name.clone()),
+            items: (0..model.item_count()).map(|item| self.item_rate(item, has_bias)).collect(),
+            has_bias,
+            anything: (!is_of_draws).then(|| model.rate_of_anything()),
             repeat,
             memory,
             details,
             transitions,
             loops: transitions::loops(&favours),
             favours,
-            sample: if has_curves && is_of_draws { model.sample_draws() } else { Vec::new() },
-            level: None,
+            sample: if options.curves && is_of_draws { model.sample_draws() } else { Vec::new() },
             has_typed_shares: model.hints.shares.is_some(),
             starts_up: model.hints.memory != Some(Memory::Draws(0)),
-            focus: model.names.catalog().focus.clone(),
+            has_prizes: !model.prizes.is_empty() || model.has_pity(),
+            has_tiers: model.has_tiers(),
             blank: model.names.blank().map(|blank| model.names.items()[blank].clone()),
             skips_pity: model.skips_pity(),
+            ..Picture::empty(model.name(), model.unit(), options)
         }
     }
 
-    fn item_rate(&self, item: usize) -> ItemRate {
+    fn item_rate(&self, item: usize, has_bias: bool) -> ItemRate {
         let model = self.model;
         let rate = self.figure(&Probe::ItemRate(item));
         let share = match (model.unit(), &model.hints.shares) {
             (Per::Drop, _) => None,
             (Per::Draw, Some(shares)) => Some(shares[item]),
-            (Per::Draw, None) => Some(1.0 / model.item_count() as f64),
+            (Per::Draw, None) => has_bias.then(|| 1.0 / model.item_count() as f64),
         };
         let bias = match (rate.value(), share) {
-            (Some(rate), Some(share)) if share > 0.0 => Some(rate / share - 1.0),
+            (Some(rate), Some(share)) if share > 0.0 && has_bias => Some(rate / share - 1.0),
             _ => None,
         };
-        let bias = bias.map(|bias| if bias.abs() < TIE { 0.0 } else { bias });
-        ItemRate { item: model.names.items()[item].clone(), rate, share, bias }
+        let is_given = model.drop.is_some() && Some(item) != model.names.blank();
+        ItemRate {
+            item: model.names.items()[item].clone(),
+            rate,
+            share,
+            bias: bias.map(|bias| if bias.abs() < TIE { 0.0 } else { bias }),
+            per_drop: is_given
+                .then(|| self.exactly(Statistic::Mean, Quantity::Amount(item.into()))),
+        }
+    }
+
+    /// `has_spread` asks for more than the mean.
+    fn worth(&self, has_spread: bool) -> Option<Worth> {
+        let figure = |statistic| match has_spread {
+            true => self.exactly(statistic, Quantity::Worth(None)),
+            false => Answer::UNKNOWN,
+        };
+        self.model.names.catalog().has_values().then(|| Worth {
+            mean: self.model.answer(&Question::Of(Statistic::Mean, Quantity::Worth(None))),
+            min: figure(Statistic::Min),
+            max: figure(Statistic::Max),
+            median: figure(Statistic::MEDIAN),
+        })
+    }
+
+    fn exactly(&self, statistic: Statistic, quantity: Quantity) -> Answer {
+        self.solve(&Question::Of(statistic, quantity)).map_or(Answer::UNKNOWN, Answer::exact)
     }
 }
 
 impl Model {
-    /// The sets that are named, or else all items, or else a spread from the commonest to the rarest.
-    pub(crate) fn focus(&self, named: &[String]) -> Result<Vec<Set>, Error> {
-        if named.len() > MAX_FOCUS {
-            return Err(Error::new(format!("at most {MAX_FOCUS} items can be shown in detail")));
-        }
-        if !named.is_empty() {
-            let sets = named.iter().map(|text| self.names.set(text));
-            return Ok(sets.collect::<Result<IndexSet<_>, _>>()?.into_iter().collect());
-        }
-        let rates = self.rates().ok().map(|rates| &rates.rates).or(self.hints.shares.as_ref());
-        let rate = |item: usize| rates.map_or(1.0, |rates| rates[item]);
-        let mut items: Vec<usize> = (0..self.item_count()).collect();
-        if items.len() > ALL_SHOWN {
-            items.retain(|&item| rate(item) > 0.0);
-            items.sort_by(|&a, &b| rate(b).total_cmp(&rate(a)));
-            items =
-                (0..PICKED).map(|pick| items[pick * (items.len() - 1) / (PICKED - 1)]).collect();
-            let in_focus =
-                self.names.catalog().focus.iter().filter_map(|name| self.names.get(name));
-            items.extend(in_focus.filter(|&name| name < self.item_count()).take(PICKED));
-            items.sort_unstable();
-            items.dedup();
-        }
-        Ok(items.into_iter().map(Set::from).collect())
-    }
-
     /// Whether a guarantee can take the place of a roll that has pity, which then does not count it.
     pub(crate) fn skips_pity(&self) -> bool {
+        if self.yields().is_some() {
+            return false;
+        }
         let labels = Labels { lump: false, ..self.labels(&[]) };
         let Some(lumped) = self.drop.as_ref().and_then(|_| self.source.lumped(&labels)) else {
             return false;

@@ -1,12 +1,12 @@
 //! Works out the figures of a picture, each in the best way that is left.
 
-use super::{Figure, PictureOptions};
+use super::Figure;
 use crate::solver::Allowance;
 use crate::solver::chain::{Exact, TooBig};
 use crate::solver::sampled::{Counts, Layout, Probe};
 use crate::{Answer, Error, Model, Progress};
 use fairdraw::Seed;
-use fairdraw_spec::question::{Quantity, Question};
+use fairdraw_spec::question::{Quantity, Question, Set};
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -26,22 +26,21 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(model: &'a Model, options: &PictureOptions) -> Result<Self, Error> {
+    pub fn new(model: &'a Model, focus: Vec<Set>, order: usize) -> Result<Self, Error> {
         model.names.check_distinct()?;
-        let focus = model.focus(&options.items)?;
         let shown = focus.len();
         let fits = |&order: &usize| {
             let cells = (shown + 1).checked_pow(order.clamp(2, 64) as u32 + 1);
             cells.is_some_and(|cells| cells <= MAX_CELLS)
         };
-        if options.order == 0 || !fits(&options.order) {
+        if order == 0 || !fits(&order) {
             let most = (1..).take_while(fits).last().unwrap_or(1);
             let problem = format!("with {shown} items shown, the order is from 1 to {most}");
             return Err(Error::new(problem));
         }
         Ok(Self {
             model,
-            layout: Layout::new(focus, options.order, model.item_count()).into(),
+            layout: Layout::new(focus, order, model.item_count()).into(),
             counts: OnceCell::new(),
             is_simulation: false,
             allowance: model.budget.allowance(),
