@@ -1,6 +1,7 @@
 use super::Worded;
-use crate::design::check::{Cause, MAX_SETTINGS};
+use crate::design::check::Cause;
 use crate::{Check, SavesCheck, Standing};
+use fairdraw_spec::MAX_CASES;
 
 impl Worded for Check {
     fn worded(mut self) -> Self {
@@ -14,7 +15,7 @@ impl Worded for Check {
 impl Worded for SavesCheck {
     fn worded(mut self) -> Self {
         if self.status == Standing::NotProved && self.has_too_many_settings {
-            let reason = || format!("the old spec has over {MAX_SETTINGS} combinations of inputs");
+            let reason = || format!("the old spec has over {MAX_CASES} combinations of inputs");
             self.reason.get_or_insert_with(reason);
         }
         self
@@ -23,6 +24,8 @@ impl Worded for SavesCheck {
 
 fn reason(cause: Cause) -> String {
     match cause {
+        Cause::ByDefinition => "the rule's own gap or cap makes it so".into(),
+        Cause::OfAScore => "a score is simulated, and a simulation proves nothing".into(),
         Cause::NeverOccurs => {
             "it never occurs in the long run, or is arithmetic such as 0 / 0".into()
         }
@@ -35,7 +38,7 @@ fn reason(cause: Cause) -> String {
             "the chain is too big to tell whether the exception can happen at all".into()
         }
         Cause::TooManySettings => format!(
-            "it holds at the ends of the inputs' ranges, but there are over {MAX_SETTINGS} \
+            "it holds at the ends of the inputs' ranges, but there are over {MAX_CASES} \
              combinations; fix some inputs with --with"
         ),
     }

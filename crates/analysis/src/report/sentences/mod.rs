@@ -5,6 +5,8 @@ mod check;
 mod compare;
 mod findings;
 mod identify;
+mod leads;
+mod level;
 mod odds;
 mod picture;
 pub mod reading;

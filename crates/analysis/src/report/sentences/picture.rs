@@ -1,6 +1,6 @@
 //! What a player will notice, in a few sentences.
 
-use super::{SKIPS_PITY, Worded};
+use super::{SKIPS_PITY, Worded, leads, level};
 use crate::report::words::{and_list, named, number, one_in, percent, plural};
 use crate::{Dependence, Detail, Figure, ItemRate, Loop, Per, Picture};
 
@@ -8,25 +8,46 @@ use crate::{Dependence, Detail, Figure, ItemRate, Loop, Per, Picture};
 const NOTICEABLE: f64 = 0.01;
 
 impl Worded for Picture {
-    fn worded(self) -> Self {
-        Self { summary: sentences(&self), ..self }
+    fn worded(mut self) -> Self {
+        self.drops = self.drops.into_iter().map(|(name, drop)| (name, drop.worded())).collect();
+        let summary = if self.items.is_empty() { leads::of_game(&self) } else { sentences(&self) };
+        Self { summary, ..self }
     }
 }
 
+/// It opens with what this kind of design is asked.
 fn sentences(picture: &Picture) -> Vec<String> {
+    let mut sentences = Vec::from_iter(agreement(picture));
+    sentences.extend(picture.level.iter().flat_map(level::sentences));
+    sentences.extend(leads::worth(picture));
+    sentences.extend(leads::waits(picture));
+    match picture.unit {
+        Per::Drop => sentences.extend(leads::usual_loot(picture)),
+        Per::Draw if picture.level.is_some() => {
+            sentences.extend(picture.rarest().and_then(|detail| drought(detail, picture.unit)));
+        }
+        Per::Draw if !picture.has_bias => {}
+        Per::Draw => sentences.extend(order(picture)),
+    }
+    sentences.extend(picture.details.iter().find_map(stops));
+    sentences.extend(leads::never(picture));
+    sentences.extend(picture.skips_pity.then(|| SKIPS_PITY.into()));
+    sentences
+}
+
+/// Bias, droughts, and what follows what.
+fn order(picture: &Picture) -> impl Iterator<Item = String> {
     let loops: Vec<String> = picture.loops.iter().take(3).map(favoured).collect();
+    let is_told = !picture.leads.is_empty() && picture.memory == Dependence::Draws(0);
     let sentences = [
-        agreement(picture),
         rates(&picture.items, picture.has_typed_shares),
-        picture.rarest().and_then(|detail| drought(detail, picture.unit)),
+        picture.rarest().filter(|_| !is_told).and_then(|detail| drought(detail, picture.unit)),
         guaranteed(picture).and_then(|detail| drought(detail, picture.unit)),
-        picture.details.iter().find_map(stops),
         repeats(picture),
         (!loops.is_empty()).then(|| loops.join(" ")),
         memory(picture.memory, picture.starts_up),
-        picture.skips_pity.then(|| SKIPS_PITY.into()),
     ];
-    sentences.into_iter().flatten().collect()
+    sentences.into_iter().flatten()
 }
 
 /// The rarest item whose droughts have a limit, unless the rarest of all has one.
