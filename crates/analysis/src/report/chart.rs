@@ -18,9 +18,16 @@ const LOWEST: f64 = 1e-6;
 pub(super) struct Chart {
     pub title: String,
     pub x_label: String,
-    /// The y values are chances.
-    pub logarithmic: bool,
+    pub scale: Scale,
     pub series: Vec<Series>,
+}
+
+/// What the y values are, and how they are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scale {
+    Chances,
+    LogChances,
+    Numbers,
 }
 
 #[derive(Clone, Debug)]
@@ -72,13 +79,17 @@ impl Axis {
 }
 
 impl Chart {
+    fn is_logarithmic(&self) -> bool {
+        self.scale == Scale::LogChances
+    }
+
     fn level(&self, chance: f64) -> f64 {
-        if self.logarithmic { chance.max(LOWEST).log10() } else { chance }
+        if self.is_logarithmic() { chance.max(LOWEST).log10() } else { chance }
     }
 
     /// The points as levels. A line ends where it meets the foot of a log scale.
     fn line(&self, points: &[[f64; 2]]) -> Vec<[f64; 2]> {
-        let above = points.iter().take_while(|p| !self.logarithmic || p[1] > LOWEST).count();
+        let above = points.iter().take_while(|p| !self.is_logarithmic() || p[1] > LOWEST).count();
         let mut line: Vec<_> = points[..above].iter().map(|&[x, y]| [x, self.level(y)]).collect();
         if let (Some(&[from, high]), Some(&[to, chance])) = (line.last(), points.get(above)) {
             let foot = LOWEST.log10();
@@ -98,8 +109,11 @@ impl Chart {
         let (x_low, x_high) = self.span(|point| point[0]);
         let (y_low, y_high) = self.span(|point| self.level(point[1]));
         let x = Axis { ticks: ticks(x_low, x_high, 1.0), from: LEFT, to: RIGHT };
-        let levels =
-            if self.logarithmic { ticks(y_low, 0.0, 1.0) } else { ticks(0.0, y_high, 1e-12) };
+        let levels = if self.is_logarithmic() {
+            ticks(y_low, 0.0, 1.0)
+        } else {
+            ticks(y_low.min(0.0), y_high, 1e-12)
+        };
         let y = Axis { ticks: levels, from: BOTTOM, to: TOP };
 
         let title = escaped(&self.title);
@@ -127,8 +141,12 @@ impl Chart {
         for &tick in &axis.ticks {
             let y = axis.position(tick);
             _ = write!(out, "<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>");
-            let chance = percent(if self.logarithmic { 10f64.powf(tick) } else { tick });
-            write_text(LEFT - 6.0, format_args!("{:.1}", y + 4.0), "end", &chance, out);
+            let label = match self.scale {
+                Scale::Chances => percent(tick),
+                Scale::LogChances => percent(10f64.powf(tick)),
+                Scale::Numbers => number(tick),
+            };
+            write_text(LEFT - 6.0, format_args!("{:.1}", y + 4.0), "end", &label, out);
         }
     }
 

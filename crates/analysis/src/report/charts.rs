@@ -1,6 +1,6 @@
 //! The charts of a picture, and of pictures side by side.
 
-use super::chart::{Chart, Series};
+use super::chart::{Chart, Scale, Series};
 use super::words::{and_list, significant};
 use crate::{Comparison, Curves, Detail, Picture};
 use indexmap::IndexMap;
@@ -56,25 +56,25 @@ impl Picture {
             Chart {
                 title: "The chance of a longer drought".into(),
                 x_label: format!("other {unit}s in between"),
-                logarithmic: true,
+                scale: Scale::LogChances,
                 series: self.lines_and_plain(|all| &all.drought_tail, item, |k| missing(k + 1.0)),
             },
             Chart {
                 title: "The chance that a streak gets this long".into(),
                 x_label: "in a row".into(),
-                logarithmic: true,
+                scale: Scale::LogChances,
                 series: self.lines_and_plain(|all| &all.streak_tail, item, |k| rate.powf(k - 1.0)),
             },
             Chart {
                 title: format!("The chance on each {unit}, until it comes"),
                 x_label: unit.to_string(),
-                logarithmic: false,
+                scale: Scale::Chances,
                 series: self.lines_and_plain(|all| &all.on_draw, item, |_| rate),
             },
             Chart {
                 title: format!("The chance of having one by each {unit}"),
                 x_label: unit.to_string(),
-                logarithmic: false,
+                scale: Scale::Chances,
                 series: self.lines_and_plain(|all| &all.by_draw, item, |n| 1.0 - missing(n)),
             },
         ]
@@ -95,13 +95,13 @@ impl Comparison {
             Chart {
                 title: format!("The chance of a longer drought of {item}"),
                 x_label: "others in between".into(),
-                logarithmic: true,
+                scale: Scale::LogChances,
                 series: lines(|all| &all.drought_tail),
             },
             Chart {
                 title: format!("The chance of having {item} by then"),
                 x_label: self.pictures[0].unit.to_string(),
-                logarithmic: false,
+                scale: Scale::Chances,
                 series: lines(|all| &all.by_draw),
             },
         ]

@@ -1,7 +1,8 @@
 //! Promises and tuning.
 
-use super::words::{grouped, plural, precise_percent, significant};
+use super::words::{and_list, grouped, number, plural, precise_percent, significant};
 use super::{Cell, Document, Report, Table, row};
+use crate::design::check::Cause;
 use crate::{Answer, Check, Goal, Per, Promise, SavesCheck, Standing, Tuning};
 use fairdraw::{Change, ChangeKind};
 use fairdraw_spec::question::Claim;
@@ -21,18 +22,41 @@ fn achieved(claim: &Claim, answer: Answer) -> Cell {
 impl Promise {
     fn cells(&self) -> [Cell; 3] {
         let status = ["proved", "not proved", "BROKEN"][self.status as usize];
-        [Cell::text(status), Cell::text(&self.promise), achieved(&self.claim, self.answer)]
+        let value = match self.cause {
+            Some(Cause::ByDefinition) => Cell::number(None, number),
+            _ => achieved(&self.claim, self.answer),
+        };
+        [Cell::text(status), Cell::text(&self.promise), value]
+    }
+
+    /// The drop, if the promise does not name it, and the inputs.
+    fn place(&self) -> String {
+        let drop =
+            self.drop.clone().filter(|_| self.claim.drop.is_some() && self.drop != self.claim.drop);
+        let setting = (!self.inputs.is_empty()).then(|| self.setting());
+        Vec::from_iter(drop.into_iter().chain(setting)).join(", ")
     }
 
     fn explanation(&self) -> Option<String> {
-        let with = if self.inputs.is_empty() {
-            String::new()
-        } else {
-            format!(" with {}", self.setting())
+        let with = match self.place() {
+            place if place.is_empty() => place,
+            place => format!(" with {place}"),
         };
-        let because = self.reason.clone().unwrap_or_else(|| {
-            format!("{} is {}{with}", self.claim.asked, achieved(&self.claim, self.answer).text)
-        });
+        let others = match &self.broken_in[..] {
+            all @ [_, _, ..] => format!(" It is broken in {}.", and_list(all)),
+            _ => String::new(),
+        };
+        let because = match &self.reason {
+            Some(reason)
+                if matches!(self.cause, Some(Cause::TooManySettings)) || with.is_empty() =>
+            {
+                reason.clone()
+            }
+            Some(reason) => format!("{reason},{with}"),
+            None => {
+                format!("{} is {}{with}", self.claim.asked, achieved(&self.claim, self.answer).text)
+            }
+        };
         let draws = self
             .witness
             .as_deref()
@@ -41,7 +65,9 @@ impl Promise {
         match self.status {
             Standing::Proved => None,
             Standing::NotProved => Some(format!("Not proved: {}, since {because}.", self.promise)),
-            Standing::Broken => Some(format!("Broken: {}, since {because}.{draws}", self.promise)),
+            Standing::Broken => {
+                Some(format!("Broken: {}, since {because}.{others}{draws}", self.promise))
+            }
         }
     }
 }
@@ -61,7 +87,7 @@ impl Check {
         let proved =
             self.promises.iter().filter(|promise| promise.status == Standing::Proved).count();
         let range = if self.settings > 1 {
-            format!(", over {} settings of the inputs", grouped(&self.settings.to_string()))
+            format!(", over up to {} settings of the inputs", grouped(&self.settings.to_string()))
         } else {
             String::new()
         };
@@ -119,10 +145,10 @@ impl Report for Check {
         document.summary(&self.sentences(), Some(self.holds));
         let mut table = Table::new("promises", "Promises", ["status", "promise", "value"])
             .rows(self.promises.iter().map(Promise::cells));
-        if self.settings > 1 {
+        if self.promises.iter().any(|promise| !promise.place().is_empty()) {
             table.columns.push("at worst with".into());
             for (cells, promise) in table.rows.iter_mut().zip(&self.promises) {
-                cells.push(Cell::text(promise.setting()));
+                cells.push(Cell::text(promise.place()));
             }
         }
         document.table(table);

@@ -1,6 +1,6 @@
 //! A whole distribution, as a table and a chart.
 
-use super::chart::{Chart, Series};
+use super::chart::{Chart, Scale, Series};
 use super::words::{grouped, precise_percent, significant};
 use super::{Cell, Document, Look, Table};
 use crate::{Answer, Asked, Chances, Outcome};
@@ -69,7 +69,7 @@ impl Chances {
                 if is_binned { "range of values" } else { "value" }
             ),
             x_label: question.clone(),
-            logarithmic: false,
+            scale: Scale::Chances,
             series: vec![Series::new(question, points)],
         });
     }

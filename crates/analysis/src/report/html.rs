@@ -31,8 +31,8 @@ impl Document {
     pub fn html_fragment(&self) -> String {
         let mut out = String::from("<div class=\"report\">");
         // A note belongs in the card above it.
-        for blocks in self.blocks.chunk_by(|_, next| matches!(next, Block::Note(_))) {
-            let class = match &blocks[0] {
+        for blocks in self.every_block().chunk_by(|_, next| matches!(next, Block::Note(_))) {
+            let class = match blocks[0] {
                 Block::Summary(_, good) => {
                     good.map_or("summary", |good| if good { "summary good" } else { "summary bad" })
                 }
@@ -62,6 +62,7 @@ fn write_block(block: &Block, out: &mut String) {
         Block::Note(note) => _ = write!(out, "<p class=\"note\">{}</p>", escaped(note)),
         Block::Heading(name) => _ = write!(out, "<h1>{}</h1>", escaped(name)),
         Block::Table(table) => write_table(table, out),
+        Block::Extra(..) => {}
         Block::Chart(chart) => chart.write(out),
         Block::Strip(draws) => {
             let mut colours = indexmap::IndexSet::new();

@@ -2,47 +2,12 @@ use super::words::{number, percent, precise_number};
 use super::{Cell, Document, Report, Table, row};
 use crate::{Balance, PlayerScore, Range, TimedEvent, Timeline};
 
-impl Range {
-    fn words(&self) -> String {
-        match (self.mean.value.map(precise_number), self.sd.value) {
-            (Some(mean), Some(0.0)) if self.sd.is_exact() => format!("always {mean}"),
-            (Some(mean), Some(sd)) => {
-                format!("{mean} on average (standard deviation {})", precise_number(sd))
-            }
-            _ => "too many to work out".into(),
-        }
-    }
-}
-
 impl Balance {
     pub(super) fn add_to(&self, document: &mut Document) {
-        document.summary(&self.sentences(), None);
-        document.table(self.ranges());
-        document.table(self.scores());
-    }
-
-    fn sentences(&self) -> Vec<String> {
-        let [objects, points] = [&self.objects, &self.points].map(Range::words);
-        let mut sentences =
-            vec![format!("Objects in a level: {objects}. Points on offer: {points}.")];
-        if let (Some(seconds), Some(mean), Some(most)) =
-            (self.seconds.mean.value, self.mean_occupied.value, self.most_occupied)
-        {
-            let [seconds, mean, most, slots] = [seconds, mean, most, self.slots as f64].map(number);
-            sentences.push(format!(
-                "Left alone, it lasts about {seconds} seconds, with {mean} of the {slots} slots in \
-                 use on average and up to {most}."
-            ));
+        for table in [self.ranges(), self.scores()] {
+            document.table(table.clone().for_people());
+            document.data_table(table);
         }
-        sentences.extend(self.waits.value.map(|share| match share {
-            _ if self.waits.is_exact() => "No object ever waits for a slot.".into(),
-            0.0 => "No object waited for a slot in any simulated level.".into(),
-            _ => format!(
-                "Left alone, an object has to wait for a slot in {} of levels.",
-                percent(share)
-            ),
-        }));
-        sentences
     }
 
     fn ranges(&self) -> Table {
@@ -52,7 +17,7 @@ impl Balance {
         };
         Table::new("level", "One level", ["", "mean", "sd", "least", "most"]).rows([
             cells("objects", &self.objects),
-            cells("points on offer", &self.points),
+            cells("perfect score", &self.points),
             cells("seconds, left alone", &self.seconds),
         ])
     }

@@ -14,7 +14,7 @@ impl Document {
     /// Every row of every table, without the drawings.
     pub fn markdown(&self) -> String {
         let mut out = format!("# {}\n", escaped(&self.title));
-        for block in &self.blocks {
+        for block in self.every_block() {
             match block {
                 Block::Summary(sentences, _) => {
                     out.push('\n');
@@ -25,7 +25,7 @@ impl Document {
                 Block::Note(note) => _ = writeln!(out, "\n{}", escaped(note)),
                 Block::Heading(name) => _ = writeln!(out, "\n# {}", escaped(name)),
                 Block::Table(table) => write_table(table, &mut out),
-                Block::Chart(_) | Block::Strip(_) => {}
+                Block::Extra(..) | Block::Chart(_) | Block::Strip(_) => {}
             }
         }
         out

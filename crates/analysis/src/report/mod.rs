@@ -10,13 +10,16 @@ mod compare;
 mod csv;
 mod design;
 mod distribution;
+mod game;
 mod html;
 mod level;
 mod markdown;
 mod odds;
 mod picture;
 pub(crate) mod sentences;
+mod sources;
 mod sweep;
+mod table;
 mod text;
 #[doc(hidden)]
 pub mod words;
@@ -26,8 +29,8 @@ pub use csv::inert;
 pub use html::STYLE;
 pub use text::Terminal;
 
-use crate::Answer;
 use serde::Serialize;
+use table::{Cell, Look, Table, row};
 
 /// A result that can be shown. Its JSON is what serde makes of it.
 pub trait Report: Serialize {
@@ -40,10 +43,12 @@ pub trait Report: Serialize {
 pub struct Document {
     title: String,
     blocks: Vec<Block>,
-    /// Tables too long to read, which only CSV and data frames have.
+    /// The tables that only CSV and data frames have.
     data: Vec<Table>,
     /// Those of all its sections, which stand in for them there.
     joined: Vec<Table>,
+    /// Whether its text has the extras too.
+    is_full: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -54,43 +59,11 @@ enum Block {
     /// Begins a part that has blocks of its own.
     Heading(String),
     Table(Table),
+    /// What the text leaves out unless it is asked for, and what to call that.
+    Extra(&'static str, Vec<Block>),
     /// Only pages have these two.
     Chart(chart::Chart),
     Strip(Vec<String>),
-}
-
-#[derive(Clone, Debug)]
-struct Table {
-    /// What `--csv` calls it.
-    id: String,
-    title: String,
-    columns: Vec<String>,
-    rows: Vec<Vec<Cell>>,
-    /// The most rows that a person is shown. CSV has them all.
-    limit: usize,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Cell {
-    text: String,
-    /// The number behind the text, for CSV. Cells with none are users' text or labels.
-    value: Option<f64>,
-    is_number: bool,
-    /// Whether it is simulated or unknown.
-    is_rough: bool,
-    look: Look,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-enum Look {
-    #[default]
-    Plain,
-    /// A bar, and where its fair line is, each from 0 to 1.
-    Bar(f64, Option<f64>),
-    /// From -1, far less than usual, to 1, far more.
-    Heat(f64),
-    /// A dot at so many deviations from what was expected.
-    Gauge(f64),
 }
 
 impl Document {
@@ -128,30 +101,48 @@ impl Document {
         self.data.extend(more.data);
     }
 
-    /// Adds parts under their names. For CSV, their like tables become one, with the names in a
-    /// first column that is headed `kind`.
-    fn sections<'a>(&mut self, kind: &str, parts: impl Iterator<Item = (&'a str, Self)>) {
-        let taken = Vec::from_iter(self.each_table().map(|table| table.id.clone()));
-        for (name, part) in parts {
+    /// Adds what `fill` does, as an extra called `name` if `is_extra`.
+    fn extra_if(&mut self, is_extra: bool, name: &'static str, fill: impl FnOnce(&mut Self)) {
+        let before = self.blocks.len();
+        fill(self);
+        if is_extra && self.blocks.len() > before {
+            let blocks = self.blocks.split_off(before);
+            self.blocks.push(Block::Extra(name, blocks));
+        }
+    }
+
+    /// Adds drops, each with its name and its heading. For CSV, their like tables become one, with
+    /// the names in a first column.
+    fn sections<'a>(&mut self, parts: impl Iterator<Item = (&'a str, String, Self)>) {
+        let has_own = self.each_table().any(|table| table.id != "drops");
+        for (name, heading, part) in parts {
             for table in part.each_table() {
-                let id = if taken.is_empty() {
-                    table.id.clone()
-                } else {
-                    format!("{kind}-{}", table.id)
-                };
+                let id = if has_own { format!("drop-{}", table.id) } else { table.id.clone() };
+                let columns =
+                    || ["drop"].into_iter().chain(table.columns.iter().map(String::as_str));
                 let known = self.joined.iter().position(|joined| joined.id == id);
                 let place = known.unwrap_or_else(|| {
-                    let columns =
-                        [kind].into_iter().chain(table.columns.iter().map(String::as_str));
-                    self.joined.push(Table::new(&id, "", columns));
+                    self.joined.push(Table::new(&id, "", columns()));
                     self.joined.len() - 1
                 });
-                self.joined[place]
-                    .rows
-                    .extend(table.rows.iter().map(|cells| row(name, cells.clone())));
+                let named = table.rows.iter().map(|cells| row(name, cells.clone()));
+                self.joined[place].rows.extend(named);
             }
-            self.blocks.push(Block::Heading(name.into()));
+            self.blocks.push(Block::Heading(heading));
             self.blocks.extend(part.blocks);
+        }
+    }
+
+    /// Adds a table in which rows that differ only in their names are shown as one.
+    fn merged_table(&mut self, table: Table) {
+        self.table(table.merged());
+        self.data_table(table);
+    }
+
+    /// Adds a table for CSV alone, unless it is empty.
+    fn data_table(&mut self, table: Table) {
+        if !table.rows.is_empty() {
+            self.data.push(table);
         }
     }
 
@@ -171,103 +162,39 @@ impl Document {
 
     /// Says what their marks mean, if there are any.
     fn explain_rough_figures(&mut self) {
-        if self.each_table().flat_map(|table| &table.rows).flatten().any(|cell| cell.is_rough) {
+        let tables = self.every_block().into_iter().filter_map(Block::as_table);
+        if tables.flat_map(|table| &table.rows).flatten().any(|cell| cell.is_rough) {
             self.note("~ marks a simulated figure, and ? one that simulation cannot give. All others are exact.");
         }
     }
 
+    /// Every block, with the extras in their places.
+    fn every_block(&self) -> Vec<&Block> {
+        flattened(&self.blocks)
+    }
+
+    /// Those that CSV and data frames have.
     fn each_table(&self) -> impl Iterator<Item = &Table> {
-        let own = self.blocks.iter().take_while(|block| !matches!(block, Block::Heading(_)));
-        let shown = own.filter_map(|block| match block {
-            Block::Table(table) => Some(table),
-            _ => None,
-        });
+        let own =
+            self.every_block().into_iter().take_while(|block| !matches!(block, Block::Heading(_)));
+        let shown = own.filter_map(Block::as_table).filter(|table| table.is_data);
         self.data.iter().chain(shown).chain(&self.joined)
     }
 }
 
-/// A row that opens with a name.
-fn row(name: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-    [Cell::text(name)].into_iter().chain(cells).collect()
-}
-
-impl Table {
-    fn new(
-        id: &str,
-        title: impl Into<String>,
-        columns: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        Self {
-            id: id.into(),
-            title: title.into(),
-            columns: columns.into_iter().map(Into::into).collect(),
-            rows: Vec::new(),
-            limit: usize::MAX,
-        }
-    }
-
-    fn rows(mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>) -> Self {
-        self.rows.extend(rows.into_iter().map(Vec::from_iter));
-        self
-    }
-
-    fn limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
-    }
-
-    /// The rows to show: all, or the first and last with `None` for those between.
-    fn shown(&self) -> impl Iterator<Item = Option<&Vec<Cell>>> {
-        let half = if self.rows.len() > self.limit { self.limit / 2 } else { self.rows.len() };
-        let tail = &self.rows[(self.rows.len() - half).max(half)..];
-        let gap = (half + tail.len() < self.rows.len()).then_some(None);
-        self.rows[..half].iter().map(Some).chain(gap).chain(tail.iter().map(Some))
-    }
-
-    fn left_out(&self) -> String {
-        format!(
-            "... {} more; --csv={} lists them all",
-            words::number((self.rows.len() - self.limit / 2 * 2) as f64),
-            self.id
-        )
-    }
-
-    fn is_numeric(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| row[column].is_number)
-    }
-
-    /// The columns that are not drawings.
-    fn written_columns(&self) -> Vec<usize> {
-        let is_drawn =
-            |column: usize| matches!(self.rows[0][column].look, Look::Bar(..) | Look::Gauge(_));
-        (0..self.columns.len()).filter(|&column| !is_drawn(column)).collect()
+impl Block {
+    fn as_table(&self) -> Option<&Table> {
+        if let Self::Table(table) = self { Some(table) } else { None }
     }
 }
 
-impl Cell {
-    fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
-
-    fn number(value: impl Into<Option<f64>>, write: impl Fn(f64) -> String) -> Self {
-        let value = value.into();
-        Self { text: value.map_or("-".into(), write), value, is_number: true, ..Self::default() }
-    }
-
-    /// A simulated value is marked with ~, and one that simulation cannot give is a question mark.
-    fn answer(answer: Answer, write: impl Fn(f64) -> String) -> Self {
-        let cell = Self::number(answer.value, write);
-        match answer.value {
-            _ if answer.is_exact() => cell,
-            Some(_) => Self { text: format!("~{}", cell.text), is_rough: true, ..cell },
-            None => Self { text: "?".into(), is_rough: true, ..cell },
+fn flattened(blocks: &[Block]) -> Vec<&Block> {
+    let mut flat = Vec::new();
+    for block in blocks {
+        match block {
+            Block::Extra(_, inner) => flat.extend(flattened(inner)),
+            _ => flat.push(block),
         }
     }
-
-    fn is_simulated(&self) -> bool {
-        self.is_rough && self.value.is_some()
-    }
-
-    fn drawn(look: Look) -> Self {
-        Self { look, ..Self::default() }
-    }
+    flat
 }

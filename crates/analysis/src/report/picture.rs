@@ -1,6 +1,9 @@
-use super::words::{change, number, percent, plural};
+use super::words::{change, number, percent, plural, unit_name, with};
 use super::{Block, Cell, Document, Look, Report, Table, row};
-use crate::{Detail, Favour, Figure, ItemRate, Per, Picture, Tail, TransitionRow, Transitions};
+use crate::{
+    Answer, Dependence, Detail, Favour, Figure, ItemRate, Per, Picture, Tail, TransitionRow,
+    Transitions,
+};
 
 const ITEM_ROWS: usize = 24;
 const TRANSITION_ROWS: usize = 150;
@@ -25,55 +28,86 @@ fn beside(figure: &Figure, write: Write) -> [Cell; 2] {
 
 impl Report for Picture {
     fn document(&self) -> Document {
+        let drop = self.drop.as_ref().map_or(String::new(), |drop| format!(": the drop {drop}"));
         let mut document = Document::new(match self.draws {
             Some(draws) => format!("{}: {} simulated", self.name, plural(draws as f64, self.unit)),
-            None => self.name.clone(),
+            None => format!("{}{drop}{}", self.name, with(&self.setting)),
         });
-        document.summary(&self.summary, None);
-        if let Some(level) = &self.level {
-            level.add_to(&mut document);
-        }
-        document.table(self.rates());
-        if !self.sample.is_empty() {
-            document.blocks.push(Block::Strip(self.sample.clone()));
-        }
-        for chart in self.charts() {
-            document.chart(chart);
-        }
-        let details = match self.draws {
-            Some(_) => vec![self.counted()],
-            None => vec![self.droughts(), self.tails(), self.streaks(), self.waits()],
-        };
-        for table in details {
-            document.table(table);
-        }
-        if self.details.len() < self.items.len() {
-            let shown = self.details.len();
-            let all = number(self.items.len() as f64);
-            document.note(format!(
-                "{shown} of {all} items are shown in detail; name others with --item."
-            ));
-        }
-        if let Some(transitions) = &self.transitions {
-            document.table(self.heat_map(transitions));
-            document.note(
-                "Each row is what came last, oldest first. Marked cells are well above (orange, ▲) \
-                 or below (blue, ▼) that item's usual rate.",
-            );
-        }
-        document.table(self.favoured());
+        document.is_full = self.is_full;
+        document.append(self.own_part());
+        self.add_drops(&mut document);
         document.explain_rough_figures();
         document
     }
 }
 
 impl Picture {
+    /// All but its drops.
+    pub(super) fn own_part(&self) -> Document {
+        let mut part = Document::default();
+        part.summary(&self.summary, None);
+        if let Some(level) = &self.level {
+            level.add_to(&mut part);
+        }
+        part.merged_table(self.rates());
+        if !self.sample.is_empty() {
+            part.blocks.push(Block::Strip(self.sample.clone()));
+        }
+        for chart in self.charts() {
+            part.chart(chart);
+        }
+        match self.draws {
+            Some(_) => part.table(self.counted()),
+            None => self.add_details(&mut part),
+        }
+        if self.details.len() < self.items.len() {
+            let shown = self.details.len();
+            let all = number(self.items.len() as f64);
+            part.note(format!(
+                "{shown} of {all} items are shown in detail; name others with --item."
+            ));
+        }
+        self.add_order(&mut part);
+        part
+    }
+
+    /// Whether it is about what comes next, as pieces and cards are, more than about what players wait for.
+    fn is_of_order(&self) -> bool {
+        self.unit == Per::Draw && self.leads.is_empty()
+    }
+
+    fn add_details(&self, part: &mut Document) {
+        let is_of_order = self.is_of_order();
+        part.extra_if(!is_of_order, "droughts", |part| part.merged_table(self.droughts()));
+        part.extra_if(true, "long droughts", |part| part.merged_table(self.tails()));
+        part.extra_if(true, "streaks", |part| part.merged_table(self.streaks()));
+        part.extra_if(is_of_order, "waits", |part| part.merged_table(self.waits()));
+    }
+
+    fn add_order(&self, part: &mut Document) {
+        let Some(transitions) = &self.transitions else { return };
+        let is_telling =
+            self.is_of_order() && self.level.is_none() && self.memory != Dependence::Draws(0);
+        part.extra_if(transitions.order == 1 && !is_telling, "what follows what", |part| {
+            part.table(self.heat_map(transitions));
+            part.note(
+                "Each row is what came last, oldest first. Marked cells are well above (orange, ▲) \
+                 or below (blue, ▼) that item's usual rate.",
+            );
+        });
+        part.extra_if(true, "what each item favours", |part| part.table(self.favoured()));
+    }
+
     fn rates(&self) -> Table {
+        let has_bias = self.has_bias;
+        let has_shares = self.items.iter().any(|item| item.share.is_some());
         let rate = |item: &ItemRate| item.rate.value().unwrap_or(0.0);
         let mut items: Vec<&ItemRate> = self.items.iter().collect();
         let mut title = String::from(match self.unit {
             Per::Drop => "How many drops hold each item",
-            Per::Draw => "Rates, against the fair line",
+            Per::Draw if has_bias => "Rates, against the fair line",
+            Per::Draw if has_shares => "Rates, with pity and without",
+            Per::Draw => "Rates",
         });
         if items.len() > ITEM_ROWS {
             items.sort_by(|a, b| rate(b).total_cmp(&rate(a)));
@@ -86,15 +120,23 @@ impl Picture {
             if item.rate.counted.is_some() {
                 cells.extend(beside(&item.rate, percent));
             }
-            if let Some(share) = item.share {
-                cells.extend([Cell::number(share, percent), Cell::number(item.bias, change)]);
+            cells.extend(item.share.map(|share| Cell::number(share, percent)));
+            if has_bias {
+                cells.push(Cell::number(item.bias, change));
+            } else if self.unit == Per::Drop {
+                cells.push(Cell::answer(item.per_drop.unwrap_or(Answer::exact(None)), number));
             }
             let fair_line = item.share.map(|share| share / top);
             cells.push(Cell::drawn(Look::Bar(rate(item) / top, fair_line)));
             cells
         };
         let rate = if self.draws.is_some() { &["counted", "±", "exact"][..] } else { &["rate"] };
-        let fair = if self.unit == Per::Drop { &[][..] } else { &["fair", "bias"] };
+        let fair = match self.unit {
+            Per::Drop => &["mean number"][..],
+            Per::Draw if has_bias => &["fair", "bias"],
+            Per::Draw if has_shares => &["without pity"],
+            Per::Draw => &[],
+        };
         Table::new("rates", title, [&["item"], rate, fair, &[""]].concat())
             .rows(items.iter().map(cells))
             .limit(ITEM_ROWS)
@@ -138,10 +180,12 @@ impl Picture {
     }
 
     fn waits(&self) -> Table {
-        let title = format!("The wait for the first one, in {}s", self.unit);
+        let title =
+            format!("The wait for the first one, in {}s", unit_name(self.unit, self.has_tiers));
         let cells = |Detail { item, wait, .. }: &Detail| {
+            let write: Write = if self.never_gives(item) { |_| "never".into() } else { number };
             let answers = [wait.mean, wait.median, wait.p99, wait.max];
-            row(item, answers.map(|answer| Cell::answer(answer, number)))
+            row(item, answers.map(|answer| Cell::answer(answer, write)))
         };
         Table::new("waits", title, ["item", "mean", "median", "99% within", "worst"])
             .rows(self.details.iter().map(cells))

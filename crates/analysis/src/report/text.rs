@@ -1,5 +1,6 @@
 use super::{Block, Cell, Document, Look, Table};
-use fairdraw_spec::text::printable;
+use fairdraw_spec::text::{and_list, printable};
+use indexmap::IndexSet;
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
@@ -7,6 +8,7 @@ const BAR: usize = 24;
 const GAUGE: usize = 17;
 /// Longer cells are cut short.
 const MAX_CELL: usize = 64;
+const MAX_LIST: usize = 36;
 const BOLD: &str = "1";
 const FAINT: &str = "2";
 const CYAN: &str = "36";
@@ -36,6 +38,10 @@ impl Terminal {
             &printable(text),
             textwrap::Options::new(self.width).initial_indent(first).subsequent_indent(rest),
         )
+    }
+
+    fn note(self, note: &str, out: &mut String) {
+        _ = writeln!(out, "{}", self.styled(FAINT, &self.wrapped(note, "  ", "  ")));
     }
 
     fn table(self, table: &Table, out: &mut String) {
@@ -74,9 +80,10 @@ impl Terminal {
 
 fn content(cell: &Cell) -> String {
     let text = printable(&cell.text);
+    let most = if cell.is_list { MAX_LIST } else { MAX_CELL };
     match cell.look {
-        Look::Plain if text.chars().count() > MAX_CELL => {
-            text.chars().take(MAX_CELL - 1).chain(['…']).collect()
+        Look::Plain if text.chars().count() > most => {
+            text.chars().take(most - 1).chain(['…']).collect()
         }
         Look::Plain => text.into(),
         Look::Heat(heat) => format!("{text}{}", [" ▼", " ▽", "  ", " △", " ▲"][level(heat)]),
@@ -123,31 +130,33 @@ impl Document {
     /// For a terminal. Long tables are cut short, and charts are left out.
     pub fn text(&self, terminal: Terminal) -> String {
         let mut out = format!("{}\n", terminal.styled(BOLD, &printable(&self.title)));
-        for block in &self.blocks {
+        let blocks = if self.is_full { self.every_block() } else { self.blocks.iter().collect() };
+        let mut left_out = IndexSet::new();
+        for block in blocks {
             match block {
                 Block::Summary(sentences, _) => {
                     out.push('\n');
                     for sentence in sentences.iter() {
-                        _ = writeln!(out, "{}", terminal.wrapped(sentence, "- ", "  "))
+                        _ = writeln!(out, "{}", terminal.wrapped(sentence, "- ", "  "));
                     }
                 }
-                Block::Note(note) => {
-                    _ = writeln!(
-                        out,
-                        "{}",
-                        terminal.styled(FAINT, &terminal.wrapped(note, "  ", "  "))
-                    )
-                }
+                Block::Note(note) => terminal.note(note, &mut out),
                 Block::Heading(name) => {
-                    _ = writeln!(
-                        out,
-                        "\n{}",
-                        terminal.styled(BOLD, &terminal.wrapped(name, "== ", "   "))
-                    )
+                    let heading = terminal.wrapped(name, "== ", "   ");
+                    _ = writeln!(out, "\n{}", terminal.styled(BOLD, &heading));
                 }
                 Block::Table(table) => terminal.table(table, &mut out),
+                Block::Extra(name, _) => _ = left_out.insert(name),
                 Block::Chart(_) | Block::Strip(_) => {}
             }
+        }
+        if !left_out.is_empty() {
+            out.push('\n');
+            let more = format!(
+                "--full adds {}. --html FILE has them too, with charts.",
+                and_list(left_out)
+            );
+            terminal.note(&more, &mut out);
         }
         out
     }

@@ -1,7 +1,10 @@
 //! Numbers and lists as a person would write them.
 
-use fairdraw_spec::question::SMALLEST;
 pub use fairdraw_spec::text::{and_list, grouped};
+
+/// Smaller chances mean nothing to a reader, and are only said to be so.
+const SLIGHTEST: (f64, &str) = (1e-9, "under 0.0000001%");
+const SLIGHTEST_PRECISE: (f64, &str) = (1e-15, "under 0.0000000000001%");
 
 /// To so many significant digits, with no needless zeros. Whole parts are never rounded away.
 pub fn significant(value: f64, digits: usize) -> String {
@@ -28,8 +31,13 @@ pub fn precise_number(value: f64) -> String {
 }
 
 fn percent_to(chance: f64, digits: usize) -> String {
-    if chance > 0.0 && chance < SMALLEST {
-        return "under 1e-298%".into();
+    let (least, words) = if digits > 3 { SLIGHTEST_PRECISE } else { SLIGHTEST };
+    if chance > 0.0 && chance < least {
+        return words.into();
+    }
+    if chance > 0.0 && chance < 1e-8 {
+        let decimals = digits as i32 - 1 - (chance * 100.0).log10().floor() as i32;
+        return format!("{}%", trimmed(&format!("{:.*}", decimals as usize, chance * 100.0)));
     }
     // A chance just short of certain is not rounded up to it.
     if (1.0 - 1e-10..1.0).contains(&chance) {
@@ -56,8 +64,8 @@ pub fn change(bias: f64) -> String {
 pub fn one_in(chance: f64) -> String {
     if chance == 0.0 {
         "none".into()
-    } else if chance < SMALLEST {
-        "under 1 in 1e300".into()
+    } else if chance < 1e-12 {
+        "under 1 in a trillion".into()
     } else {
         format!("1 in {}", number(format!("{:.2e}", chance.recip()).parse().unwrap_or(0.0)))
     }
@@ -71,4 +79,20 @@ pub fn plural(count: f64, noun: impl std::fmt::Display) -> String {
 /// A name for a sentence, quoted where it would pass for a number.
 pub fn named(name: &str) -> String {
     if name.parse::<i64>().is_ok() { format!("\"{name}\"") } else { name.into() }
+}
+
+/// What a picture's or a disclosure's units are called.
+pub(super) fn unit_name(unit: crate::Per, has_tiers: bool) -> String {
+    if has_tiers { "pull".into() } else { unit.to_string() }
+}
+
+/// ", with luck = 3", or nothing.
+pub(super) fn with(setting: &str) -> String {
+    if setting.is_empty() { String::new() } else { format!(", with {setting}") }
+}
+
+/// A figure for a sentence, which says so if it is simulated.
+pub(super) fn about(answer: crate::Answer, write: fn(f64) -> String) -> Option<String> {
+    let text = write(answer.value?);
+    Some(if answer.is_exact() { text } else { format!("about {text}") })
 }
