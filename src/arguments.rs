@@ -141,6 +141,9 @@ pub struct PictureArgs {
     /// How many past draws the table of transitions looks at
     #[arg(long, value_name = "K", default_value_t = 1)]
     order: usize,
+    /// Print every table, as the other formats do
+    #[arg(long)]
+    full: bool,
 }
 
 impl PictureArgs {
@@ -148,6 +151,7 @@ impl PictureArgs {
         PictureOptions {
             items: self.items.clone(),
             order: self.order,
+            full: self.full,
             curves: output.html.is_some(),
         }
     }

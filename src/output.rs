@@ -52,6 +52,10 @@ impl Output {
         Ok(())
     }
 
+    pub fn is_text(&self) -> bool {
+        !self.json && !self.markdown && self.csv.is_none()
+    }
+
     pub fn show(&self, report: &impl Report) -> Result<(), Box<dyn Error>> {
         self.show_or(report, || report.document().text(terminal(&std::io::stdout())))
     }

@@ -46,7 +46,7 @@ class Report:
     @cached_property
     def _data(self) -> Any:
         data = json.loads(self._render("json"))
-        # Questions are answered in a list, and are asked here one at a time.
+        # Questions and sources come in a list, and are asked for here one at a time.
         return data[0] if isinstance(data, list) else data
 
     @cached_property

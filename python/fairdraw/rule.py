@@ -30,8 +30,8 @@ def streams(stream: Stream) -> Sequence[str | int]:
     return [stream] if isinstance(stream, str) or not isinstance(stream, Sequence) else stream
 
 
-def picture(items: Sequence[object], order: int) -> dict[str, Any]:
-    return {"items": listed(items), "order": order, "curves": True}
+def picture(items: Sequence[object], order: int, full: bool = False) -> dict[str, Any]:
+    return {"items": listed(items), "order": order, "curves": True, "full": full}
 
 
 def listed(values: Sequence[object]) -> list[str]:
@@ -52,10 +52,17 @@ class Rule:
         return run("ask", [self], questions=[quantity], effort=effort)
 
     def analyze(
-        self, items: Sequence[object] = (), order: int = 1, effort: float | None = None
+        self,
+        items: Sequence[object] = (),
+        order: int = 1,
+        effort: float | None = None,
+        full: bool = False,
     ) -> Report:
-        """Rates, droughts, streaks, and what follows the last `order` draws."""
-        return run("analyze", [self], picture=picture(items, order), effort=effort)
+        """What a player will notice: waits, worth, bias, and what follows the last `order` draws.
+
+        With `full`, the report's text has every table.
+        """
+        return run("analyze", [self], picture=picture(items, order, full), effort=effort)
 
     def simulate(
         self,

@@ -92,6 +92,10 @@ class Spec(Rule):
         """The drop-rate disclosure for players."""
         return run("odds", [self], effort=effort)
 
+    def sources(self, item: object, effort: float | None = None) -> Report:
+        """Where an item drops, best source first."""
+        return run("sources", [self], items=[str(item)], effort=effort)
+
     def sweep(
         self, input: str, items: Sequence[object] = (), effort: float | None = None
     ) -> Report:
@@ -127,11 +131,14 @@ def presets() -> dict[str, str]:
 
 
 def compare(
-    *specs: Spec | str, items: Sequence[object] = (), effort: float | None = None
+    *specs: Spec | str,
+    items: Sequence[object] = (),
+    effort: float | None = None,
+    full: bool = False,
 ) -> Report:
     """Specs side by side, each against the first."""
     loaded = [spec if isinstance(spec, Spec) else load(spec) for spec in specs]
-    return run("compare", loaded, picture=picture(items, 1), effort=effort)
+    return run("compare", loaded, picture=picture(items, 1, full), effort=effort)
 
 
 def identify(

@@ -298,3 +298,12 @@ def test_a_sheet_takes_options():
     assert fairdraw.load(path, ignore=["weight"], pick="each").ask("rate(ladle)") == pytest.approx(
         0.18
     )
+
+
+def test_a_whole_game_is_reported():
+    game = fairdraw.load("specs/game.toml")
+    assert [source["drop"] for source in game.sources("potion").sources] == ["ogre", "bandit", "rat"]
+    assert game.analyze().drops["rat"]["worth"]["mean"]["value"] == 2.5
+    assert "Streaks" in repr(game.analyze(full=True))
+    assert "Streaks" not in repr(game.analyze())
+    assert fairdraw.compare(game, game).is_same

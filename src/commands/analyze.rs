@@ -5,7 +5,7 @@ use fairdraw_analysis::Skill;
 use fairdraw_analysis::job::Job;
 use std::path::PathBuf;
 
-/// The whole picture: rates and bias, droughts, streaks, what follows what
+/// What a player will notice: waits, worth, scores, bias and droughts
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairdraw analyze gameboy --order 2
@@ -20,7 +20,7 @@ pub struct Analyze {
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     /// Show instead what each value of this input buys
-    #[arg(long, value_name = "INPUT", conflicts_with_all = ["order", "reaction", "accuracy"])]
+    #[arg(long, value_name = "INPUT", conflicts_with_all = ["order", "full"])]
     sweep: Option<String>,
     /// For a spawner: a simulated player's time for each try, in milliseconds
     #[arg(long, value_name = "MS")]
@@ -37,9 +37,10 @@ pub struct Analyze {
 impl Analyze {
     pub fn run(self) -> Ending {
         self.output.spare(self.state.iter().chain([&self.spec]))?;
+        let players = self.skill().map(|skill| vec![skill]);
         let mut request = self.job.request(match &self.sweep {
-            Some(input) => Job::Sweep { input: input.clone() },
-            None => Job::Analyze { players: self.skill().map(|skill| vec![skill]) },
+            Some(input) => Job::Sweep { input: input.clone(), players },
+            None => Job::Analyze { players },
         })?;
         request.picture = self.picture.options(&self.output);
         self.output.reply(&jobs::run_from_save(
@@ -50,7 +51,7 @@ impl Analyze {
     }
 
     fn skill(&self) -> Option<Skill> {
-        let usual = Skill::TYPICAL[1];
+        let usual = Skill::ORDINARY;
         (self.reaction.is_some() || self.accuracy.is_some()).then(|| Skill {
             reaction_ms: self.reaction.unwrap_or(usual.reaction_ms),
             accuracy: self.accuracy.unwrap_or(usual.accuracy),

@@ -4,7 +4,7 @@ use crate::{Ending, jobs};
 use fairdraw_analysis::job::{Job, Request};
 use std::path::PathBuf;
 
-/// Put specs side by side, with what differs
+/// Show what differs between specs, the biggest change first
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fairdraw compare nes gameboy 7-bag

@@ -15,10 +15,10 @@ export type { Spec };
 const native = await Native.load(new URL("./full.wasm", import.meta.url));
 
 type Options = Results.PictureOptions & Results.LogOptions;
-const OPTIONS = "inputs, exclude, drop, state, effort, items, order, name, column, by, count, tries, sheet, where, reverse, noReverse, fresh and slips";
+const OPTIONS = "inputs, exclude, drop, state, effort, items, order, full, name, column, by, count, tries, sheet, where, reverse, noReverse, fresh and slips";
 
 function run<Content>(job: object, specs: Spec[], options: Options = {}, log: Results.Log = ""): Results.Report<Content> {
-  const { inputs, exclude, drop, state, effort, items, order, name, column, by, count, tries, sheet, where, reverse, noReverse, fresh, slips, ...others } = options;
+  const { inputs, exclude, drop, state, effort, items, order, full, name, column, by, count, tries, sheet, where, reverse, noReverse, fresh, slips, ...others } = options;
   refuseOthers(others, OPTIONS);
   const request = JSON.stringify({
     ...job,
@@ -26,7 +26,7 @@ function run<Content>(job: object, specs: Spec[], options: Options = {}, log: Re
     effort,
     setting: { inputs, excluded: exclude },
     save: state === undefined ? undefined : JSON.parse(state),
-    picture: { items, order, curves: true },
+    picture: { items, order, full, curves: true },
     reading: { column, by, count, tries, sheet, where, reverse, no_reverse: noReverse },
     recording: { fresh, slips },
   });
@@ -84,6 +84,11 @@ class Spec extends PlayableSpec {
   /** The drop-rate disclosure for players. */
   odds(given?: Results.Given): Results.Report<Data.Odds> {
     return run({ job: "odds" }, [this], given);
+  }
+
+  /** Where each item drops, best source first. */
+  sources(items: string[], given?: Results.Given): Results.Report<Data.Sources[]> {
+    return run({ job: "sources", items }, [this], given);
   }
 
   /** Proves or refutes the promises, and that no save made under `savesFrom` loses progress. */

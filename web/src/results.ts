@@ -39,6 +39,8 @@ export interface Given extends Setting {
 export interface PictureOptions extends Given {
   items?: string[];
   order?: number;
+  /** Whether the text has every table, as the other formats do. */
+  full?: boolean;
 }
 
 /** A file's text or bytes, a string such as "IJLOSTZ" or "3 of 900", a list of draws, a list of runs, or a tally. */

@@ -44,27 +44,29 @@ pub use fairdraw_spec::{Error, ErrorKind};
 pub use schema::results_schema;
 pub use solver::{
     Answer, Asked, Budget, Chances, Method, Model, Outcome, Per, Progress, Shortcut, Situation,
-    chosen_drop,
+    Skill, chosen_drop,
 };
 
 #[cfg(feature = "reports")]
-pub use worded::{check, check_saves, compare, fit, identify, odds};
+pub use worded::{analyze, check, check_saves, compare, fit, identify, odds};
 #[cfg(feature = "statistics")]
 pub use {
     audit::{
         Audit, AuditOptions, Candidate, FALSE_ALARMS, Fit, FittedValue, Identification, Impossible,
         Observed, Scope, Test, Verdict, fit_numbers, log,
     },
-    design::balance::{Balance, PlayerScore, Range, Skill},
+    design::balance::{Balance, PlayerScore, Range},
     design::check::{Check, Promise, Standing},
-    design::compare::{Comparison, ItemChange},
-    design::odds::{AtFirst, ItemOdds, Odds, Path},
+    design::compare::{Comparison, Difference, InputChange, ItemChange, Measure},
+    design::odds::{
+        AtFirst, ItemOdds, Odds, Path, Quantities, Ramp, Source, Sources, Tries, sources,
+    },
     design::patch::SavesCheck,
     design::picture::{
-        Curves, Dependence, Detail, Drought, Favour, Figure, ItemRate, Loop, Picture,
-        PictureOptions, Streak, Tail, TransitionRow, Transitions, Wait,
+        Curves, Dependence, Detail, Drought, Favour, Figure, ItemRate, Lead, Loop, Picture,
+        PictureOptions, Streak, Tail, TransitionRow, Transitions, Wait, Worth,
     },
-    design::sweep::{Sweep, SweptItem, sweep},
+    design::sweep::{Sweep, SweepOptions, SweptItem, sweep},
     design::timeline::{TimedEvent, Timeline},
     design::tune::{Goal, TunedValue, Tuning, tune},
 };

@@ -5,7 +5,7 @@ use crate::report::sentences::Worded;
 use crate::{
     Audit, AuditOptions, Budget, Check, Comparison, Error, Fit, Identification, Model, Odds,
 };
-use crate::{Picture, PictureOptions, Progress, SavesCheck, Situation, audit, design};
+use crate::{Picture, PictureOptions, Progress, SavesCheck, Situation, Skill, audit, design};
 use fairdraw::Seed;
 use fairdraw_spec::{Player, Spec};
 use std::sync::Arc;
@@ -36,6 +36,19 @@ impl Model {
     ) -> Result<Audit, Error> {
         audit::audit(self, log, options, progress).map(Worded::worded)
     }
+}
+
+/// The whole picture of one `drop`, or else of the top table, its level and every drop. `skills` are
+/// those of the players to try a level with, if not the typical ones.
+pub fn analyze(
+    spec: &Spec,
+    player: &Player,
+    drop: Option<&str>,
+    options: &PictureOptions,
+    skills: Option<&[Skill]>,
+    budget: &Budget,
+) -> Result<Picture, Error> {
+    design::picture::analyze_spec(spec, player, drop, options, skills, budget).map(Worded::worded)
 }
 
 /// Checks every promise, for every constant value of the inputs that the situation leaves free.

@@ -6,9 +6,9 @@ mod request;
 pub use reply::{Content, Description, Format, Reply};
 pub use request::{Job, Request};
 
-use crate::Timeline;
 use crate::log::{Expect, Log, LogOptions};
-use crate::{Balance, Budget, Check, Error, Fit, Identification, Model, Picture, Progress, Skill};
+use crate::{Budget, Check, Error, Fit, Identification, Model, Picture, Progress, Skill};
+use crate::{SweepOptions, Timeline};
 use fairdraw::Change;
 use fairdraw_spec::{Player, Spec};
 use std::cell::OnceCell;
@@ -83,22 +83,16 @@ impl Run<'_> {
             Job::Edit { path, value } => Content::Edited(edited(self.spec()?, path, *value)?),
             Job::Ask { questions } => Content::Answers(self.model()?.ask_all(questions)?),
             Job::Analyze { players } => Content::Picture(self.analyze(players.as_deref())?.into()),
-            Job::Sweep { input } => {
-                let items = &picture.items;
-                Content::Sweep(crate::sweep(
-                    self.spec()?,
-                    self.player()?,
-                    drop,
-                    input,
-                    items,
-                    budget,
-                )?)
+            Job::Sweep { input, players } => {
+                let options =
+                    SweepOptions { input, items: &picture.items, skills: players.as_deref() };
+                Content::Sweep(crate::sweep(self.spec()?, self.player()?, drop, options, budget)?)
             }
             Job::Simulate { draws, seed } => {
                 Content::Picture(self.model()?.simulate(*draws, *seed, picture, progress)?.into())
             }
             Job::Compare {} => {
-                Content::Comparison(crate::compare(&self.specs, situation, picture, budget)?)
+                Content::Comparison(crate::compare(&self.specs, situation, picture, budget)?.into())
             }
             Job::Check {} => Content::Check(self.check()?),
             Job::Tune { vary, goals } => Content::Tuning(crate::tune(
@@ -109,7 +103,14 @@ impl Run<'_> {
                 budget,
                 progress,
             )?),
-            Job::Odds {} => Content::Odds(crate::odds(self.spec()?, self.player()?, drop, budget)?),
+            Job::Odds {} => {
+                Content::Odds(crate::odds(self.spec()?, self.player()?, drop, budget)?.into())
+            }
+            Job::Sources { items } => {
+                let (spec, player) = (self.spec()?, self.player()?);
+                let sources = items.iter().map(|item| crate::sources(spec, player, item, budget));
+                Content::Sources(sources.collect::<Result<_, _>>()?)
+            }
             Job::Spawn { seed } => {
                 Content::Timeline(Timeline::of(&self.spec()?.level(self.player()?.rule())?, *seed)?)
             }
@@ -140,7 +141,7 @@ impl Run<'_> {
         match self.subjects.first() {
             Some(Subject::Spec(spec)) => {
                 let drop = self.request.situation.drop.as_deref();
-                Model::of_player(spec.name(), self.player()?, drop, self.budget).map(Arc::new)
+                Model::of_resumed(spec, self.player()?, drop, self.budget).map(Arc::new)
             }
             Some(step) => self.model_of(step),
             None => Err(Error::new("this needs a spec or a step")),
@@ -175,13 +176,12 @@ impl Run<'_> {
     }
 
     fn analyze(&self, players: Option<&[Skill]>) -> Result<Picture, Error> {
-        let mut picture = self.model()?.analyze(&self.request.picture)?;
-        if players.is_some() || self.spec().is_ok_and(Spec::has_spawner) {
-            let level = self.spec()?.level(self.player()?.rule())?;
-            let players = players.unwrap_or(&Skill::TYPICAL);
-            picture.level = Some(Balance::of(&level, players, self.budget)?);
+        let Request { situation, picture, .. } = self.request;
+        if self.specs.is_empty() && players.is_none() {
+            return self.model()?.analyze(picture);
         }
-        Ok(picture)
+        let drop = situation.drop.as_deref();
+        crate::analyze(self.spec()?, self.player()?, drop, picture, players, self.budget)
     }
 
     fn check(&self) -> Result<Check, Error> {

@@ -1,7 +1,7 @@
 use crate::report::{Document, Report, Terminal};
 use crate::{
-    Asked, Audit, Check, Comparison, Fit, Identification, Odds, Picture, Sweep, Timeline, Tuning,
-    Verdict,
+    Asked, Audit, Check, Comparison, Fit, Identification, Odds, Picture, Sources, Sweep, Timeline,
+    Tuning, Verdict,
 };
 use fairdraw::{Change, Step};
 use fairdraw_spec::{Error, Input, Knob, Spec};
@@ -39,13 +39,15 @@ pub enum Content {
     /// Of `sweep`.
     Sweep(Sweep),
     /// Of `compare`.
-    Comparison(Comparison),
+    Comparison(Box<Comparison>),
     /// Of `check`.
     Check(Check),
     /// Of `tune`.
     Tuning(Tuning),
     /// Of `odds`.
-    Odds(Odds),
+    Odds(Box<Odds>),
+    /// Of `sources`.
+    Sources(Vec<Sources>),
     /// Of `spawn`.
     Timeline(Timeline),
     /// Of `audit`.
@@ -135,12 +137,13 @@ impl Report for Reply {
             Content::Check(check) => check.document(),
             Content::Tuning(tuning) => tuning.document(),
             Content::Odds(odds) => odds.document(),
+            Content::Sources(sources) => sources.document(),
             Content::Timeline(timeline) => timeline.document(),
             Content::Audit(audit) => audit.document(),
             Content::Identification(identification) => identification.document(),
             Content::Fit(fit) => fit.document(),
         };
-        document.opening_with(&self.readings)
+        document.opening_with(if self.is_for_players() { &[] } else { &self.readings })
     }
 }
 
@@ -157,6 +160,11 @@ impl Reply {
         }
     }
 
+    /// Whether its pages are to be published, and so leave out how sheets were read.
+    pub fn is_for_players(&self) -> bool {
+        matches!(self.content, Content::Odds(_))
+    }
+
     /// The spec that the job has written, if any.
     pub fn spec(&self) -> Option<&str> {
         match &self.content {
@@ -171,6 +179,7 @@ impl Reply {
     pub fn text(&self, terminal: Terminal) -> String {
         match &self.content {
             Content::Answers(answers) => answers.iter().map(|asked| asked.text(terminal)).collect(),
+            Content::Odds(odds) => odds.document().opening_with(&self.readings).text(terminal),
             _ => self.document().text(terminal),
         }
     }

@@ -53,6 +53,8 @@ pub enum Job {
     Sweep {
         /// The input's name.
         input: String,
+        /// Those to try a level with, if not the typical ones.
+        players: Option<Vec<Skill>>,
     },
     /// The picture, counted from real draws.
     Simulate {
@@ -75,6 +77,11 @@ pub enum Job {
     },
     /// The disclosure for players.
     Odds {},
+    /// Where some items drop, best source first.
+    Sources {
+        /// Items, tables or tags.
+        items: Vec<String>,
+    },
     /// A level's timeline when nobody hits anything.
     Spawn {
         /// It fixes the level.
@@ -120,18 +127,20 @@ impl Request {
 
     pub(super) fn refuse_unused(&self, has_spec: bool) -> Result<(), Error> {
         use Job::{Analyze, Audit, Check, Compare, Describe, Edit, Fit, Identify};
-        use Job::{Simulate, Spawn, Sweep, Tune};
+        use Job::{Simulate, Sources, Spawn, Sweep, Tune};
         let job = &self.job;
         let Situation { setting, drop, save } = &self.situation;
-        if let Sweep { input } = job
+        if let Sweep { input, .. } = job
             && setting.inputs.contains_key(input)
         {
             return Err(Error::new(format!("{input:?} is swept, so it cannot also be set")));
         }
         let takes_setting = has_spec && !matches!(job, Describe {} | Edit { .. });
-        let takes_drop = takes_setting && !matches!(job, Spawn { .. });
-        let takes_save =
-            takes_drop && !matches!(job, Compare {} | Check {} | Tune { .. } | Fit { .. });
+        let is_played = matches!(job, Spawn { .. });
+        let takes_drop = takes_setting && !is_played && !matches!(job, Sources { .. });
+        let takes_save = takes_setting
+            && !is_played
+            && !matches!(job, Compare {} | Check {} | Tune { .. } | Fit { .. });
         let takes_order = matches!(job, Analyze { .. } | Simulate { .. } | Compare {});
         let takes_items = takes_order || matches!(job, Sweep { .. });
         let takes_effort = !matches!(job, Describe {} | Edit { .. } | Spawn { .. });
@@ -145,6 +154,7 @@ impl Request {
             ("an effort", self.effort.is_some(), takes_effort),
             ("items", !self.picture.items.is_empty(), takes_items),
             ("an order", self.picture.order != 1, takes_order),
+            ("the full text", self.picture.full, takes_order),
             ("the options of a log", has_log_options, takes_log),
         ];
         let job = if has_spec { "this job" } else { "with no spec, this job" };
