@@ -29,7 +29,7 @@ fn a_thousand_items_stay_readable() {
     let run = folder(&[("big.csv", &items)]);
     let text = run("fairdraw analyze big.csv").out;
     assert!(
-        (40..130).contains(&text.lines().count())
+        (30..80).contains(&text.lines().count())
             && text.lines().all(|line| line.chars().count() <= 110),
         "{text}"
     );

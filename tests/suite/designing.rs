@@ -140,28 +140,23 @@ fn odds_show_every_path_and_both_chances() {
         ),
     ]);
     assert_has(&run("fairdraw analyze ten.toml").out, "a 90.9%");
-    assert_has(&run("fairdraw odds ten.toml").out, "b 9.091% 9.091% 11 1/11 8 no limit");
-    let two = run("fairdraw odds two.toml --markdown").out;
-    for part in [
-        "| 257/13312 |",
-        "| gem | gem | 1.923% | 1.923% | 1/52 |",
-        "| gem | rare \\> gem | 0.3906% | 0.007512% | 1/13312 |",
-    ]
-    .iter()
-    {
-        assert_has(&two, part);
-    }
+    assert_has(&run("fairdraw odds ten.toml").out, "b 9.091% 11 8");
     assert_has(
-        &run("fairdraw odds half.toml").out,
-        "within its table overall fraction y box > y 50% 25% 1/4",
+        &run("fairdraw odds ten.toml --csv").out,
+        "b,0.0909090909091,0.0909090909091,11,1/11,8,inf",
     );
+    assert_has(&run("fairdraw odds two.toml --csv").out, ",257/13312,");
+    let paths = run("fairdraw odds two.toml --csv=paths").out;
+    assert_has(&paths, "gem,gem,0.0192307692308,0.0192307692308,1/52");
+    assert_has(&paths, "gem,rare > gem,0.00390625,0.0000751201923077,1/13312");
+    assert_has(&run("fairdraw odds half.toml --csv=paths").out, "y,box > y,0.5,0.25,1/4");
     let no_repeat = run("fairdraw odds specs/no-repeat.toml").out;
-    for part in ["grunt 50% 40.32%", "archer 30% 33.87%", "mage 20% 25.81%"].iter() {
+    for part in ["grunt 40.32% 2.48 50%", "archer 33.87% 2.95 30%", "mage 25.81% 3.87 20%"] {
         assert_has(&no_repeat, part);
     }
     assert_has(
         &run("fairdraw odds specs/banner.toml").out,
-        "featured comes at least once in any 180 draws",
+        "featured within 180 pulls, every time",
     );
     assert_has(
         &run("fairdraw odds specs/crit-25.toml --csv").out,
@@ -183,9 +178,10 @@ fn compare_lists_every_change() {
     ]);
     let out = run("fairdraw compare old.toml new.toml").out;
     for part in [
-        "The rates of 4 of 44 items differ",
-        "y and z can no longer come",
+        "y can no longer come",
+        "z can no longer come",
         "w can now come",
+        "x comes in 0.00005% of draws, up from 0.000025%",
         "+100.0%",
     ]
     .iter()
@@ -210,7 +206,7 @@ fn a_level_is_balanced() {
     assert!((figure(&loose, "points", "sd") - 2006.55).abs() < 0.005);
     assert_has(
         &shell("fairdraw analyze specs/whack-spread.toml").out,
-        "always 45. Points on offer: always 11,750",
+        "A perfect score is always 11,750",
     );
     let perfect = json("analyze specs/whack.toml --reaction 100 --accuracy 100%");
     assert_eq!(perfect["level"]["players"][0]["mean"]["value"], 11_750);

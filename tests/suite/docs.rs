@@ -62,3 +62,28 @@ fn every_command_shown_prints_what_is_shown() {
 fn the_walk_through_of_real_games_is_true() {
     run_sessions(true);
 }
+
+/// In its tables, a column's head holds a question, and a row's second cell a spec.
+#[test]
+fn the_figures_for_choosing_a_mechanism_are_true() {
+    let page = std::fs::read_to_string("docs/choosing.md").unwrap();
+    let code = |cell: &str| cell.split('`').nth(1).unwrap().to_owned();
+    let mut figures = 0;
+    for table in page.split("\n\n").filter(|block| block.starts_with("| Mechanism")) {
+        let rows = Vec::from_iter(table.lines().map(|line| Vec::from_iter(line.split(" | "))));
+        for row in &rows[2..] {
+            let model = model(&code(row[1]).replace("; ", "\n"));
+            for (head, cell) in rows[0].iter().zip(row).skip(2) {
+                let cell = cell.trim_end_matches(" |");
+                let written = match exact(&model, &code(head)) {
+                    f64::INFINITY => "no limit".into(),
+                    chance if cell.ends_with('%') => format!("{:.1}%", 100.0 * chance),
+                    count => count.to_string(),
+                };
+                assert_eq!(written, cell, "{head} of {}", row[0]);
+                figures += 1;
+            }
+        }
+    }
+    assert!(figures > 40);
+}

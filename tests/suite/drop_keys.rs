@@ -206,7 +206,7 @@ fn a_save_goes_on_with_the_same_drops() {
 
 #[test]
 fn reports_use_labels_and_tell_of_quantities_and_skipped_pity() {
-    assert_has(&shell("fairdraw odds specs/wolf.toml").out, "Spiked collar 0.07 6.837%");
+    assert_has(&shell("fairdraw odds specs/wolf.toml").out, "Spiked collar 6.837%");
     let pity = "kind = 'pity'\notherwise = 'c'\ntiers = [{ item = 'star', chance = '1%', certain = 30 }]
                 drops.ten.rolls.main = { times = 10, guarantee = 'rare' }\ndrops.other.rolls.rare = 1";
     let run = folder(&[("pity.toml", pity)]);
@@ -219,10 +219,7 @@ fn reports_use_labels_and_tell_of_quantities_and_skipped_pity() {
     let compared = run(
         "sed 's/2d6/3d6/' specs/wolf.toml > new.toml; fairdraw compare specs/wolf.toml new.toml",
     );
-    assert_has(
-        &compared.out,
-        "a drop with any gold has 13.5 on average and 21 at most, instead of 10 on average and 15 at most",
-    );
+    assert_has(&compared.out, "a drop with any gold has 13.5 on average, up from 10");
 }
 
 #[test]

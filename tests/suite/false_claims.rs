@@ -198,17 +198,12 @@ fn a_table_that_only_a_drop_rolls_has_no_figures_per_draw() {
 }
 
 #[test]
-fn a_comparison_says_what_it_leaves_out() {
-    let nerfed = "inputs.luck = { default = 0, min = 0, max = 9 }\n".to_owned()
-        + &BOSS.replace("[10, 30]", "2");
-    let run = folder(&[("old.toml", BOSS), ("new.toml", &nerfed)]);
-    let per_draw = run("fairdraw compare old.toml new.toml").out;
-    assert_has(&per_draw, "not compared, and may differ: boss");
-    assert_has(&per_draw, "only at their defaults: luck");
-    assert_has(
-        &run("fairdraw compare old.toml new.toml --drop boss").out,
-        "a drop with any gold has 2, instead of 20 on average and 30 at most",
-    );
+fn a_comparison_leaves_no_drop_out() {
+    let run = folder(&[("old.toml", BOSS), ("new.toml", &BOSS.replace("[10, 30]", "2"))]);
+    for option in ["", "--drop boss"] {
+        let report = run(&format!("fairdraw compare old.toml new.toml {option}")).out;
+        assert_has(&report, "boss: a drop with any gold has 2 on average, down from 20");
+    }
 }
 
 #[test]
@@ -217,7 +212,7 @@ fn a_gift_that_is_certain_once_is_guaranteed() {
         { item = 'gift', chance = 'if(n < 9, 10%, if(n = 9, 1, 0))', set.n = 10 },
         { item = 'junk', chance = 'rest', set.n = 'min(n + 1, 10)' }]";
     let run = folder(&[("gift.toml", gift)]);
-    assert_has(&run("fairdraw odds gift.toml").out, "gift comes for certain by draw 10");
+    assert_has(&run("fairdraw odds gift.toml").out, "gift within the first 10 draws");
     assert!(!run("fairdraw check gift.toml").out.contains("way to break it"));
 }
 

@@ -22,7 +22,7 @@ fn names_stay_text_in_every_format() {
             "{command}"
         );
         assert!(csv.lines().count() == 6 && csv.contains("\n'=1+1,"), "{csv}");
-        assert!(markdown.contains("| a\\|b |") && markdown.contains("\\<img"), "{markdown}");
+        assert!(markdown.contains("a\\|b") && markdown.contains("\\<img"), "{markdown}");
         assert!(html.contains("&lt;img src=x") && !html.contains("<img"));
     }
     let draws = run("fairdraw draw x.toml -n 99 --seed 1").out;

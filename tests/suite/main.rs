@@ -1,3 +1,4 @@
+mod answers_first;
 mod audits;
 mod command_line;
 mod conformance;
@@ -14,6 +15,7 @@ mod log_tests;
 mod logs;
 mod loot;
 mod lost_progress;
+mod parts;
 mod properties;
 mod questions;
 mod random_drops;
@@ -23,6 +25,7 @@ mod reports;
 mod saves;
 mod sheets;
 mod shortcuts;
+mod snapshots;
 mod specs;
 mod terminal;
 

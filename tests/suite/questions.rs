@@ -203,8 +203,8 @@ fn a_big_quantity_of_a_cheap_item_does_not_widen_an_interval() {
         "drops.d.rolls = { gold = { quantity = [1, 50000] }, gem = '50%' }
 catalog = { gold.value = 0.01, gem.value = 400 }",
     );
-    let simulated = model.with_budget(&Budget::of_seconds(1e-6).unwrap());
-    let [low, high] = simulated.ask("mean(worth())").unwrap().interval.unwrap();
+    let budget = Budget::of_seconds(1e-6).unwrap().without(fairdraw_analysis::Shortcut::Yields);
+    let [low, high] = model.with_budget(&budget).ask("mean(worth())").unwrap().interval.unwrap();
     assert!(low < 450.005 && 450.005 < high && high - low < 45.0, "{low} to {high}");
 }
 

@@ -328,3 +328,56 @@ fn exact_answers_and_real_drops_match_every_outcome_listed() {
     let compared = (0..600).into_par_iter().filter(|&seed| is_compared(seed)).count();
     assert!(compared > 300, "only {compared} were compared");
 }
+
+#[test]
+fn a_drop_with_no_memory_gives_in_one_pass_what_its_chain_does() {
+    let plain = |roll: Roll| {
+        let item = if roll.item == "deck" { "rare" } else { roll.item };
+        Roll { item, unique: false, hand: false, guarantee: None, ..roll }
+    };
+    let is_compared = |seed: u64| {
+        let Design { weighted, chest, rolls } = random_design(&mut random(seed));
+        let [chest, rolls] = [chest, rolls].map(|rolls| rolls.into_iter().map(plain).collect());
+        let text = Design { weighted, chest, rolls }.text();
+        let Ok(spec) = Spec::parse(&text) else { return false };
+        let quick =
+            Model::of_player("", &spec.randomizer(0), Some("loot"), &Budget::default()).unwrap();
+        let slow =
+            quick.with_budget(&Budget::default().without(fairdraw_analysis::Shortcut::Yields));
+        let forms = [
+            "rate(X)",
+            "mean(amount(X))",
+            "min(amount(X))",
+            "max(amount(X))",
+            "sd(wait(X))",
+            "mean(worth())",
+        ];
+        for name in spec.names().all() {
+            for question in forms.map(|form| form.replace('X', name)) {
+                assert!(
+                    is_close(exact(&quick, &question), exact(&slow, &question), 1e-9),
+                    "{question} of {text}"
+                );
+            }
+        }
+        let odds =
+            fairdraw_analysis::odds(&spec, &spec.randomizer(0), Some("loot"), &Budget::default());
+        for row in odds.unwrap().items {
+            let Some(quantity) = row.quantity else { continue };
+            let amounts = slow.ask_all(&[format!("amount({})", row.item)]).unwrap();
+            let mut amounts = amounts[0]
+                .chances
+                .iter()
+                .flat_map(|all| &all.distribution)
+                .map(|outcome| outcome.0);
+            assert_eq!(
+                quantity.least,
+                amounts.find(|&amount| amount > 0.0),
+                "{} of {text}",
+                row.item
+            );
+        }
+        true
+    };
+    assert!((0..400).into_par_iter().filter(|&seed| is_compared(seed)).count() > 200);
+}

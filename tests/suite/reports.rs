@@ -1,6 +1,6 @@
-//! Every figure of `odds`, `analyze` and `compare`, against `ask`.
+//! Every figure of `odds` and `analyze`, against `ask`.
 
-use crate::random_specs::{Case, cases, for_cases};
+use crate::random_specs::{Case, for_cases};
 use crate::*;
 use fairdraw_analysis::{Answer, PictureOptions};
 
@@ -64,6 +64,14 @@ fn odds_gives_what_ask_gives() {
             asker.hold_to(row.overall, paths.filter(|_| case.drop.is_none()), "the paths' sum");
         }
         for row in odds.items.iter().filter(|_| case.drop.is_some()) {
+            if let Some(quantity) = row.quantity {
+                let amounts = asker.model.ask_all(&[format!("amount({})", row.item)]).unwrap();
+                let amounts = &amounts[0].chances.as_ref().unwrap().distribution;
+                let least = amounts.iter().map(|outcome| outcome.0).find(|&amount| amount > 0.0);
+                // One that can come only as a game starts may be less still.
+                assert!(quantity.least <= least, "{} of {case}", row.item);
+                assert_eq!(quantity.most, asker.ask(&format!("max(amount({}))", row.item)));
+            }
             // By then any start-up is over, and a cycle cut short is worth less than the bound.
             let count = |drops: u32| asker.ask(&format!("mean(count({}, {drops}))", row.item));
             if let (Some(found), Some(early), Some(late)) = (row.per_drop, count(840), count(1680))
@@ -173,40 +181,6 @@ fn analyze_gives_what_ask_gives() {
         asker.held
     });
     assert!(held.iter().sum::<usize>() > 10_000);
-}
-
-#[test]
-fn compare_gives_what_ask_gives() {
-    let specs: Vec<Spec> = cases(120).map(|case| case.spec).collect();
-    for pair in specs.chunks(2) {
-        let options = PictureOptions::default();
-        let comparison = fairdraw_analysis::compare(
-            &[&pair[0], &pair[1]],
-            &Default::default(),
-            &options,
-            &Budget::default(),
-        )
-        .unwrap();
-        for item in &comparison.items {
-            let ask = |spec: &Spec, question: &str, absent: f64| match spec.names().get(&item.item)
-            {
-                Some(_) => {
-                    exact(&Model::of_spec(spec).unwrap(), &question.replace('X', &item.item))
-                }
-                None => absent,
-            };
-            let [before, after] = [0, 1].map(|place| ask(&pair[place], "rate(X)", 0.0));
-            let [could, can] =
-                [0, 1].map(|place| ask(&pair[place], "min(wait(X))", f64::INFINITY).is_finite());
-            assert!(
-                is_close(item.rates[0].unwrap(), before, 2e-9)
-                    && is_close(item.rates[1].unwrap(), after, 2e-9)
-            );
-            assert_eq!(comparison.became_impossible[1].contains(&item.item), could && !can);
-            assert_eq!(comparison.became_possible[1].contains(&item.item), can && !could);
-            assert_eq!(item.changed, could != can || !is_close(before, after, 2e-9));
-        }
-    }
 }
 
 #[test]
