@@ -70,14 +70,9 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
     /// Shuffles one batch into place at the top, and returns where it begins.
     #[inline]
     pub fn shuffle(&mut self, stock: &Stock, left: usize, generator: &mut impl Rng) -> u32 {
-        let mut dealt = [T::from(0); BATCH];
-        let dealt = &mut dealt[..BATCH.min(left - stock.refill_at as usize)];
-        deal(&mut self.slots[..left], generator, dealt, |entry| entry);
-        let ready = left - dealt.len();
-        for (slot, &entry) in self.slots[ready..left].iter_mut().rev().zip(&*dealt) {
-            *slot = entry;
-        }
-        ready as u32
+        let places = &mut [(); BATCH][..BATCH.min(left - stock.refill_at as usize)];
+        deal::<true, _, _>(&mut self.slots[..left], generator, places, drop);
+        (left - places.len()) as u32
     }
 
     /// Deals as many whole batches as fit in `out`. Returns the things left, and the places filled.
@@ -94,7 +89,9 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
         let floor = stock.refill_at as usize;
         let mut rest = out;
         while let Some(batch) = rest.split_off_mut(..BATCH.min(left - floor)) {
-            deal(&mut self.slots[..left], generator, batch, |entry| convert(entry.into() as usize));
+            deal::<false, _, _>(&mut self.slots[..left], generator, batch, |entry| {
+                convert(entry.into() as usize)
+            });
             left -= batch.len();
             if left == floor {
                 self.refill(stock);
@@ -106,8 +103,9 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
 }
 
 /// Takes one of `slots` for each place in `out`, which is a batch at most, and fills each hole from the end.
+/// With `KEEPS`, what is taken goes to that end in turn.
 #[inline(always)]
-fn deal<T: Copy, O>(
+fn deal<const KEEPS: bool, T: Copy, O>(
     slots: &mut [T],
     generator: &mut impl Rng,
     out: &mut [O],
@@ -125,7 +123,11 @@ fn deal<T: Copy, O>(
         let wide = u128::from(word) * left as u128;
         (word, left) = (wide as u64, left - 1);
         let last = slots[left];
-        *place = convert(core::mem::replace(&mut slots[(wide >> 64) as usize], last));
+        let taken = core::mem::replace(&mut slots[(wide >> 64) as usize], last);
+        if KEEPS {
+            slots[left] = taken;
+        }
+        *place = convert(taken);
     };
     // A whole batch is unrolled.
     match out.first_chunk_mut::<BATCH>() {
