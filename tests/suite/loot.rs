@@ -236,7 +236,7 @@ fn promises_cover_every_value_of_the_inputs() {
     assert_eq!(check(20, "rate(a) <= 60%").status, Standing::Proved);
     let broken = check(20, "rate(a) <= 50%");
     assert_eq!((broken.status, broken.inputs["luck"]), (Standing::Broken, 9));
-    assert_eq!(check(100_000_000, "rate(a) <= 50%").status, Standing::NotProved);
+    assert_eq!(check(100_000_000, "rate(a) <= 60%").status, Standing::NotProved);
     assert_eq!(shell("fairdraw check specs/*.toml").status, 0);
     assert_has(
         &shell("fairdraw analyze specs/boss.toml --sweep luck").out,

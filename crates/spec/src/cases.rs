@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 pub const MAX_CASES: usize = 10_000;
 /// The most times that formulas are worked out, to sort settings into cases.
 const MAX_EVALUATIONS: usize = 4_000_000;
+/// Past those, the most values of each input that are tried.
+const MAX_ALONG: usize = 300;
 
 /// The least and the most of each input.
 type Spans = BTreeMap<String, [i64; 2]>;
@@ -47,7 +49,7 @@ pub struct Cases {
     pub ranges: Spans,
     /// How many settings the cases stand for.
     pub settings: usize,
-    /// If not, there are too many, and the list has only the defaults and the ends of the ranges.
+    /// If not, there are too many, and the list has only the ends of the ranges, and each input by itself.
     pub is_every: bool,
 }
 
@@ -126,7 +128,8 @@ impl Cases {
                 return Self { list, ranges, settings, is_every: true };
             }
         }
-        let list = sorted(corners.into_iter().take(MAX_CASES), dependences, &ranges);
+        let lines = along_each(&corners[0], &ranges);
+        let list = sorted(corners.into_iter().chain(lines).take(MAX_CASES), dependences, &ranges);
         let list = list.expect("there are no more cases than settings");
         Self { settings: list.len(), list, ranges, is_every: false }
     }
@@ -144,6 +147,20 @@ fn ends(usual: &Setting, ranges: &Spans) -> Vec<Setting> {
             settings.push(one);
         }
         settings.push(all);
+    }
+    settings
+}
+
+/// `usual`, with one input at a time going along its range.
+fn along_each(usual: &Setting, ranges: &Spans) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for (name, &[least, most]) in ranges {
+        let stride = (least.abs_diff(most) as usize).div_ceil(MAX_ALONG).max(1);
+        for value in (least..most).step_by(stride) {
+            let mut setting = usual.clone();
+            setting.inputs.insert(name.clone(), value);
+            settings.push(setting);
+        }
     }
     settings
 }

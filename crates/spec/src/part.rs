@@ -1,12 +1,12 @@
 //! A spec cut down to one unit, so that work on a drop does not grow with the whole game.
 
 use crate::build::{self, InputUse};
-use crate::file::{Extras, File};
+use crate::file::{CatalogEntry, Extras, File};
 use crate::keys::{Count, OrKeys, RollKeys, Term, Whole};
 use crate::question::{Names, Question};
 use crate::variants::Variants;
 use crate::{Dependence, Error, Player, Spec, inputs};
-use fairdraw::{Link, MAIN, Setting, Step, Tree};
+use fairdraw::{Link, LinkedRoll, MAIN, Setting, Step, Tree};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The top table or one drop, with only the tables that it can reach.
@@ -23,6 +23,9 @@ pub struct Part {
 impl Spec {
     /// The part for the drop at this position, or else for the top table.
     pub fn part(&self, drop: Option<usize>) -> Part {
+        if self.tree.drops().is_empty() && self.inputs().is_empty() {
+            return Part { spec: self.clone(), drop: None, uses: Vec::new() };
+        }
         let narrowed = self.narrowed_file(drop).and_then(|file| self.part_from(file, drop).ok());
         narrowed.unwrap_or_else(|| self.whole_part(drop))
     }
@@ -133,9 +136,7 @@ impl Part {
             Some(drop) => tree.below(tree.drop_link(drop)),
             None => tree.below(tree.root()),
         };
-        let is_steered = |&link: &Link| matches!(link, Link::Drop(drop) if !tree.drop(drop).rolls.iter().all(|roll| roll.is_plain()));
-        let asks_for_blank = tree.blank().is_some_and(|blank| asked.contains(&blank));
-        if order.iter().any(is_steered) || (self.drop.is_some() && asks_for_blank) {
+        if self.drop.is_some() && tree.blank().is_some_and(|blank| asked.contains(&blank)) {
             return None;
         }
 
@@ -154,16 +155,28 @@ impl Part {
                 below.extend(tree.children(link));
             }
         }
-        let names = links.into_iter().chain(below).map(|link| tree.name_of(link));
+        links.extend(below);
+        // What a roll avoids or makes sure of depends on all else that it gives.
+        let steers = |roll: &LinkedRoll| {
+            !roll.is_plain() && roll.targets().any(|to| links.contains(&to.next))
+        };
+        let is_steered = |&link: &Link| matches!(link, Link::Drop(drop) if tree.drop(drop).rolls.iter().any(steers));
+        if order.iter().any(is_steered) {
+            return None;
+        }
+        let names = links.into_iter().map(|link| tree.name_of(link));
         Some(names.chain([MAIN.into()]).collect())
     }
 
     /// Whether the two are written alike, and so give the same under every setting.
-    pub fn is_written_as(&self, other: &Self) -> bool {
+    pub fn is_written_as<'a>(&'a self, other: &'a Self) -> bool {
         let [ours, theirs] = [self, other].map(|part| {
             let File { top, tables, extras, .. } = part.spec.file();
             let tables = BTreeMap::from_iter(tables.iter().map(|(name, table)| (name, table)));
-            let meanings = extras.catalog.iter().map(|(name, own)| (name, &own.value, &own.tags));
+            // Tags change what comes only through a guarantee.
+            let tags_count = !part.spec.tree().guaranteed().is_empty();
+            let tags = |own: &'a CatalogEntry| if tags_count { &own.tags[..] } else { &[] };
+            let meanings = extras.catalog.iter().map(|(name, own)| (name, &own.value, tags(own)));
             let meanings = meanings.filter(|(_, value, tags)| value.is_some() || !tags.is_empty());
             (top, tables, &extras.drops, &extras.spawner, &extras.blank, Vec::from_iter(meanings))
         });

@@ -1,4 +1,4 @@
-use super::words::{change, number, percent, precise_number, precise_percent};
+use super::words::{change, number, percent, precise_number, precise_percent, spans};
 use super::{Cell, Document, Report, Table, row};
 use crate::{Answer, Balance, Comparison, Detail, Difference, ItemChange, Measure, Picture};
 
@@ -71,7 +71,7 @@ impl Comparison {
                 figure(change.was, was),
                 figure(change.now, now),
                 Cell::text(change.setting()),
-                Cell::text(change.span()),
+                Cell::text(spans(&change.only_with)),
             ]
         };
         Table::new("changes", "Changes, biggest first", columns)

@@ -3,7 +3,8 @@
 use super::figures::{Figure, Measurer, Row};
 use crate::{Answer, Budget, Model};
 use fairdraw::Setting;
-use fairdraw_spec::{Case, Cases, Part};
+use fairdraw_spec::question::{Question, Set};
+use fairdraw_spec::{Case, Cases, Dependence, Part};
 use indexmap::IndexSet;
 use serde::Serialize;
 use std::cmp::Ordering;
@@ -146,20 +147,70 @@ impl<'a> Track<'a> {
 /// All that was found between two parts.
 pub struct Findings {
     pub differences: Vec<Difference>,
-    /// Whether every figure was exact, at every setting.
-    pub is_complete: bool,
+    /// Whether every figure was exact, and whether every setting was tried.
+    pub is_exact: bool,
+    pub is_every: bool,
     pub varied: Vec<String>,
 }
 
 pub fn between(parts: [&Part; 2], fixed: &Setting, budget: &Budget) -> Findings {
     let rows = rows(parts);
-    let has_scores = rows.iter().any(|row| row.measure == Measure::Score);
     let cases = Cases::of(&parts.map(Part::dependence), fixed);
+    let varied = cases.ranges.keys().cloned().collect();
+    let groups =
+        if cases.is_every { vec![(cases, rows)] } else { by_dependence(parts, rows, fixed) };
+    let mut all = Findings { differences: Vec::new(), is_exact: true, is_every: true, varied };
+    for (cases, rows) in &groups {
+        add_differences(
+            &mut all,
+            parts,
+            rows,
+            cases,
+            &budget.part(1.0 / groups.len() as f64),
+            budget,
+        );
+    }
+    all
+}
+
+/// Where the whole unit has too many cases, each item may have far fewer.
+fn by_dependence<'a>(
+    parts: [&Part; 2],
+    rows: Vec<Row<'a>>,
+    fixed: &Setting,
+) -> Vec<(Cases, Vec<Row<'a>>)> {
+    let mut groups: Vec<([Dependence; 2], Vec<Row>)> = Vec::new();
+    for row in rows {
+        let dependences = parts.map(|part| match row.item {
+            Some(item) => {
+                let set = Set::any_of(part.spec.names().get(item));
+                part.dependence_of(&Question::Rate(set, Vec::new()))
+            }
+            None => part.dependence(),
+        });
+        match groups.iter_mut().find(|(known, _)| *known == dependences) {
+            Some((_, rows)) => rows.push(row),
+            None => groups.push((dependences, vec![row])),
+        }
+    }
+    groups.into_iter().map(|(dependences, rows)| (Cases::of(&dependences, fixed), rows)).collect()
+}
+
+/// `share` is the part of the `budget` that these rows get, over all their cases.
+fn add_differences(
+    all: &mut Findings,
+    parts: [&Part; 2],
+    rows: &[Row],
+    cases: &Cases,
+    share: &Budget,
+    budget: &Budget,
+) {
+    let has_scores = rows.iter().any(|row| row.measure == Measure::Score);
     let mut tracks = vec![Track::default(); rows.len()];
     let mut is_every = cases.is_every;
     let mut spent = 0;
     for (number, case) in cases.list.iter().enumerate() {
-        if number > 0 && spent > BUDGETS * budget.steps() {
+        if number > 0 && spent > BUDGETS * share.steps() {
             is_every = false;
             break;
         }
@@ -181,7 +232,7 @@ pub fn between(parts: [&Part; 2], fixed: &Setting, budget: &Budget) -> Findings 
         spent += models.iter().flatten().map(cost).sum::<usize>();
     }
 
-    let mut differences: Vec<Difference> = Vec::new();
+    let differences = &mut all.differences;
     for (&row, track) in rows.iter().zip(&tracks) {
         let Some(([was, now], case)) = track.widest else { continue };
         let is_told = |last: &Difference| {
@@ -204,8 +255,8 @@ pub fn between(parts: [&Part; 2], fixed: &Setting, budget: &Budget) -> Findings 
     }
     let is_sure =
         |(row, track): (&Row, &Track)| !track.is_in_doubt || row.measure == Measure::Score;
-    let is_complete = is_every && rows.iter().zip(&tracks).all(is_sure);
-    Findings { differences, is_complete, varied: cases.ranges.into_keys().collect() }
+    all.is_exact &= rows.iter().zip(&tracks).all(is_sure);
+    all.is_every &= is_every;
 }
 
 /// In a drop, the blank's rate follows from the others.

@@ -46,6 +46,9 @@ pub struct Comparison {
     /// The inputs that were varied.
     #[serde(skip)]
     pub(crate) varied: BTreeSet<String>,
+    /// Whether there were too many settings of those to try.
+    #[serde(skip)]
+    pub(crate) skips_settings: bool,
     #[serde(skip)]
     pub(crate) has_quantities: bool,
     #[serde(skip)]
@@ -188,6 +191,7 @@ impl Comparison {
     fn take_in(&mut self, drop: &Self) {
         self.is_same &= drop.is_same;
         self.is_complete &= drop.is_complete;
+        self.skips_settings |= drop.skips_settings;
         self.has_quantities |= drop.has_quantities;
         self.changes.extend(drop.changes.iter().cloned());
         self.varied.extend(drop.varied.iter().cloned());

@@ -4,7 +4,7 @@ use super::differences::{self, Difference};
 use super::figures::{Figure, Measurer, Row};
 use super::{Comparison, ItemChange, Measure, Units};
 use crate::design::picture::analyze;
-use crate::{Answer, Balance, Budget, Error, Model, Picture, PictureOptions, Skill};
+use crate::{Answer, Balance, Budget, Detail, Error, Model, Picture, PictureOptions, Skill};
 use fairdraw::Setting;
 use fairdraw_spec::{Part, Spec};
 use indexmap::IndexMap;
@@ -68,7 +68,8 @@ impl Comparer<'_> {
                     if let Some((was, now)) = pictures.first().zip(pictures.get(place)) {
                         found.differences.extend(waits(&other.part, was, now));
                     }
-                    comparison.is_complete &= found.is_complete;
+                    comparison.is_complete &= found.is_exact && found.is_every;
+                    comparison.skips_settings |= !found.is_every;
                     comparison.varied.extend(found.varied);
                     found.differences
                 }
@@ -150,16 +151,31 @@ fn add_simulated(changes: &mut Vec<Difference>, part: &Part, rates: &Rates, plac
     }
 }
 
-/// Of the first picture's leads, where pity makes them more than their rates.
+/// Guarantees and long waits, which rates do not show. With no pity, the rarest item stands for all.
 fn waits(part: &Part, was: &Picture, now: &Picture) -> Vec<Difference> {
+    let has_pity = was.has_prizes || now.has_prizes;
+    let is_lead = |item: &str| was.leads.iter().any(|lead| lead.item == item);
+    let is_reward = |detail: &&Detail| {
+        let is_item = was.items.iter().any(|own| own.item == detail.item);
+        (is_item || is_lead(&detail.item)) && Some(&detail.item) != was.blank.as_ref()
+    };
+    let compared = match has_pity {
+        true => Vec::from_iter(was.details.iter().filter(is_reward)),
+        false => Vec::from_iter(was.rarest()),
+    };
     let mut changes = Vec::new();
-    for lead in was.leads.iter().filter(|_| was.has_prizes || now.has_prizes) {
-        let Some((was, now)) = was.detail(&lead.item).zip(now.detail(&lead.item)) else { continue };
-        let worst = (Measure::WorstWait, was.wait.max, now.wait.max);
-        let long = (Measure::LongWait, was.wait.p99, now.wait.p99);
-        for (measure, was, now) in [worst, long] {
+    for before in compared {
+        let Some(after) = now.detail(&before.item) else { continue };
+        let worst = Some((Measure::WorstWait, before.wait.max, after.wait.max));
+        let long = (has_pity && is_lead(&before.item)).then_some((
+            Measure::LongWait,
+            before.wait.p99,
+            after.wait.p99,
+        ));
+        let keeps_coming = [before, after].iter().all(|detail| detail.rate.value() > Some(0.0));
+        for (measure, was, now) in worst.into_iter().chain(long).filter(|_| keeps_coming) {
             if Figure::of(was).differs_from(Figure::of(now)) {
-                let row = Row { item: Some(&lead.item), measure };
+                let row = Row { item: Some(&before.item), measure };
                 changes.push(Difference::new(part, row, was, now));
             }
         }

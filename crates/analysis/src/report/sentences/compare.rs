@@ -2,7 +2,7 @@
 
 use super::{Worded, level};
 use crate::report::words::{
-    about, and_list, grouped, named, number, percent, significant, unit_name,
+    about, and_list, grouped, named, number, percent, significant, spans, unit_name,
 };
 use crate::{
     Answer, Comparison, Difference, InputChange, Measure, Per, Picture, SavesCheck, Standing,
@@ -29,13 +29,18 @@ impl Comparison {
         let told = Vec::from_iter(self.headlines().map(|change| self.change(change)));
         let mut sentences = told.clone();
         sentences.extend(self.rest(told.len()));
-        if self.changes.is_empty() {
+        let is_of_a_wait =
+            |change: &Difference| matches!(change.measure, Measure::WorstWait | Measure::LongWait);
+        if self.skips_settings {
+            sentences.push(format!(
+                "There may be changes that are not shown, as {} can be set in too many ways to try. \
+                 Fix some with --with.",
+                and_list(&self.varied)
+            ));
+        } else if self.changes.iter().all(is_of_a_wait) {
             sentences.push(self.likeness());
         } else if !self.is_complete {
-            sentences.push(
-                "There may be more: some figures are simulated, or were too many to work out."
-                    .into(),
-            );
+            sentences.push("There may be more: some figures are simulated or unknown.".into());
         }
         sentences.extend(
             self.saves
@@ -123,7 +128,7 @@ impl Comparison {
             (_, Some(drop)) => format!("{drop}: {}", change.words(&unit)),
             (_, None) => change.words(&unit),
         };
-        let only = match change.span() {
+        let only = match spans(&change.only_with) {
             span if span.is_empty() || change.can_come_now.is_some() => String::new(),
             span => format!(" It differs only with {span}."),
         };
@@ -149,6 +154,7 @@ impl Comparison {
 
     /// How the main unit feels, where that differs: its scores and its droughts.
     fn feel(&self) -> Vec<String> {
+        let inputs = if self.varied.is_empty() { "" } else { ", at the default inputs" };
         let perfect = self.differing(|picture| level::range(&picture.level.as_ref()?.points));
         let score =
             |picture: &Picture| about(picture.level.as_ref()?.players.first()?.mean, number);
@@ -158,10 +164,10 @@ impl Comparison {
             self.pictures.iter().all(|picture| picture.unit == Per::Draw && !picture.has_tiers);
         let droughts = self.rarest().filter(|_| has_order).and_then(|item| {
             let each = self.differing(|picture| drought(picture, item))?;
-            Some(format!("99% of the droughts of {} end within {each}.", named(item)))
+            Some(format!("99% of the droughts of {} end within {each}{inputs}.", named(item)))
         });
-        let perfect = perfect.map(|each| format!("A perfect score is {each}."));
-        let scores = scores.map(|each| format!("An ordinary player scores {each}."));
+        let perfect = perfect.map(|each| format!("A perfect score is {each}{inputs}."));
+        let scores = scores.map(|each| format!("An ordinary player scores {each}{inputs}."));
         [perfect, scores, droughts].into_iter().flatten().collect()
     }
 
@@ -213,15 +219,6 @@ impl Difference {
         };
         let both = |digits| [self.was, self.now].map(|answer| write(answer, digits));
         (3..10).map(both).find(|[was, now]| was != now).unwrap_or_else(|| both(3))
-    }
-
-    /// "level 30 to 60", or nothing if it differs throughout.
-    pub(crate) fn span(&self) -> String {
-        let words = |(name, &[least, most]): (&String, &[i64; 2])| match least == most {
-            true => format!("{name} = {least}"),
-            false => format!("{name} {least} to {most}"),
-        };
-        and_list(self.only_with.iter().map(words))
     }
 
     pub(crate) fn setting(&self) -> String {
