@@ -1,4 +1,4 @@
-use super::words::{about, named, number, one_in, percent, precise_percent, with};
+use super::words::{about, named, number, one_in, percent, precise_percent, spans, with};
 use super::{Cell, Document, Report, Table, row};
 use crate::{Source, Sources};
 
@@ -7,12 +7,14 @@ impl Report for Vec<Sources> {
         let setting = self.first().map_or(String::new(), |item| with(&item.setting));
         let mut document = Document::new(format!("Where to find it{setting}"));
         document.summary(&Vec::from_iter(self.iter().map(Sources::sentence)), None);
-        let columns = ["item", "source", "chance", "1 in", "mean number", "half of players by"];
+        let columns =
+            ["item", "source", "chance", "1 in", "mean number", "half of players by", "only with"];
         let mut table = Table::new("sources", "Every source, best first", columns);
         for item in self {
             table.rows.extend(item.sources.iter().map(|source| row(&item.label, source.cells())));
         }
-        document.table(table);
+        document.table(table.clone().without_blank_columns(&[""]).for_people());
+        document.data_table(table);
         document.explain_rough_figures();
         document
     }
@@ -21,7 +23,18 @@ impl Report for Vec<Sources> {
 impl Sources {
     fn sentence(&self) -> String {
         let item = named(&self.label);
-        let Some(best) = self.sources.first() else { return format!("Nothing gives {item}.") };
+        let Some(best) = self.sources.first() else {
+            return format!("No source of {item} was found.");
+        };
+        if !best.only_with.is_empty() {
+            let chance = about(best.chance, percent)
+                .map_or(String::new(), |chance| format!(", at {chance} a try"));
+            return format!(
+                "Nothing gives {item} with these inputs, but {} does with {}{chance}.",
+                best.name(),
+                spans(&best.only_with)
+            );
+        }
         let rank = match self.sources.len() {
             1 => "The only source".into(),
             all => format!("The best of {} sources", number(all as f64)),
@@ -47,7 +60,7 @@ impl Source {
         self.label.as_deref().unwrap_or("a single draw")
     }
 
-    fn cells(&self) -> [Cell; 5] {
+    fn cells(&self) -> [Cell; 6] {
         [
             Cell::text(self.name()),
             Cell::answer(self.chance, precise_percent),
@@ -57,6 +70,7 @@ impl Source {
             ),
             Cell::answer(self.per_drop, number),
             Cell::answer(self.usual_wait, number),
+            Cell::text(spans(&self.only_with)),
         ]
     }
 }

@@ -124,7 +124,8 @@ impl<'a> Grouper<'a> {
             }
         }
         for (tag, tagged) in names.tags() {
-            sets.entry(Set::any_of(tagged.iter().copied())).or_insert(tag.clone());
+            sets.entry(Set::any_of(tagged.iter().copied()))
+                .or_insert(format!("at least one {tag} item"));
         }
         for members in self.tree.guaranteed() {
             let words = or_list(members.iter().map(label));

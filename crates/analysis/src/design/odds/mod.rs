@@ -12,6 +12,7 @@ pub use sources::{Source, Sources, sources};
 
 use super::units::{Covered, Unit, cover};
 use crate::{Answer, Budget, Error, Model, Per};
+use fairdraw::{Link, Setting};
 use fairdraw_spec::{Part, Player, Spec, describe};
 use groups::Grouper;
 use rows::Discloser;
@@ -165,13 +166,13 @@ impl Odds {
         let grouper = Grouper::new(&discloser, player.rule());
         let groups = grouper.group(&mut items);
         let sure_sets = grouper.sure_sets(&items);
-        let ramps = ramps::ramps(&grouper, &player, &items);
+        let ramps = ramps::ramps(&grouper, &player, &items, |table| is_shared(spec, table));
 
         let mut tables = items.split_off(model.item_count());
         if let Some(drop) = &part.drop {
             hide_own_table(drop, &mut items, &mut tables);
         }
-        let setting = describe(&part.own(whole.rule().setting()));
+        let setting = labelled(spec, &part.own(whole.rule().setting()));
         Ok(Self {
             items,
             tables,
@@ -187,6 +188,24 @@ impl Odds {
             ..Self::empty(spec.name(), setting, model.unit())
         })
     }
+}
+
+/// Whether more than one unit can draw from a table.
+fn is_shared(spec: &Spec, table: &str) -> bool {
+    let tree = spec.tree();
+    let top = (tree.has_top() && tree.main_drop().is_none()).then(|| tree.root());
+    let roots = top.into_iter().chain((0..tree.drops().len()).map(|drop| tree.drop_link(drop)));
+    let is_it = |link: &Link| matches!(link, Link::Table(_)) && tree.name_of(*link) == table;
+    roots.filter(|&root| tree.below(root).iter().any(is_it)).nth(1).is_some()
+}
+
+/// A setting in words, with the catalog's labels.
+fn labelled(spec: &Spec, setting: &Setting) -> String {
+    let label = |name: &String| spec.catalog().label(name).to_owned();
+    describe(&Setting {
+        inputs: setting.inputs.iter().map(|(name, &value)| (label(name), value)).collect(),
+        excluded: setting.excluded.iter().map(label).collect(),
+    })
 }
 
 /// A sheet's monster is a drop that always rolls the table of its name, which is no news to a player.

@@ -2,7 +2,7 @@
 
 use super::ItemOdds;
 use super::groups::Grouper;
-use crate::Model;
+use crate::{Budget, Model};
 use fairdraw::reduce::Prize;
 use fairdraw::{Link, Step, Table};
 use fairdraw_spec::Player;
@@ -13,6 +13,7 @@ use serde::Serialize;
 const MAX_TRIES: u64 = 60;
 /// The longest wait whose chances are worked out from its chain.
 const MAX_FOLLOWED: f64 = 2000.0;
+const MAX_FOLLOWED_ENTRIES: usize = 4;
 
 /// How something's chance changes with the tries since it last came.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +27,8 @@ pub struct Ramp {
     pub is_of_draws: bool,
     /// Otherwise, how many tries a draw or a drop makes on average, where that is known.
     pub tries_each: Option<f64>,
+    /// Whether the tries of other drops count too.
+    pub is_shared: bool,
     /// The labels of the tiers that get their chances first.
     pub better: Vec<String>,
     /// Rising. Of a long ramp, only some are listed.
@@ -47,37 +50,45 @@ pub struct Tries {
     pub chance: f64,
 }
 
-/// `rows` are those of every name.
-pub fn ramps(grouper: &Grouper, player: &Player, rows: &[ItemOdds]) -> Vec<Ramp> {
+/// `rows` are those of every name. `is_shared` tells whether other units draw from a table too.
+pub fn ramps(
+    grouper: &Grouper,
+    player: &Player,
+    rows: &[ItemOdds],
+    is_shared: impl Fn(&str) -> bool,
+) -> Vec<Ramp> {
     let model = grouper.discloser.model;
     let tree = player.rule();
     let mut ramps = Vec::new();
     for (number, (node, state)) in tree.nodes().iter().zip(player.state()).enumerate() {
-        if matches!(node.table, Table::Weighted(_)) {
+        let table = tree.name_position(Link::Table(number as u32));
+        if matches!(node.table, Table::Weighted(_)) || table.is_some_and(|at| !rows[at].can_come) {
             continue;
         }
-        let table = tree.name_position(Link::Table(number as u32));
         let row = |&entry: &usize| tree.name_position(node.links[entry]).map(|name| &rows[name]);
-        let is_drawn_from = table.is_none_or(|table| rows[table].can_come);
-        for prize in node.table.hints(state).prizes.into_iter().filter(|_| is_drawn_from) {
-            let Some(own) = row(&prize.name).filter(|own| own.can_come) else { continue };
-            let better = prize.better.iter().flatten().filter_map(row);
+        let typed = node.table.hints(state).prizes.into_iter();
+        let typed = typed.map(|prize| (prize.name, typed_tries(&prize), Some(prize)));
+        let is_reward = |entry: usize| tree.name_position(node.links[entry]) != model.names.blank();
+        let own = matches!(node.table, Table::Rules(_))
+            .then(|| followed(&node.table, is_reward, &model.budget));
+        for (entry, tries, rule) in
+            typed.chain(own.flatten().map(|(entry, tries)| (entry, tries, None)))
+        {
+            let Some(own) = row(&entry).filter(|own| own.can_come) else { continue };
+            let better = rule.iter().flat_map(|prize| &prize.better).flatten().filter_map(row);
+            let public = table.filter(|&table| grouper.is_public(table));
             ramps.push(Ramp {
                 item: own.label.clone(),
-                within: table
-                    .filter(|&table| grouper.is_public(table))
-                    .map(|table| rows[table].label.clone()),
+                within: public.map(|table| rows[table].label.clone()),
                 is_of_draws: table.is_none() && model.drop.is_none(),
                 tries_each: table
                     .and_then(|table| rows[table].per_drop.or(rows[table].overall.value)),
+                is_shared: is_shared(&node.name),
                 better: better.map(|row| row.label.clone()).collect(),
-                tries: typed_tries(&prize),
-                rule: Some(prize),
+                tries,
+                rule,
             });
         }
-    }
-    if tree.nodes().iter().any(|node| matches!(node.table, Table::Rules(_))) {
-        ramps.extend(followed(model, &rows[..model.item_count()]));
     }
     ramps
 }
@@ -92,16 +103,30 @@ fn typed_tries(prize: &Prize) -> Vec<Tries> {
     flat.into_iter().chain(rising.map(one)).collect()
 }
 
-/// Rules of one's own state no ramp, so the rarest item's is read from its chain.
-fn followed(model: &Model, items: &[ItemOdds]) -> Option<Ramp> {
-    let rate = |&item: &usize| items[item].overall.value.map(f64::to_bits);
-    let is_reward = |&item: &usize| items[item].can_come && Some(item) != model.names.blank();
-    let rarest = (0..items.len()).filter(is_reward).min_by_key(rate)?;
-    let wait = Quantity::Wait(rarest.into(), 1);
-    let long = Question::Of(Statistic::Quantile(0.999, 0.001), wait.clone());
-    let last = model.solve(&long).ok()?.filter(|&last| last <= MAX_FOLLOWED)? as i64;
-    let splits = model.distribution(&wait).ok()?.splits(&Vec::from_iter(1..=last)).ok()?;
+/// Rules of one's own state no ramp. This is that of the rarest entry whose chance rises.
+fn followed(
+    table: &Table<String>,
+    is_reward: impl Fn(usize) -> bool,
+    budget: &Budget,
+) -> Option<(usize, Vec<Tries>)> {
+    let model = Model::new(table.clone()).with_budget(budget);
+    model.names.check_distinct().ok()?;
+    let rates = &model.rates().ok()?.rates;
+    let mut entries = Vec::from_iter((0..rates.len()).filter(|&entry| is_reward(entry)));
+    entries.sort_by(|&a, &b| rates[a].total_cmp(&rates[b]));
+    let rises = |(_, tries): &(usize, Vec<Tries>)| {
+        tries.len() > 1 && tries.is_sorted_by(|a, b| a.chance <= b.chance)
+    };
+    let tried = entries.into_iter().take(MAX_FOLLOWED_ENTRIES);
+    tried.filter_map(|entry| Some((entry, first_tries(&model, entry)?))).find(rises)
+}
 
+/// Until the first one comes, or for as many rows as are listed.
+fn first_tries(model: &Model, item: usize) -> Option<Vec<Tries>> {
+    let wait = Quantity::Wait(item.into(), 1);
+    let long = Question::Of(Statistic::Quantile(0.999, 0.001), wait.clone());
+    let last = model.solve(&long).ok()??.min(MAX_FOLLOWED) as i64;
+    let splits = model.distribution(&wait).ok()?.splits(&Vec::from_iter(1..=last)).ok()?;
     let mut tries: Vec<Tries> = Vec::new();
     for (at, split) in (1..).zip(splits) {
         let chance = split.at / (split.at + split.above);
@@ -110,14 +135,6 @@ fn followed(model: &Model, items: &[ItemOdds]) -> Option<Ramp> {
             _ => tries.push(Tries { first: at, last: at, chance }),
         }
     }
-    let stride = tries.len().div_ceil(MAX_TRIES as usize);
-    (tries.len() > 1).then(|| Ramp {
-        item: items[rarest].label.clone(),
-        within: None,
-        is_of_draws: true,
-        tries_each: None,
-        better: Vec::new(),
-        tries: tries.into_iter().step_by(stride).collect(),
-        rule: None,
-    })
+    tries.truncate(MAX_TRIES as usize);
+    Some(tries)
 }

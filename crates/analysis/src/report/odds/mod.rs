@@ -128,8 +128,11 @@ impl Odds {
     }
 
     fn by_try(&self, ramp: &Ramp) -> Table {
-        let unit =
-            if ramp.is_of_draws { unit_name(self.unit, self.has_tiers) } else { "try".into() };
+        let unit = match &ramp.within {
+            Some(table) => table.clone(),
+            None if ramp.is_of_draws => unit_name(self.unit, self.has_tiers),
+            None => "try".into(),
+        };
         let since =
             if ramp.rule.is_some() { "counted since the last one" } else { "until the first one" };
         let cells = |&Tries { first, last, chance }: &Tries| {

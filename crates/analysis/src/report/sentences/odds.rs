@@ -2,7 +2,7 @@
 
 use super::{SKIPS_PITY, Worded};
 use crate::report::words::{and_list, named, number, precise_percent, significant, unit_name};
-use crate::{Answer, AtFirst, ItemOdds, Odds, Ramp};
+use crate::{Answer, AtFirst, ItemOdds, Odds, Per, Ramp};
 use fairdraw_spec::text::or_list;
 use std::collections::BTreeMap;
 
@@ -65,8 +65,8 @@ impl Odds {
                 Guarantee::First(1) => format!("in the first {unit}"),
                 Guarantee::First(n) => format!("within the first {} {unit}s", number(n as f64)),
             };
-            let each = if items.len() > 1 { "each of " } else { "" };
-            format!("Guaranteed: {each}{} {often}.", and_list(items))
+            let each = if items.len() > 1 { ", each" } else { "" };
+            format!("Guaranteed: {}{each} {often}.", and_list(items))
         };
         by_guarantee.into_iter().map(sentence).collect()
     }
@@ -91,15 +91,11 @@ impl Odds {
                 (format!("{item} starts at {base} a {unit}."), unit)
             }
             None => {
-                let tries =
-                    ramp.tries_each.map_or("some tries".into(), |tries| match number(tries) {
-                        one if one == "1" => "a try".into(),
-                        tries => format!("{tries} tries"),
-                    });
-                let opening = format!(
-                    "A {} makes {tries} for {item} with pity, starting at {base}.",
-                    self.unit
-                );
+                let tries = ramp.tries_each.map_or(String::new(), |tries| match number(tries) {
+                    one if one == "1" => format!(", and each {} is a try", self.unit),
+                    tries => format!(", and each {} counts as {tries} tries", self.unit),
+                });
+                let opening = format!("{item} has pity{tries}. It starts at {base} a try.");
                 (opening, "try".into())
             }
         };
@@ -110,13 +106,21 @@ impl Odds {
                 number(from as f64)
             )
         });
+        let shared = if ramp.is_shared && self.unit == Per::Drop {
+            " Tries from other sources count too."
+        } else {
+            ""
+        };
         let unless = match &ramp.better[..] {
             [] => String::new(),
             better => {
                 format!(", unless {} comes instead", or_list(better.iter().map(|tier| named(tier))))
             }
         };
-        Some(format!("{opening} {rise} certain from {unit} {}{unless}.", number(certain as f64)))
+        Some(format!(
+            "{opening} {rise} certain from {unit} {}{unless}.{shared}",
+            number(certain as f64)
+        ))
     }
 
     /// The sentence for an item that comes only while a game starts.
