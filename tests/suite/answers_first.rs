@@ -35,7 +35,7 @@ fn pity_opens_with_the_pulls_and_is_no_bias() {
     );
     assert_has(
         &out(line),
-        "\"5\": half of players by 76 pulls, 99% by 83, everyone by 90 (1.61% of pulls)",
+        "\"5\": half of players by 76 pulls, 99% by 83, everyone by 90. Its rate is 1.61%",
     );
     for line in [line, "fairdraw analyze specs/card-rarity.toml"] {
         assert!(!out(line).contains("bias") && !out(line).contains("often than"));
@@ -63,8 +63,8 @@ fn a_monster_a_sweep_and_a_level_open_with_what_they_are_asked() {
     assert!(!sweep.contains("nothing"));
 
     let level = parsed(&out("fairdraw analyze specs/whack.toml --json"));
-    assert_eq!(level["summary"][0], "A perfect score is always 11,750.");
-    assert_has(level["summary"][2].as_str().unwrap(), "The level lasts about 2");
+    let opening = level["summary"][0].as_str().unwrap();
+    assert_has(opening, "A perfect score is always 11,750, and the level lasts about 2");
 }
 
 #[test]
@@ -128,7 +128,10 @@ fn sources_come_best_first() {
             .zip(expected)
             .all(|(found, due)| found.0 == due.0 && is_close(found.1, due.1, 1e-12))
     );
-    assert_has(&out("fairdraw odds specs/game.toml --item crown"), "Nothing gives Sunken crown");
+    assert_has(
+        &out("fairdraw odds specs/game.toml --item crown"),
+        "Nothing gives Sunken crown with these inputs, but Elder dragon does with level 30 to 60",
+    );
 }
 
 #[test]
@@ -259,4 +262,41 @@ fn a_score_can_be_tuned() {
     let score = model(tuning["spec"].as_str().unwrap()).ask("mean(score(450, 85%))").unwrap();
     let [low, high] = score.interval.unwrap();
     assert!(low <= 9000.0 && 9000.0 <= high);
+}
+
+const COIN_TOSS: &str =
+    "kind = 'pity'\notherwise = 'junk'\ntiers = [{ item = 'five', chance = '1%', certain = 10 }]
+[tables.five]\nkind = 'rules'\ncounters.lost = 0\noutcomes = [
+  { item = 'hero', chance = 'if(lost, 100%, 50%)', set.lost = 0 },
+  { item = 'other', chance = 'rest', set.lost = 1 }]";
+
+#[test]
+fn a_coin_toss_written_as_rules_is_disclosed_and_its_loss_is_a_change() {
+    let run = folder(&[
+        ("old.toml", COIN_TOSS),
+        ("new.toml", &COIN_TOSS.replace("100%, 50%", "50%, 75%")),
+    ]);
+    let page = run("fairdraw odds old.toml").out;
+    assert_has(
+        &page,
+        "The chance of hero on each five, until the first one five chance 1 50% 2 100%",
+    );
+    assert!(!page.contains("chance of other"));
+    assert_has(&run("fairdraw compare old.toml new.toml").out, "hero is no longer guaranteed");
+}
+
+#[test]
+fn each_item_is_compared_and_checked_over_its_own_inputs() {
+    let orc = "promises = ['orc: rate(gold) = 100%']
+        inputs.level = { default = 1, min = 1, max = 100 }
+        inputs.luck = { default = 0, min = 0, max = 100 }
+        tables.gems = { kind = 'weighted', items = { ruby.weight = '1 + luck', opal = 9, jet = 9 } }
+        drops.orc.rolls = { gold = { quantity = 'level' }, gems = { times = 2, unique = true } }";
+    let gated = orc.replace("'level' }", "'level', when = 'level < 20 or level > 80' }");
+    let run = folder(&[("old.toml", orc), ("new.toml", &gated)]);
+    assert_has(
+        &run("fairdraw compare old.toml new.toml").out,
+        "It differs only with level 20 to 80",
+    );
+    assert_eq!(run("fairdraw check old.toml").status, 0);
 }

@@ -11,9 +11,10 @@ const NO_PROMISES: &str =
     "This spec makes no promises. Add some, as in promises = [\"max(drought(X)) <= 12\"].";
 
 fn achieved(claim: &Claim, answer: Answer) -> Cell {
+    let digits = if answer.is_exact() { 7 } else { 3 };
     let write = |value: f64| match value {
-        _ if !claim.question.is_chance() => grouped(&significant(value, 7)),
-        1e-6..0.999_999 => format!("{}%", significant(value * 100.0, 7)),
+        _ if !claim.question.is_chance() => grouped(&significant(value, digits)),
+        1e-6..0.999_999 => format!("{}%", significant(value * 100.0, digits)),
         _ => precise_percent(value),
     };
     Cell::answer(answer, write)
@@ -190,7 +191,8 @@ impl Report for Tuning {
         let opening = if self.met {
             "Every goal is met."
         } else {
-            "Out of reach: these are the nearest numbers that were found."
+            "Out of reach from this start: these are the nearest numbers that were found. Starting \
+             from others may do better."
         };
         let mut document = Document::new("Tuning");
         document.summary(&[opening.into()], Some(self.met));

@@ -29,9 +29,10 @@ fn beside(figure: &Figure, write: Write) -> [Cell; 2] {
 impl Report for Picture {
     fn document(&self) -> Document {
         let drop = self.drop.as_ref().map_or(String::new(), |drop| format!(": the drop {drop}"));
+        let save = if self.is_resumed { ", counting from the save" } else { "" };
         let mut document = Document::new(match self.draws {
             Some(draws) => format!("{}: {} simulated", self.name, plural(draws as f64, self.unit)),
-            None => format!("{}{drop}{}", self.name, with(&self.setting)),
+            None => format!("{}{drop}{}{save}", self.name, with(&self.setting)),
         });
         document.is_full = self.is_full;
         document.append(self.own_part());

@@ -3,6 +3,7 @@ use super::words::{about, named, number, percent, precise_percent, with};
 use super::{Cell, Document, Look, Report, Table};
 use crate::{Answer, Balance, Sweep, SweptItem};
 use std::cmp::Ordering::Equal;
+use std::collections::BTreeSet;
 
 const MAX_LINES: usize = 8;
 /// The most items that get a sentence, and the most columns and rows that a person is shown.
@@ -183,6 +184,17 @@ impl Sweep {
                 let wait = item.mean_waits[place];
                 wait.value.filter(|wait| wait.is_finite()).and(about(wait, number))
             };
+            let first = item
+                .rates
+                .iter()
+                .position(|rate| rate.value != Some(0.0))
+                .filter(|&first| first > 0);
+            if let Some(first) = first {
+                return Some(format!(
+                    "{change} of {unit}s. It first comes at {} {}.",
+                    self.input, self.values[first]
+                ));
+            }
             Some(match rates.extremes()?.map(wait) {
                 [Some(was), Some(now)] if was != now && now != "1" && was != "1" => {
                     format!(
@@ -264,7 +276,12 @@ impl Sweep {
         let last = self.values.len() - 1;
         let stride =
             [1, 2, 5, 10].into_iter().find(|stride| last / stride < MAX_ROWS).unwrap_or(last);
-        let places = Vec::from_iter((0..last).step_by(stride).chain([last]));
+        let is_off = |column: &Column, place: usize| column.figures[place].value == Some(0.0);
+        let is_a_gate =
+            |&place: &usize| columns.iter().any(|own| is_off(own, place) != is_off(own, place - 1));
+        let gates =
+            (1..=last).filter(is_a_gate).take(MAX_COLUMNS).flat_map(|place| [place - 1, place]);
+        let places = BTreeSet::from_iter((0..last).step_by(stride).chain([last]).chain(gates));
         let mut table = self.table("overview", columns, places.iter().copied()).for_people();
         let scores = self.scores();
         let drawn = if self.levels.is_empty() { &columns[0] } else { &scores[scores.len() / 2] };

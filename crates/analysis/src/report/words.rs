@@ -96,3 +96,12 @@ pub(super) fn about(answer: crate::Answer, write: fn(f64) -> String) -> Option<S
     let text = write(answer.value?);
     Some(if answer.is_exact() { text } else { format!("about {text}") })
 }
+
+/// "level 30 to 60 and luck = 0".
+pub(super) fn spans(inputs: &std::collections::BTreeMap<String, [i64; 2]>) -> String {
+    let words = |(name, &[least, most]): (&String, &[i64; 2])| match least == most {
+        true => format!("{name} = {least}"),
+        false => format!("{name} {least} to {most}"),
+    };
+    and_list(inputs.iter().map(words))
+}

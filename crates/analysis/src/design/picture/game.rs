@@ -3,6 +3,7 @@
 use super::{Picture, PictureOptions, analyze, sketch};
 use crate::design::units::{Covered, Unit, cover};
 use crate::{Balance, Budget, Error, Model, Per, Skill};
+use fairdraw::Step;
 use fairdraw_spec::{Player, Spec, describe};
 
 /// Of more drops than this, each gets details only of its leads.
@@ -23,6 +24,7 @@ pub fn analyze_spec(
     if skills.is_some() {
         spec.level(player.rule())?;
     }
+    let is_resumed = *player.state() != player.rule().start();
     let paint = |unit: Unit| {
         let Some((part, items)) = unit.part_with(spec, &options.items) else { return Ok(None) };
         let options = PictureOptions { items, ..*options };
@@ -31,6 +33,7 @@ pub fn analyze_spec(
         let mut picture =
             if is_brief { sketch(&model, &options) } else { analyze(&model, &options) }?;
         picture.setting = describe(&part.own(player.rule().setting()));
+        picture.is_resumed = is_resumed;
         if let Some(level) = &model.level {
             picture.level = Some(Balance::of(level, skills.unwrap_or(&Skill::TYPICAL), budget)?);
         }

@@ -105,6 +105,9 @@ pub struct Picture {
     /// Whether players call its draws pulls.
     #[serde(skip)]
     pub(crate) has_tiers: bool,
+    /// Whether its waits are counted from a save.
+    #[serde(skip)]
+    pub(crate) is_resumed: bool,
     #[serde(skip)]
     pub(crate) is_full: bool,
     #[serde(skip)]
@@ -265,6 +268,7 @@ impl Picture {
             has_bias: false,
             has_prizes: false,
             has_tiers: false,
+            is_resumed: false,
             is_full: options.full || !options.items.is_empty(),
             blank: None,
             skips_pity: false,

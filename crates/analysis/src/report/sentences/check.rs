@@ -38,7 +38,7 @@ fn reason(cause: Cause) -> String {
             "the chain is too big to tell whether the exception can happen at all".into()
         }
         Cause::TooManySettings => format!(
-            "it holds at the ends of the inputs' ranges, but there are over {MAX_CASES} \
+            "it holds wherever it was tried, but there are over {MAX_CASES} \
              combinations; fix some inputs with --with"
         ),
     }

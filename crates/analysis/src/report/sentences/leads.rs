@@ -48,7 +48,7 @@ fn wait(Detail { wait, rate, .. }: &Detail, unit: &str) -> Option<String> {
     let rate = rate.value()?;
     let long_run = match rate {
         0.0 => String::new(),
-        _ => format!(" ({} of {unit}s)", percent(rate)),
+        _ => format!(" Its rate is {}.", percent(rate)),
     };
     if wait.max.value == Some(1.0) && rate == 1.0 {
         return Some(format!("in every {unit}."));
@@ -63,7 +63,7 @@ fn wait(Detail { wait, rate, .. }: &Detail, unit: &str) -> Option<String> {
         Some(max) => format!(", everyone by {}", number(max)),
         None => String::new(),
     };
-    Some(format!("half of players by {median} {units}{most}{all}{long_run}."))
+    Some(format!("half of players by {median} {units}{most}{all}.{long_run}"))
 }
 
 /// What comes every time, and how often nothing does.

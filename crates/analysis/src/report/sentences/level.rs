@@ -3,29 +3,34 @@
 use crate::report::words::{about, number, percent, precise_number};
 use crate::{Balance, PlayerScore, Range};
 
-pub fn sentences(level: &Balance) -> Vec<String> {
-    let mut sentences =
-        Vec::from_iter(range(&level.points).map(|points| format!("A perfect score is {points}.")));
+/// A perfect score, the length, and a player's score.
+pub fn opening(level: &Balance) -> Vec<String> {
+    let length = about(level.seconds.mean, number);
+    let length =
+        length.map_or(String::new(), |seconds| format!(", and the level lasts {seconds} seconds"));
+    let perfect =
+        range(&level.points).map(|points| format!("A perfect score is {points}{length}."));
     let middle = level.players.get(level.players.len() / 2);
-    sentences.extend(middle.and_then(|player| score(player, level)));
-    if let (Some(seconds), Some(objects)) =
-        (about(level.seconds.mean, number), range(&level.objects))
+    perfect.into_iter().chain(middle.and_then(score)).collect()
+}
+
+/// How full it gets.
+pub fn board(level: &Balance) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let (Some(objects), Some(mean), Some(most)) =
+        (about(level.objects.mean, number), level.mean_occupied.value, level.most_occupied)
     {
-        let board = level.mean_occupied.value.zip(level.most_occupied).map(|(mean, most)| {
-            let [mean, most, slots] = [mean, most, level.slots as f64].map(number);
-            format!(
-                " Left alone, {mean} of its {slots} slots are in use on average, and up to {most}."
-            )
-        });
-        let board = board.unwrap_or_default();
-        let objects = objects.trim_start_matches("always ");
-        sentences
-            .push(format!("The level lasts {seconds} seconds, and has {objects} objects.{board}"));
+        let [mean, most, slots] = [mean, most, level.slots as f64].map(number);
+        sentences.push(format!(
+            "An average level has {objects} objects. If nobody hits any, they fill {mean} of the \
+             {slots} slots on average, and up to {most}."
+        ));
     }
-    let waits = level.waits.value.filter(|&share| share > 0.0).map(percent);
-    sentences.extend(waits.map(|share| {
-        format!("Left alone, an object has to wait for a slot in {share} of levels.")
-    }));
+    if let Some(share) = level.waits.value.filter(|&share| share > 0.0).map(percent) {
+        sentences.push(format!(
+            "If nobody hits any, an object has to wait for a slot in {share} of levels."
+        ));
+    }
     sentences
 }
 
@@ -37,18 +42,15 @@ pub fn range(range: &Range) -> Option<String> {
     })
 }
 
-fn score(player: &PlayerScore, level: &Balance) -> Option<String> {
-    let mean = player.mean.value?;
-    let share = match level.points.mean.value {
-        Some(perfect) if perfect > 0.0 && mean >= 0.0 => {
-            format!(", or {:.0}% of that", 100.0 * mean / perfect)
-        }
+fn score(player: &PlayerScore) -> Option<String> {
+    let spread = match [player.p5, player.p95].map(|end| end.value.map(number)) {
+        [Some(low), Some(high)] if low != high => format!(", and {low} to {high} in 9 games of 10"),
         _ => String::new(),
     };
     Some(format!(
-        "A player who takes {} ms a try, and lands {} of them, scores about {}{share}.",
+        "A player who takes {} ms a try and lands {} of them scores about {}{spread}.",
         player.skill.reaction_ms,
         percent(player.skill.accuracy),
-        number(mean),
+        number(player.mean.value?),
     ))
 }

@@ -1,11 +1,13 @@
 //! What a player will notice, in a few sentences.
 
 use super::{SKIPS_PITY, Worded, leads, level};
-use crate::report::words::{and_list, named, number, one_in, percent, plural};
+use crate::report::words::{and_list, named, number, one_in, percent, plural, significant};
 use crate::{Dependence, Detail, Figure, ItemRate, Loop, Per, Picture};
 
 /// A rate this far from its share, relatively, is worth a sentence.
 const NOTICEABLE: f64 = 0.01;
+/// A player cannot tell a rate that is nearer than this.
+const SLIGHT: f64 = 0.05;
 
 impl Worded for Picture {
     fn worded(mut self) -> Self {
@@ -18,7 +20,7 @@ impl Worded for Picture {
 /// It opens with what this kind of design is asked.
 fn sentences(picture: &Picture) -> Vec<String> {
     let mut sentences = Vec::from_iter(agreement(picture));
-    sentences.extend(picture.level.iter().flat_map(level::sentences));
+    sentences.extend(picture.level.iter().flat_map(level::opening));
     sentences.extend(leads::worth(picture));
     sentences.extend(leads::waits(picture));
     match picture.unit {
@@ -29,6 +31,7 @@ fn sentences(picture: &Picture) -> Vec<String> {
         Per::Draw if !picture.has_bias => {}
         Per::Draw => sentences.extend(order(picture)),
     }
+    sentences.extend(picture.level.iter().flat_map(level::board));
     sentences.extend(picture.details.iter().find_map(stops));
     sentences.extend(leads::never(picture));
     sentences.extend(picture.skips_pity.then(|| SKIPS_PITY.into()));
@@ -39,11 +42,16 @@ fn sentences(picture: &Picture) -> Vec<String> {
 fn order(picture: &Picture) -> impl Iterator<Item = String> {
     let loops: Vec<String> = picture.loops.iter().take(3).map(favoured).collect();
     let is_told = !picture.leads.is_empty() && picture.memory == Dependence::Draws(0);
+    let (glaring, slight) = match repeats(picture) {
+        Some((words, true)) => (Some(words), None),
+        other => (None, other.map(|(words, _)| words)),
+    };
     let sentences = [
+        glaring,
         rates(&picture.items, picture.has_typed_shares),
         picture.rarest().filter(|_| !is_told).and_then(|detail| drought(detail, picture.unit)),
         guaranteed(picture).and_then(|detail| drought(detail, picture.unit)),
-        repeats(picture),
+        slight,
         (!loops.is_empty()).then(|| loops.join(" ")),
         memory(picture.memory, picture.starts_up),
     ];
@@ -108,7 +116,7 @@ fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
     let equal = items
         .iter()
         .all(|item| item.share.is_some_and(|share| (share - first).abs() <= 1e-12 * first));
-    let fair = if equal || !typed { "an equal share" } else { "typed" };
+    let fair = if equal || !typed { "an equal share" } else { "its numbers ask" };
     let sides = [most_biased(items, -1.0, fair), most_biased(items, 1.0, fair)];
     let biased: Vec<String> = sides.into_iter().flatten().collect();
     let is_exact = items.iter().all(|item| item.rate.answer.is_exact());
@@ -148,8 +156,15 @@ fn most_biased(items: &[ItemRate], sign: f64, fair: &str) -> Option<String> {
     let names = and_list(tied.iter().map(|item| named(&item.item)));
     let come = if tied.len() == 1 { "comes" } else { "come" };
     let more = if sign > 0.0 { "more" } else { "less" };
-    let [worst, rate, share] = [worst, tied[0].rate.value()?, tied[0].share?].map(percent);
-    Some(format!("{names} {come} {worst} {more} often than {fair} ({rate} against {share})."))
+    let how = match worst {
+        ..SLIGHT => format!("a shade {more} often than {fair}, too little to notice"),
+        ..1.0 => format!("{} {more} often than {fair}", percent(worst)),
+        _ if sign < 0.0 => format!("{} less often than {fair}", percent(worst)),
+        _ => format!("{} times as often as {fair}", significant(1.0 + worst, 2)),
+    };
+    let [rate, share] =
+        [tied[0].rate.value()?, tied[0].share?].map(|rate| significant(100.0 * rate, 3));
+    Some(format!("{names} {come} {how}: {rate} of every 100 draws, against {share}."))
 }
 
 fn drought(Detail { item, drought, .. }: &Detail, unit: Per) -> Option<String> {
@@ -164,32 +179,42 @@ fn drought(Detail { item, drought, .. }: &Detail, unit: Per) -> Option<String> {
         .get(1)
         .and_then(|tail| Some((tail, tail.chance.value().filter(|&chance| chance > 0.0)?)));
     let Some((tail, chance)) = tail else { return Some(format!("{opening}{limit}.")) };
-    let plain = match chance / tail.independent {
-        0.9..1.1 => "as with plain random draws".into(),
-        _ => format!("against {} with plain random draws", one_in(tail.independent)),
+    let verdict = match chance / tail.independent {
+        0.8..1.25 => "about as common as".into(),
+        ..1e-3 => "far rarer than".into(),
+        ratio @ ..1.0 => format!("{} times rarer than", significant(ratio.recip(), 2)),
+        ratio => format!("{} times as common as", significant(ratio.min(1e9), 2)),
     };
     Some(format!(
-        "{opening}{limit}: {} of these droughts runs over {}, {plain}.",
+        "Long waits for {} are {verdict} by plain luck: {} runs over {}. The average is {mean}{limit}.",
+        named(item),
         one_in(chance),
         number(tail.over)
     ))
 }
 
-fn repeats(picture: &Picture) -> Option<String> {
+/// Also whether that is the first thing a player would notice.
+fn repeats(picture: &Picture) -> Option<(String, bool)> {
     let repeat = picture.repeat?.value()?;
     let plain: f64 =
         picture.items.iter().filter_map(|item| item.rate.value()).map(|rate| rate * rate).sum();
-    match repeat / plain {
+    let verdict = match repeat / plain {
         0.0 if picture.repeat?.answer.is_exact() => {
-            Some("In the long run, the same item never comes twice running.".into())
+            return Some((
+                "In the long run, the same item never comes twice running.".into(),
+                true,
+            ));
         }
-        0.95..1.05 => None,
-        _ => Some(format!(
-            "The same item comes twice running {} of the time, against {} with plain random draws.",
-            percent(repeat),
-            percent(plain)
-        )),
-    }
+        0.95..1.05 => return None,
+        ..0.5 => "Repeats are rare",
+        ..1.0 => "Repeats are fewer",
+        _ => "Things linger",
+    };
+    let [own, usual] = [repeat, plain].map(percent);
+    let words = format!(
+        "{verdict}: the same item comes twice running {own} of the time, against {usual} by plain luck."
+    );
+    Some((words, !(0.5..1.25).contains(&(repeat / plain))))
 }
 
 fn favoured(Loop { items, between, is_ring }: &Loop) -> String {
