@@ -1,3 +1,4 @@
+use crate::Doubt;
 use crate::text::printable;
 use fairdraw::ErrorKind;
 use serde::Serialize;
@@ -18,6 +19,8 @@ pub struct Error {
     pub file: Option<String>,
     /// Where in the text it is.
     pub place: Option<Box<Place>>,
+    /// For a sheet that could be read in several ways.
+    pub doubt: Option<Box<Doubt>>,
 }
 
 /// A stretch of one line.
@@ -34,7 +37,13 @@ pub struct Place {
 impl Error {
     /// A fault in what the caller gave, with no place.
     pub fn new(message: impl Display) -> Self {
-        Self { kind: ErrorKind::Input, message: message.to_string(), file: None, place: None }
+        Self {
+            kind: ErrorKind::Input,
+            message: message.to_string(),
+            file: None,
+            place: None,
+            doubt: None,
+        }
     }
 
     /// The same fault, as one in something else.
@@ -58,6 +67,18 @@ impl Error {
             excerpt: [shown(&lead_shown), shown(fault), shown(after)],
         };
         Self { place: Some(place.into()), ..Self::new(message) }
+    }
+
+    /// The same fault, with `advice` on how `choices` would settle it.
+    #[cfg(feature = "sheets")]
+    pub(crate) fn advising(
+        self,
+        advice: impl Display,
+        choices: impl Into<Vec<crate::Choice>>,
+    ) -> Self {
+        let message = format!("{}; {advice}", self.message);
+        let doubt = Doubt { problem: self.message, choices: choices.into() };
+        Self { message, doubt: Some(doubt.into()), ..self }
     }
 
     /// The same fault, in a named file unless it has one already.

@@ -4,6 +4,7 @@ use crate::Error;
 use crate::keys::{keys, read};
 use crate::text::{and_list, grouped};
 use indexmap::IndexSet;
+use serde::Serialize;
 use serde_json::{Map, Value};
 use std::collections::HashMap;
 use std::fmt::{self, Display};
@@ -87,6 +88,37 @@ impl ReadOptions {
             }
         }
         Ok(read(keys.into(), &[])?)
+    }
+}
+
+/// What is unclear about a sheet, and the answers that would settle it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Doubt {
+    /// In words, with its place.
+    pub problem: String,
+    /// Each is one way to read it.
+    pub choices: Vec<Choice>,
+}
+
+/// One of the [`ReadOptions`]. It prints as it is typed in a shell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Choice {
+    /// Such as `pick`.
+    pub key: &'static str,
+    /// Such as `each`.
+    pub value: String,
+    /// What it means, in a few words.
+    pub label: String,
+}
+
+impl Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { key, value, .. } = self;
+        let is_plain = value.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let quote = if is_plain { "" } else { "'" };
+        write!(f, "--read {quote}{key}={value}{quote}")
     }
 }
 

@@ -46,12 +46,10 @@ pub(super) fn check(extras: &Extras, tree: &Tree<String>) -> Result<(), Error> {
     let mut known = tree.saved_names();
     known.extend(listable.iter().copied().chain(extras.inputs.keys()).cloned());
     for (name, entry) in &extras.catalog {
-        let is_only_a_label =
-            entry.tags.is_empty() && entry.value.is_none() && entry.was.is_empty();
-        let problem = if extras.drops.contains_key(name)
-            && !listable.contains(name)
-            && is_only_a_label
-        {
+        let has_no_past = entry.was.is_empty() || known.contains(name);
+        let is_only_a_label = entry.tags.is_empty() && entry.value.is_none() && has_no_past;
+        let takes_a_label = extras.drops.contains_key(name) || extras.inputs.contains_key(name);
+        let problem = if takes_a_label && is_only_a_label {
             continue;
         } else if extras.drops.contains_key(name) && !known.contains(name) {
             format!("{name:?} is a drop, so it takes only a label")

@@ -89,16 +89,22 @@ fn check_tops(
     let items: Vec<&str> = listed.iter().copied().collect();
     for top in tops.iter().filter(|top| !top.name.is_empty() && top.name != MAIN) {
         let column = top.listing.columns.tables().filter(|_| top.can_be_listed());
-        let advice = match (near_miss(&top.name, &items), column) {
-            (Some(item), _) if has_unnamed => format!("did you mean {item:?}?"),
-            (None, _) if has_unnamed => "list it, or name the table of every row".into(),
+        let problem = format!("no row has the table {:?} as its item", top.name);
+        let fault = top.entries[0].place.fault(problem);
+        return Err(match (near_miss(&top.name, &items), column) {
+            (Some(item), _) if has_unnamed => fault.advising(format!("did you mean {item:?}?"), []),
+            (None, _) if has_unnamed => {
+                fault.advising("list it, or name the table of every row", [])
+            }
             (Some(item), Some(column)) => {
-                format!("did you mean {item:?}? If it stands alone, add {}", column.option("table"))
+                let alone = column.option("table");
+                fault.advising(
+                    format!("did you mean {item:?}? If it stands alone, add {alone}"),
+                    [alone],
+                )
             }
             _ => continue,
-        };
-        let problem = format!("no row has the table {:?} as its item; {advice}", top.name);
-        return Err(top.entries[0].place.fault(problem));
+        });
     }
     Ok(())
 }

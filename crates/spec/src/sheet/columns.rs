@@ -4,7 +4,7 @@ use super::amounts::looks_like_amount;
 use super::headers::{Header, Role};
 use crate::grid::{Cell, Row};
 use crate::text::advice;
-use crate::{Error, ReadOptions};
+use crate::{Choice, Error, ReadOptions};
 use std::ops::Range;
 
 /// The roles that decide how often a row comes.
@@ -46,16 +46,21 @@ impl Column {
         }
     }
 
-    /// The option that gives it a role, as it is typed in a shell.
-    pub fn option(&self, key: &str) -> String {
+    /// The option that gives it a role.
+    pub fn option(&self, key: &'static str) -> Choice {
         let title = &self.header.title;
-        if title.is_empty() || title.contains(['\'', '=']) {
-            format!("--read {key}={}", self.place + 1)
-        } else if title.chars().all(|c| c.is_alphanumeric() || c == '_') {
-            format!("--read {key}={title}")
-        } else {
-            format!("--read '{key}={title}'")
-        }
+        let is_nameless = title.is_empty() || title.contains(['\'', '=']);
+        let value = if is_nameless { (self.place + 1).to_string() } else { title.clone() };
+        let name = self.name();
+        let label = match key {
+            "ignore" => format!("Ignore {name}"),
+            "table" => format!("{name} tells tables apart"),
+            "weight" => format!("{name} holds weights"),
+            "chance" => format!("{name} holds the chances"),
+            "quantity" => format!("{name} says how many come"),
+            _ => format!("Use {name}"),
+        };
+        Choice { key, value, label }
     }
 
     fn is_named(&self, name: &str) -> bool {
@@ -155,7 +160,7 @@ impl Columns {
         next: &Row,
         span: &Range<usize>,
         options: &ReadOptions,
-    ) -> Option<Result<Self, String>> {
+    ) -> Option<Result<Self, Error>> {
         let cells =
             || row.cells.iter().take(span.end).skip(span.start).filter(|cell| !cell.is_empty());
         let is_data =
@@ -228,7 +233,7 @@ impl Columns {
     }
 
     /// Leaves one column in each role that takes one.
-    pub fn keep_best(&mut self) -> Result<(), String> {
+    pub fn keep_best(&mut self) -> Result<(), Error> {
         for rivals in
             [&DECIDING[..], &[Role::Table, Role::Owner], &[Role::Quantity, Role::Min, Role::Count]]
         {
@@ -251,12 +256,15 @@ impl Columns {
             let Some(best) = self.with(role).map(fit).min() else { continue };
             self.take_roles(|column| column.role == Some(role) && fit(column) != best);
             if let [first, second, ..] = self.with(role).collect::<Vec<_>>()[..] {
-                return Err(format!(
-                    "both {} and {} could be the column meant; name one with {}",
+                let problem = format!(
+                    "both {} and {} could be the column meant",
                     first.name(),
-                    second.name(),
-                    first.option(key)
-                ));
+                    second.name()
+                );
+                let choices = [first, second].map(|column| column.option(key));
+                return Err(
+                    Error::new(problem).advising(format!("name one with {}", choices[0]), choices)
+                );
             }
         }
         self.refuse_unclear()
@@ -268,22 +276,20 @@ impl Columns {
         }
     }
 
-    fn refuse_unclear(&self) -> Result<(), String> {
+    fn refuse_unclear(&self) -> Result<(), Error> {
         if let Some(count) = self.get(Role::Count) {
             let [quantity, ignore] = ["quantity", "ignore"].map(|key| count.option(key));
-            return Err(format!(
-                "{} may be how many of the item come; add {quantity} if so, and {ignore} if not",
-                count.name()
-            ));
+            let problem = format!("{} may be how many of the item come", count.name());
+            let advice = format!("add {quantity} if so, and {ignore} if not");
+            return Err(Error::new(problem).advising(advice, [quantity, ignore]));
         }
         if let (Some(only), None) | (None, Some(only)) = (self.get(Role::Min), self.get(Role::Max))
         {
-            return Err(format!(
-                "{} is one end of a quantity, and no column is the other; add {} or {}",
-                only.name(),
-                only.option("quantity"),
-                only.option("ignore")
-            ));
+            let [quantity, ignore] = ["quantity", "ignore"].map(|key| only.option(key));
+            let problem =
+                format!("{} is one end of a quantity, and no column is the other", only.name());
+            let advice = format!("add {quantity} or {ignore}");
+            return Err(Error::new(problem).advising(advice, [quantity, ignore]));
         }
         Ok(())
     }

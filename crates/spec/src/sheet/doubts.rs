@@ -42,12 +42,12 @@ fn no_conditions(table: &Table, column: &Column) -> Result<(), Error> {
         )
     };
     let Some(Entry { row, .. }) = table.entries.iter().find(is_stated) else { return Ok(()) };
-    Err(table.listing.place(row, column.place).fault(format!(
-        "the condition {:?} cannot be followed; make it a column of numbers such as \"min level\", or \
-         add {} to have every row come",
-        row.cell(column.place).text,
-        column.option("ignore")
-    )))
+    let problem = format!("the condition {:?} cannot be followed", row.cell(column.place).text);
+    let ignore = column.option("ignore");
+    let advice = format!(
+        "make it a column of numbers such as \"min level\", or add {ignore} to have every row come"
+    );
+    Err(table.listing.place(row, column.place).fault(problem).advising(advice, [ignore]))
 }
 
 /// A column may sort the rows into several lists, such as those of monsters. That shows where an
@@ -68,15 +68,14 @@ fn one_list(table: &Table, column: &Column) -> Result<(), Error> {
     if column.header.has("id index no") && different == labels.len() {
         return Ok(());
     }
-    let advice = || {
-        let apart = match table.listing.columns.tables() {
-            Some(tables) => format!("join it with {} in one column", tables.name()),
-            None => format!("add {}", column.option("table")),
-        };
-        format!(
-            "{apart} if each is a table of its own, or add {} if they are all one",
-            column.option("ignore")
-        )
+    let advised = |error: Error| {
+        let [apart, ignore] = ["table", "ignore"].map(|key| column.option(key));
+        let one = format!("if each is a table of its own, or add {ignore} if they are all one");
+        match table.listing.columns.tables() {
+            Some(tables) => error
+                .advising(format!("join it with {} in one column {one}", tables.name()), [ignore]),
+            None => error.advising(format!("add {apart} {one}"), [apart, ignore]),
+        }
     };
 
     let mut first_labels = HashMap::new();
@@ -85,10 +84,8 @@ fn one_list(table: &Table, column: &Column) -> Result<(), Error> {
         // Numbers that differ are mostly worked out from the row, unless they stand before it.
         if first != label && (is_left || !looks_like_amount(label)) {
             let item = &entry.item;
-            return Err(entry.place.fault(format!(
-                "{item:?} is listed for both {first:?} and {label:?}; {}",
-                advice()
-            )));
+            let problem = format!("{item:?} is listed for both {first:?} and {label:?}");
+            return Err(advised(entry.place.fault(problem)));
         }
     }
     let groups: Vec<&[&str]> = labels.chunk_by(|a, b| a == b).collect();
@@ -99,13 +96,12 @@ fn one_list(table: &Table, column: &Column) -> Result<(), Error> {
     match groups[..] {
         [first, second, ..] if is_left && is_sorted_by && !is_one_pick => {
             let problem = format!(
-                "{} groups the rows under {:?} and {:?}; {}",
+                "{} groups the rows under {:?} and {:?}",
                 column.name(),
                 first[0],
                 second[0],
-                advice()
             );
-            Err(table.entries[first.len()].place.fault(problem))
+            Err(advised(table.entries[first.len()].place.fault(problem)))
         }
         _ => Ok(()),
     }
@@ -133,12 +129,13 @@ fn chances_agree(table: &Table, column: &Column, is_listed: bool) -> Result<(), 
     };
     let (Some(entry), Some(_)) = (disagreeing(0.01), disagreeing(1.0)) else { return Ok(()) };
     let weights = table.listing.columns.get(Role::Weight).expect("it has been found");
-    Err(entry.place.fault(format!(
-        "the chance of {:?} is not its share of the weights, and only one of the two can decide the draws; say which, with {} or {}",
-        entry.item,
-        weights.option("weight"),
-        column.option("chance")
-    )))
+    let problem = format!(
+        "the chance of {:?} is not its share of the weights, and only one of the two can decide the draws",
+        entry.item
+    );
+    let [weight, chance] = [weights.option("weight"), column.option("chance")];
+    let advice = format!("say which, with {weight} or {chance}");
+    Err(entry.place.fault(problem).advising(advice, [weight, chance]))
 }
 
 /// The least and the greatest that a chance can have been. `unit` is what a bare 1 stands for.

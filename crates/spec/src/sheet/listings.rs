@@ -133,7 +133,7 @@ fn stacked<'a>(
             continue;
         };
         let place = Place { sheet, row: row.number, column: span.start };
-        let columns = columns.map_err(|problem| place.fault(problem))?;
+        let columns = columns.map_err(|error| place.blame(error))?;
         let title = index.checked_sub(1).and_then(|above| title(rows[above], span));
         if let (Some(_), Some(earlier)) = (title, listings.last_mut()) {
             earlier.rows.pop();

@@ -83,7 +83,14 @@ struct Place<'a> {
 
 impl Place<'_> {
     fn fault(self, problem: impl Display) -> Error {
-        Error::new(format!("{self}: {problem}"))
+        self.blame(Error::new(problem))
+    }
+
+    fn blame(self, mut error: Error) -> Error {
+        if let Some(doubt) = &mut error.doubt {
+            doubt.problem.insert_str(0, &format!("{self}: "));
+        }
+        Error { message: format!("{self}: {}", error.message), ..error }
     }
 }
 

@@ -4,7 +4,7 @@ use super::amounts::Amount;
 use super::entries::{Entry, NOTHING};
 use super::tables::{Meaning, Table, weigh_chances};
 use crate::text::percent;
-use crate::{Error, Pick};
+use crate::{Choice, Error, Pick};
 
 /// The most by which rounding may excuse a total that is not 100%.
 const MAX_ROUNDING: f64 = 0.001;
@@ -130,11 +130,15 @@ fn stated_total(table: &Table) -> String {
 }
 
 /// How to say that the amounts are weights.
-fn as_weights(table: &Table) -> String {
+fn as_weights(table: &Table) -> Choice {
     match table.listing.columns.amounts() {
         Some(column) if table.meaning != Meaning::Unsaid => column.option("weight"),
-        _ => "--read pick=one".into(),
+        _ => picking("one", "They are weights"),
     }
+}
+
+fn picking(value: &str, label: &str) -> Choice {
+    Choice { key: "pick", value: value.into(), label: label.into() }
 }
 
 fn refuse_unless_whole(table: &Table) -> Result<(), Error> {
@@ -143,12 +147,16 @@ fn refuse_unless_whole(table: &Table) -> Result<(), Error> {
     }
     refuse_unless_chances(table)?;
     let leaves_room = total(&table.entries) < 1.0 && table.meaning != Meaning::Unsaid;
-    let one = if leaves_room { " --read pick=one if one row comes or else nothing," } else { "" };
-    Err(table.entries[0].place.fault(format!(
-        "{}, not 100%; add --read pick=each if each row is rolled on its own,{one} or {} if they are weights",
-        stated_total(table),
-        as_weights(table)
-    )))
+    let each = picking("each", "Each row is rolled on its own");
+    let one = leaves_room.then(|| picking("one", "One row comes, or else nothing"));
+    let weights = as_weights(table);
+    let or_one = one.as_ref().map(|one| format!(" {one} if one row comes or else nothing,"));
+    let advice = format!(
+        "add {each} if each row is rolled on its own,{} or {weights} if they are weights",
+        or_one.unwrap_or_default()
+    );
+    let fault = table.entries[0].place.fault(format!("{}, not 100%", stated_total(table)));
+    Err(fault.advising(advice, Vec::from_iter([each].into_iter().chain(one).chain([weights]))))
 }
 
 fn refuse_unless_chances(table: &Table) -> Result<(), Error> {
@@ -157,10 +165,12 @@ fn refuse_unless_chances(table: &Table) -> Result<(), Error> {
             return Err(place.fault("rows that are rolled each leave no rest"));
         }
         if amount.value() > 1.0 {
-            return Err(place.fault(format!(
-                "{item:?} has a chance of over 100%; add {} if these are weights, or head the column \"1 in\" if they are one in so many",
-                as_weights(table)
-            )));
+            let weights = as_weights(table);
+            let advice = format!(
+                "add {weights} if these are weights, or head the column \"1 in\" if they are one in so many"
+            );
+            let fault = place.fault(format!("{item:?} has a chance of over 100%"));
+            return Err(fault.advising(advice, [weights]));
         }
     }
     Ok(())
@@ -173,11 +183,10 @@ fn add_remainder(table: &mut Table) -> Result<(), Error> {
         let plain = Entry { quantity: None, gates: Vec::new(), tags: Vec::new(), ..first.clone() };
         table.entries.push(Entry { item: NOTHING.into(), amount: Amount::Rest, ..plain });
     } else if !makes_one_pick(table) {
-        return Err(first.place.fault(format!(
-            "{}, which is too much for one pick; add {} if they are weights",
-            stated_total(table),
-            as_weights(table)
-        )));
+        let weights = as_weights(table);
+        let fault =
+            first.place.fault(format!("{}, which is too much for one pick", stated_total(table)));
+        return Err(fault.advising(format!("add {weights} if they are weights"), [weights]));
     }
     Ok(())
 }

@@ -226,12 +226,11 @@ fn rolls(table: &Table) -> Result<Option<Value>, Error> {
         let rolls =
             counts::count(row.cell(column.place)).map_err(|problem| place.fault(problem))?;
         if *found.get_or_insert_with(|| rolls.clone()) != rolls {
-            let problem = format!(
-                "the rows of {} disagree on its rolls; to roll it once, add {}",
-                table.title(),
-                column.option("ignore")
-            );
-            return Err(place.fault(problem));
+            let problem = format!("the rows of {} disagree on its rolls", table.title());
+            let ignore = column.option("ignore");
+            return Err(place
+                .fault(problem)
+                .advising(format!("to roll it once, add {ignore}"), [ignore]));
         }
     }
     Ok(found.flatten())
