@@ -8,6 +8,7 @@ mod designing;
 mod docs;
 mod drop_keys;
 mod false_claims;
+mod forms;
 mod hardening;
 mod includes;
 mod log_shapes;

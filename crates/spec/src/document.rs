@@ -27,8 +27,11 @@ impl Node {
     pub fn parse(text: &str) -> Result<Self, Error> {
         #[cfg(feature = "toml")]
         if !text.trim_start().starts_with(['{', '/']) {
-            let root = toml::de::DeTable::parse(text)
-                .map_err(|error| Error::at(text, error.span().unwrap_or(0..0), error.message()))?;
+            let root = toml::de::DeTable::parse(text).map_err(|error| {
+                let span = error.span().unwrap_or(0..0);
+                crate::quoting::explain(text, span.start)
+                    .unwrap_or_else(|| Error::at(text, span, error.message()))
+            })?;
             let root = toml::Spanned::new(0..0, toml::de::DeValue::Table(root.into_inner()));
             return from_toml(text, "", &root);
         }

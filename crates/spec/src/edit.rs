@@ -2,6 +2,7 @@
 
 use crate::document::{Content, Node};
 use crate::keys::Role;
+use crate::labels::number_label;
 use crate::source::Source;
 use crate::text::advice;
 use crate::{Error, Spec};
@@ -16,6 +17,8 @@ use std::ops::Range;
 pub struct Knob {
     /// Its keys, joined by dots: `tiers.0.chance`.
     pub path: String,
+    /// What a designer would call it: `5: chance`.
+    pub label: String,
     /// Its value. A chance is from 0 to 1.
     pub value: f64,
     /// What kind of number it is.
@@ -59,7 +62,8 @@ impl Spec {
     /// Every number that can be varied, in the file's order.
     pub fn knobs(&self) -> Vec<Knob> {
         let mut knobs = Vec::new();
-        gather(&self.source.root, &self.file().outline(), &mut Vec::new(), &mut knobs);
+        let root = &self.source.root;
+        gather(root, &self.file().outline(), &root.value(), &mut Vec::new(), &mut knobs);
         knobs
     }
 
@@ -85,6 +89,12 @@ impl Spec {
         };
         if let Some(Source { name, .. }) = self.source.included.iter().find(holds) {
             return format!("{path:?} is in {name}, and only a spec's own numbers can be varied");
+        }
+        let node = path.split('.').try_fold(&self.source.root, |node, key| node.child(key));
+        if let Some(Content::Scalar(Value::String(text))) = node.map(|node| &node.content) {
+            return format!(
+                "{path:?} is {text:?}, and only plain numbers can be varied; write a number there to tune it"
+            );
         }
         // A short form has its number in place of the keys.
         let short = all.iter().filter(|knob| path.starts_with(&format!("{}.", knob.path)));
@@ -136,7 +146,13 @@ impl Spec {
 }
 
 /// Adds the numbers under `node`. `outline` is the same part of the file's outline.
-fn gather(node: &Node, outline: &Value, path: &mut Vec<String>, knobs: &mut Vec<Knob>) {
+fn gather(
+    node: &Node,
+    outline: &Value,
+    root: &Value,
+    path: &mut Vec<String>,
+    knobs: &mut Vec<Knob>,
+) {
     let children: Vec<(String, &Node, &Value)> = match &node.content {
         Content::Scalar(_) => return,
         Content::List(nodes) => {
@@ -154,14 +170,26 @@ fn gather(node: &Node, outline: &Value, path: &mut Vec<String>, knobs: &mut Vec<
         match number(child, outline) {
             Some((value, role)) => knobs.push(Knob {
                 path: path.join("."),
+                label: number_label(root, path, unit_name(role, path)),
                 value,
                 unit: role.into(),
                 span: child.span.clone(),
                 needs_rest: (role == Role::Share && !has_rest).then_some(first),
             }),
-            None => gather(child, outline, path, knobs),
+            None => gather(child, outline, root, path, knobs),
         }
         path.pop();
+    }
+}
+
+/// What a number with no key of its own is.
+fn unit_name(role: Role, path: &[String]) -> &'static str {
+    match role {
+        Role::Chance | Role::Share => "chance",
+        Role::Weight => "weight",
+        Role::Value => "value",
+        Role::Whole if path.iter().any(|key| key == "rolls") => "times",
+        Role::Whole => "count",
     }
 }
 

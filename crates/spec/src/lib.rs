@@ -19,6 +19,9 @@ mod edit;
 mod error;
 mod expression;
 mod file;
+#[cfg(feature = "forms")]
+#[doc(hidden)]
+pub mod form;
 #[cfg(feature = "sheets")]
 #[doc(hidden)]
 pub mod grid;
@@ -26,6 +29,7 @@ mod include;
 mod inputs;
 mod keys;
 mod kinds;
+mod labels;
 mod layout;
 #[cfg(feature = "sheets")]
 mod minecraft;
@@ -33,6 +37,8 @@ mod part;
 mod presets;
 #[doc(hidden)]
 pub mod question;
+#[cfg(feature = "toml")]
+mod quoting;
 mod reading;
 #[cfg(feature = "schema")]
 mod schema;
@@ -59,7 +65,7 @@ pub use minecraft::DataPack;
 #[doc(hidden)]
 pub use part::Part;
 pub use question::Names;
-pub use reading::{Pick, ReadOptions, Reading};
+pub use reading::{Choice, Doubt, Pick, ReadOptions, Reading};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 #[cfg(feature = "sheets")]
