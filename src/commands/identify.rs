@@ -32,7 +32,7 @@ impl Identify {
         self.output.spare(
             self.specs.iter().map(PathBuf::as_path).chain(self.log.as_deref().map(Path::new)),
         )?;
-        let request = self.reading.added_to(self.job.request(Job::Identify {})?);
+        let request = self.reading.added_to(self.job.request(Job::Identify { and_usual: false })?);
         self.output.reply(&jobs::run_on_log(
             &request,
             &self.job.read().subjects(&self.specs)?,

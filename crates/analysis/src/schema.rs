@@ -13,6 +13,9 @@ use std::borrow::Cow;
 enum Results {
     OfJob(Content),
     Checks(Vec<Check>),
+    /// What an editor shows.
+    Sections(Vec<fairdraw_spec::form::Section>),
+    Doubt(fairdraw_spec::Doubt),
 }
 
 /// The JSON Schema of every job's result, which is what `--json` prints of a report.

@@ -95,7 +95,8 @@ pub fn identify(
     budget: &Budget,
     progress: &Progress,
 ) -> Result<Identification, Error> {
-    audit::identify(log, models, options, budget, progress).map(Worded::worded)
+    let field = audit::Field { has_usual: models.is_empty(), models };
+    audit::identify(log, field, options, budget, progress).map(Worded::worded)
 }
 
 /// Weights, a Markov chain or a bag, whichever explains the log best for its number of parameters.

@@ -7,6 +7,8 @@ mod boundary;
 mod changes;
 mod counters;
 #[cfg(all(target_family = "wasm", feature = "analysis"))]
+mod editing;
+#[cfg(all(target_family = "wasm", feature = "analysis"))]
 mod job;
 mod randomizer;
 mod setup;

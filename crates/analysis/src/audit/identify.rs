@@ -91,11 +91,18 @@ impl Candidate {
     }
 }
 
+/// The rules that may have made a log.
+pub struct Field {
+    pub models: Vec<Arc<Model>>,
+    /// Whether the presets and plain models are among them.
+    pub has_usual: bool,
+}
+
 /// Ranks `models` by how probable the log makes them. With none, ranks the presets and sums of dice
 /// that have the log's values, and plain models fitted to it.
 pub fn identify(
     log: &Log,
-    models: Vec<Arc<Model>>,
+    Field { models, has_usual }: Field,
     options: AuditOptions,
     budget: &Budget,
     progress: &Progress,
@@ -106,10 +113,10 @@ pub fn identify(
     }
     progress.begin(0);
     let contest = Contest { log, options, budget, progress };
-    let mut contenders = Vec::from_iter(models.into_iter().map(Contender::of));
+    let mut contenders = Vec::new();
     let mut ruled_out = Vec::new();
     let mut equal = None;
-    if contenders.is_empty() {
+    if has_usual {
         contenders = Contender::plain(log, options.fresh, budget)?;
         if !contenders[0].restates(log) {
             let audit = contenders[0].audit(log, options.fresh, progress)?;
@@ -120,6 +127,7 @@ pub fn identify(
         contenders.extend(presets.into_iter().chain(dice_for(log, budget)?).map(Contender::of));
         ruled_out = contest.screen(&mut contenders)?;
     }
+    contenders.splice(..0, models.into_iter().map(Contender::of));
     let contenders = contest.scored(contenders);
     progress.advance(0)?;
     let (mut ranked, unranked): (Vec<_>, Vec<_>) =

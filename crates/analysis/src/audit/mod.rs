@@ -35,7 +35,7 @@ mod view;
 pub use doubts::Doubt;
 pub use events::{Drawn, Event, Finding};
 pub use fit::{Fit, FittedValue, fit, fit_numbers};
-pub use identify::{CLEAR, Candidate, Identification, identify};
+pub use identify::{CLEAR, Candidate, Field, Identification, identify};
 pub use plain::Family;
 pub use power::Power;
 pub use starts::Shares;

@@ -4,6 +4,7 @@
 pub mod balance;
 pub mod check;
 pub mod compare;
+pub mod entries;
 pub mod odds;
 pub mod patch;
 pub mod picture;

@@ -6,7 +6,10 @@ mod request;
 pub use reply::{Content, Description, Format, Reply};
 pub use request::{Job, Request};
 
+use crate::audit::Field;
+use crate::design::entries::row_rates;
 use crate::log::{Expect, Log, LogOptions};
+use crate::report::sentences::Worded;
 use crate::{Budget, Check, Error, Fit, Identification, Model, Picture, Progress, Skill};
 use crate::{SweepOptions, Timeline};
 use fairdraw::Change;
@@ -81,6 +84,11 @@ impl Run<'_> {
         Ok(match job {
             Job::Describe {} => Content::Description(Description::of(self.spec()?)),
             Job::Edit { path, value } => Content::Edited(edited(self.spec()?, path, *value)?),
+            Job::Rates { paths } => {
+                let (spec, player) = (self.spec()?, self.player()?);
+                let rates = paths.iter().map(|path| row_rates(spec, player, path, budget));
+                Content::Rates(rates.collect::<Result<_, _>>()?)
+            }
             Job::Ask { questions } => Content::Answers(self.model()?.ask_all(questions)?),
             Job::Analyze { players } => Content::Picture(self.analyze(players.as_deref())?.into()),
             Job::Sweep { input, players } => {
@@ -119,7 +127,7 @@ impl Run<'_> {
                 let log = self.read(log, &[&model])?;
                 Content::Audit(model.audit(&log, *recording, progress)?.into())
             }
-            Job::Identify {} => Content::Identification(self.identify(log)?),
+            Job::Identify { and_usual } => Content::Identification(self.identify(log, *and_usual)?),
             Job::Fit { vary } => Content::Fit(self.fit(vary, log)?),
         })
     }
@@ -193,11 +201,13 @@ impl Run<'_> {
         }
     }
 
-    fn identify(&self, log: Option<LogSource>) -> Result<Identification, Error> {
+    fn identify(&self, log: Option<LogSource>, and_usual: bool) -> Result<Identification, Error> {
         let models = self.subjects.iter().map(|subject| self.model_of(subject));
         let models: Vec<_> = models.collect::<Result<_, _>>()?;
         let log = self.read(log, &Vec::from_iter(models.iter().map(Arc::as_ref)))?;
-        crate::identify(&log, models, self.request.recording, self.budget, self.progress)
+        let field = Field { has_usual: and_usual || models.is_empty(), models };
+        crate::audit::identify(&log, field, self.request.recording, self.budget, self.progress)
+            .map(Worded::worded)
     }
 
     fn fit(&self, vary: &[String], log: Option<LogSource>) -> Result<Fit, Error> {
@@ -213,6 +223,6 @@ impl Run<'_> {
 
 fn edited(spec: &Spec, path: &str, value: f64) -> Result<String, Error> {
     let (spec, knobs) = spec.freed(&[path])?;
-    let texts: Vec<String> = knobs.iter().map(|knob| knob.format(value, 3)).collect();
+    let texts: Vec<String> = knobs.iter().map(|knob| knob.format(value, 9)).collect();
     Ok(spec.text_with(&knobs, &texts))
 }

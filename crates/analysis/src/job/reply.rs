@@ -32,6 +32,8 @@ pub enum Content {
     Description(Description),
     /// Of `edit`: a spec's text.
     Edited(String),
+    /// Of `rates`: for each path, by the row's name.
+    Rates(Vec<BTreeMap<String, f64>>),
     /// Of `ask`.
     Answers(Vec<Asked>),
     /// Of `analyze` and `simulate`.
@@ -68,6 +70,8 @@ pub enum Format {
     Text,
     /// Every row of every table, without the drawings.
     Markdown,
+    /// Its first table.
+    Csv,
     /// A whole page.
     Html,
     /// The same, to go inside a page that has the report's style sheet.
@@ -95,6 +99,8 @@ pub struct Description {
     pub text: String,
     /// In the spec's order.
     pub items: Vec<String>,
+    /// All else that a question can name: the tables, and then the tags.
+    pub groups: Vec<String>,
     /// Every number that can be varied.
     pub knobs: Vec<Knob>,
     /// By name.
@@ -116,6 +122,7 @@ impl Description {
             json: spec.json(),
             text: spec.text().into(),
             items: tree.items().to_vec(),
+            groups: tree.groups().iter().chain(spec.names().tags().keys()).cloned().collect(),
             knobs: spec.knobs(),
             inputs: spec.inputs().clone(),
             drops: tree.drops().iter().map(|drop| drop.name.clone()).collect(),
@@ -129,7 +136,7 @@ impl Description {
 impl Report for Reply {
     fn document(&self) -> Document {
         let document = match &self.content {
-            Content::Description(_) | Content::Edited(_) => Document::default(),
+            Content::Description(_) | Content::Edited(_) | Content::Rates(_) => Document::default(),
             Content::Answers(answers) => answers.document(),
             Content::Picture(picture) => picture.document(),
             Content::Sweep(sweep) => sweep.document(),
@@ -190,6 +197,7 @@ impl Reply {
             Format::Json => serde_json::to_string(self).map_err(Error::new)?,
             Format::Text => self.text(Terminal::default()),
             Format::Markdown => self.document().markdown(),
+            Format::Csv => self.document().csv(None)?,
             Format::Html => self.document().html(),
             Format::Fragment => self.document().html_fragment(),
             Format::Tables => Value::from(self.document().tables()).to_string(),

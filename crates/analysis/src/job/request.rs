@@ -36,8 +36,13 @@ pub enum Job {
     Edit {
         /// The number's keys, joined by dots.
         path: String,
-        /// Its new value, which is written to three digits.
+        /// Its new value, which is written to nine digits.
         value: f64,
+    },
+    /// The true rate of each row of some tables and drops.
+    Rates {
+        /// The keys of each in the spec. The top table has none.
+        paths: Vec<Vec<String>>,
     },
     /// Answers questions.
     Ask {
@@ -91,7 +96,11 @@ pub enum Job {
     /// Could the subject have made the log?
     Audit {},
     /// Which of the subjects made the log? With none, the presets and plain models are tried.
-    Identify {},
+    Identify {
+        /// Whether those are tried beside the subjects too.
+        #[serde(default)]
+        and_usual: bool,
+    },
     /// Estimates a spec's numbers from the log, or with no spec, a plain model.
     Fit {
         /// Each number's keys, joined by dots.
@@ -144,7 +153,7 @@ impl Request {
         let takes_order = matches!(job, Analyze { .. } | Simulate { .. } | Compare {});
         let takes_items = takes_order || matches!(job, Sweep { .. });
         let takes_effort = !matches!(job, Describe {} | Edit { .. } | Spawn { .. });
-        let takes_log = matches!(job, Audit {} | Identify {} | Fit { .. });
+        let takes_log = matches!(job, Audit {} | Identify { .. } | Fit { .. });
         let has_log_options =
             self.reading != LogOptions::default() || self.recording != AuditOptions::default();
         let options = [

@@ -13,6 +13,8 @@ const RIGHT: f64 = WIDTH - 22.0;
 const BOTTOM: f64 = HEIGHT - 42.0;
 /// A log scale goes no lower.
 const LOWEST: f64 = 1e-6;
+/// The most places along a chart that give their values.
+const MAX_READINGS: usize = 60;
 
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
@@ -129,12 +131,43 @@ impl Chart {
             }
             _ = write!(out, "\"><title>{}</title></polyline>", escaped(&series.name));
         }
+        self.write_readings(&x, out);
         *out += "</svg><p class=\"legend\">";
         for (place, series) in self.series.iter().enumerate() {
             let name = escaped(&series.name);
             _ = write!(out, "<span><i class=\"{}\"></i>{name}</span>", series.class(place));
         }
         *out += "</p>";
+    }
+
+    /// Upright bands, each of which gives the values under the pointer.
+    fn write_readings(&self, axis: &Axis, out: &mut String) {
+        let mut places = Vec::from_iter(
+            self.series.iter().flat_map(|series| &series.points).map(|point| point[0]),
+        );
+        places.sort_by(f64::total_cmp);
+        places.dedup();
+        let stride = places.len().div_ceil(MAX_READINGS).max(1);
+        let places = Vec::from_iter(places.into_iter().step_by(stride));
+        let write = if self.scale == Scale::Numbers { number } else { percent };
+        for (place, &at) in places.iter().enumerate() {
+            let edge =
+                |next: Option<&f64>| axis.position(next.map_or(at, |next| next.midpoint(at)));
+            let left = edge(places.get(place.wrapping_sub(1)));
+            let width = edge(places.get(place + 1)) - left;
+            let mut reading = escaped(&format!("{}: {}", self.x_label, number(at)));
+            for Series { name, points, .. } in &self.series {
+                if let Ok(found) = points.binary_search_by(|point| point[0].total_cmp(&at)) {
+                    _ = write!(reading, "\n{}: {}", escaped(name), write(points[found][1]));
+                }
+            }
+            let height = BOTTOM - TOP;
+            _ = write!(
+                out,
+                "<rect class=\"reading\" x=\"{left:.1}\" y=\"{TOP}\" width=\"{width:.1}\" "
+            );
+            _ = write!(out, "height=\"{height}\"><title>{reading}</title></rect>");
+        }
     }
 
     fn write_grid(&self, axis: &Axis, out: &mut String) {
