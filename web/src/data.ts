@@ -3,13 +3,16 @@
 /**
  * The command line checks several specs at once.
  */
-export type Results = Content | Check[];
+export type Results = Content | Check[] | Section[] | Doubt;
 /**
  * The result of a job. It serializes as the result inside does.
  */
 export type Content =
   | Description
   | string
+  | {
+      [k: string]: number;
+    }[]
   | Asked[]
   | Picture
   | Sweep
@@ -17,6 +20,7 @@ export type Content =
   | Check
   | Tuning
   | Odds
+  | Sources[]
   | Timeline
   | Audit
   | Identification
@@ -41,6 +45,11 @@ export type Outcome = [number, number];
  */
 export type Per = "draw" | "drop";
 export type Dependence = number | "long" | null;
+/**
+ * What is compared.
+ */
+export type Measure =
+  "exists" | "rate" | "quantity" | "most" | "worth" | "worst_wait" | "long_wait" | "perfect_score" | "score";
 /**
  * Whether something holds. The worst comes last.
  */
@@ -77,6 +86,10 @@ export interface Description {
    */
   items: string[];
   /**
+   * All else that a question can name: the tables, and then the tags.
+   */
+  groups: string[];
+  /**
    * Every number that can be varied.
    */
   knobs: Knob[];
@@ -111,6 +124,10 @@ export interface Knob {
    * Its keys, joined by dots: `tiers.0.chance`.
    */
   path: string;
+  /**
+   * What a designer would call it: `5: chance`.
+   */
+  label: string;
   /**
    * Its value. A chance is from 0 to 1.
    */
@@ -223,6 +240,14 @@ export interface Picture {
    */
   unit: Per;
   /**
+   * The drop that is the unit.
+   */
+  drop: string | null;
+  /**
+   * The inputs that bear on it and the exclusions, in words.
+   */
+  setting: string;
+  /**
    * How many were counted, in a simulation.
    */
   draws: number | null;
@@ -231,9 +256,21 @@ export interface Picture {
    */
   summary: string[];
   /**
+   * What the summary opens with.
+   */
+  leads: Lead[];
+  /**
    * Every item, in the spec's order.
    */
   items: ItemRate[];
+  /**
+   * The share of drops that give anything at all.
+   */
+  anything: Answer | null;
+  /**
+   * Of one draw or drop, if the catalog gives values.
+   */
+  worth: Worth | null;
   /**
    * The chance that a draw equals the one before.
    */
@@ -266,6 +303,25 @@ export interface Picture {
    * For a spec with a spawner.
    */
   level: Balance | null;
+  /**
+   * The picture of each of the spec's drops, unless one was asked for.
+   */
+  drops: {
+    [k: string]: Picture;
+  };
+}
+/**
+ * Something that players wait for.
+ */
+export interface Lead {
+  /**
+   * The name of its detail.
+   */
+  item: string;
+  /**
+   * The tier of pity that it stands for, where it is that tier or any better one.
+   */
+  tier: string | null;
 }
 /**
  * How often an item comes, beside how often it was meant to.
@@ -284,9 +340,13 @@ export interface ItemRate {
    */
   share: number | null;
   /**
-   * How far the rate is above that share, relatively.
+   * How far the rate is above that share, relatively. Pity that was asked for is no bias.
    */
   bias: number | null;
+  /**
+   * How many of it an average drop gives.
+   */
+  per_drop: Answer | null;
 }
 /**
  * What the analysis says and, in a simulation, what the draws said.
@@ -313,6 +373,27 @@ export interface Figure {
    * What the draws said.
    */
   counted?: Answer | null;
+}
+/**
+ * The total value of one draw or drop, in the long run.
+ */
+export interface Worth {
+  /**
+   * Its mean.
+   */
+  mean: Answer;
+  /**
+   * Half are worth this or less.
+   */
+  median: Answer;
+  /**
+   * The least that is possible.
+   */
+  min: Answer;
+  /**
+   * The most that is possible.
+   */
+  max: Answer;
 }
 /**
  * One item or set, in detail.
@@ -540,7 +621,7 @@ export interface Balance {
    */
   objects: Range;
   /**
-   * The sum of their scores, penalties included.
+   * A perfect score: the sum of theirs, with the penalties left alone.
    */
   points: Range;
   /**
@@ -631,6 +712,10 @@ export interface Sweep {
    */
   input: string;
   /**
+   * The other inputs that bear on it and the exclusions, in words.
+   */
+  setting: string;
+  /**
    * What the figures are counted in.
    */
   unit: Per;
@@ -642,6 +727,24 @@ export interface Sweep {
    * The items that were asked about.
    */
   items: SweptItem[];
+  /**
+   * The mean worth at each value, if the catalog gives values.
+   */
+  worth: Answer[];
+  /**
+   * How the level plays at each value, if there is a spawner.
+   */
+  levels: Balance[];
+  /**
+   * The same for each drop that uses the input, unless one was asked for.
+   */
+  drops: {
+    [k: string]: Sweep;
+  };
+  /**
+   * The drop that is the unit.
+   */
+  drop: string | null;
 }
 /**
  * One item's figures, at each of the sweep's values.
@@ -659,6 +762,10 @@ export interface SweptItem {
    * For the first one.
    */
   mean_waits: Answer[];
+  /**
+   * How many an average drop gives. It is empty for draws.
+   */
+  per_drop: Answer[];
 }
 /**
  * Specs side by side, each against the first.
@@ -673,21 +780,97 @@ export interface Comparison {
    */
   summary: string[];
   /**
+   * Whether all that was compared is defined alike, so that nothing can differ.
+   */
+  is_same: boolean;
+  /**
+   * Whether every figure is exact, at every setting. If not, there may be more changes.
+   */
+  is_complete: boolean;
+  /**
+   * The biggest first, with those of the drops.
+   */
+  changes: Difference[];
+  /**
    * Every item of any of them.
    */
   items: ItemChange[];
   /**
-   * For each, the items that can come in the first but not in it.
+   * For each, the items that can come in the first, but at no setting in it.
    */
   became_impossible: string[][];
   /**
-   * For each, the items that can come in it but not in the first.
+   * For each, the items that can come in it, but at no setting in the first.
    */
   became_possible: string[][];
   /**
-   * The whole picture of each.
+   * The whole picture of each. Among `drops`, only those with a memory that may differ have them.
    */
   pictures: Picture[];
+  /**
+   * The same for each drop, unless one was asked for.
+   */
+  drops: {
+    [k: string]: Comparison;
+  };
+  /**
+   * The inputs whose defaults or ranges differ.
+   */
+  inputs: InputChange[];
+  /**
+   * For each but the first, what becomes of the first one's saves, if those hold any progress.
+   */
+  saves: SavesCheck[];
+}
+/**
+ * One figure that differs from the first spec's.
+ */
+export interface Difference {
+  /**
+   * The spec in which it differs.
+   */
+  spec: string;
+  /**
+   * The drop that it is of.
+   */
+  drop: string | null;
+  /**
+   * The item that it is of.
+   */
+  item: string | null;
+  /**
+   * What it is.
+   */
+  measure: Measure;
+  /**
+   * In the first spec.
+   */
+  was: Answer;
+  /**
+   * In the other.
+   */
+  now: Answer;
+  /**
+   * The inputs at which it has those values, and differs most. There are none if they make no
+   * difference to it.
+   */
+  inputs: {
+    [k: string]: number;
+  };
+  /**
+   * The least and the most of each input beyond which it is known not to differ.
+   */
+  only_with: {
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    [k: string]: [number, number];
+  };
+  /**
+   * Whether the item can come now, if that is so in just one spec, whatever the inputs.
+   */
+  can_come_now: boolean | null;
 }
 /**
  * One item's rate in each spec.
@@ -698,7 +881,7 @@ export interface ItemChange {
    */
   item: string;
   /**
-   * `None` where it is unknown.
+   * At the given inputs, or else the defaults. `None` where it is unknown.
    */
   rates: (number | null)[];
   /**
@@ -706,83 +889,31 @@ export interface ItemChange {
    */
   is_exact: boolean;
   /**
-   * Whether any rate differs from the first by more than rounding or sampling could explain.
+   * Whether, at any setting, a rate differs from the first by more than rounding or sampling
+   * could explain.
    */
   changed: boolean;
 }
 /**
- * How a spec's promises stand.
+ * An input that two specs declare differently.
  */
-export interface Check {
+export interface InputChange {
   /**
-   * The spec's name.
+   * The spec that differs from the first.
    */
-  name: string;
+  spec: string;
   /**
-   * Whether every promise is proved, and that older saves lose nothing, if that was asked.
+   * The input's name.
    */
-  holds: boolean;
+  input: string;
   /**
-   * The combinations of inputs that were tried.
+   * In the first.
    */
-  settings: number;
+  was: Input;
   /**
-   * The drop that was asked for as the unit of the promises that name none.
+   * In the other.
    */
-  drop?: string | null;
-  /**
-   * In the spec's order.
-   */
-  promises: Promise[];
-  /**
-   * What becomes of older saves, if that was asked.
-   */
-  saves?: SavesCheck | null;
-}
-/**
- * How one promise stands.
- */
-export interface Promise {
-  /**
-   * As it was written.
-   */
-  promise: string;
-  /**
-   * Whether it holds.
-   */
-  status: Standing;
-  /**
-   * Infinite if there is no bound. `None` if it is exactly undefined, as for the drought of an
-   * item that never comes; or if a simulation cannot tell, as for a worst case. An exact chance
-   * is 0 or 1 only if nothing else is possible: one too small for a float is 5e-324.
-   */
-  value: number | "inf" | null;
-  /**
-   * How it was found.
-   */
-  method: Method;
-  /**
-   * The 95% interval of a simulated value.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  interval: [number, number] | null;
-  /**
-   * The inputs at which that answer holds.
-   */
-  inputs: {
-    [k: string]: number;
-  };
-  /**
-   * A shortest sequence of draws that breaks a worst-case promise. Where drops vary in size, each
-   * entry is all that one drop gives.
-   */
-  witness: string[] | null;
-  /**
-   * Why it is not proved, if the answer does not show that.
-   */
-  reason: string | null;
+  now: Input;
 }
 /**
  * What becomes of every save that an older spec can have made.
@@ -829,6 +960,88 @@ export interface Change {
    * The same in words.
    */
   text: string;
+}
+/**
+ * How a spec's promises stand.
+ */
+export interface Check {
+  /**
+   * The spec's name.
+   */
+  name: string;
+  /**
+   * Whether every promise is proved, and that older saves lose nothing, if that was asked.
+   */
+  holds: boolean;
+  /**
+   * The most combinations of inputs that bear on any one promise.
+   */
+  settings: number;
+  /**
+   * The drop that was asked for as the unit of the promises that name none.
+   */
+  drop?: string | null;
+  /**
+   * In the spec's order.
+   */
+  promises: Promise[];
+  /**
+   * What becomes of older saves, if that was asked.
+   */
+  saves?: SavesCheck | null;
+}
+/**
+ * How one promise stands.
+ */
+export interface Promise {
+  /**
+   * As it was written.
+   */
+  promise: string;
+  /**
+   * Whether it holds.
+   */
+  status: Standing;
+  /**
+   * Infinite if there is no bound. `None` if it is exactly undefined, as for the drought of an
+   * item that never comes; or if a simulation cannot tell, as for a worst case. An exact chance
+   * is 0 or 1 only if nothing else is possible: one too small for a float is 5e-324.
+   */
+  value: number | "inf" | null;
+  /**
+   * How it was found.
+   */
+  method: Method;
+  /**
+   * The 95% interval of a simulated value.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  interval: [number, number] | null;
+  /**
+   * The drop in which that answer holds.
+   */
+  drop: string | null;
+  /**
+   * The inputs at which it holds, of those that bear on it.
+   */
+  inputs: {
+    [k: string]: number;
+  };
+  /**
+   * For a promise about several drops, all that break it.
+   */
+  broken_in: string[];
+  /**
+   * A shortest sequence of draws that breaks a worst-case promise. Where drops vary in size, each
+   * entry is all that one drop gives.
+   */
+  witness: string[] | null;
+  /**
+   * Why it stands so, if the answer does not show that.
+   */
+  reason: string | null;
 }
 /**
  * The numbers that a search found.
@@ -915,13 +1128,9 @@ export interface Odds {
    */
   unit: Per;
   /**
-   * The inputs and exclusions, in words.
+   * The inputs that bear on them and the exclusions, in words.
    */
   setting: string;
-  /**
-   * The spec's drops that these odds leave out.
-   */
-  other_drops: string[];
   /**
    * In the spec's order.
    */
@@ -931,9 +1140,27 @@ export interface Odds {
    */
   tables: ItemOdds[];
   /**
+   * The same for each rarity that items are grouped by.
+   */
+  groups: ItemOdds[];
+  /**
+   * The share of drops that give anything at all.
+   */
+  anything: Answer | null;
+  /**
+   * The chance by try, of all that has pity.
+   */
+  ramps: Ramp[];
+  /**
    * What is sure to come and by when, in sentences.
    */
   guarantees: string[];
+  /**
+   * The odds of each of the spec's drops, unless one was asked for.
+   */
+  drops: {
+    [k: string]: Odds;
+  };
 }
 /**
  * The odds of one item or table.
@@ -947,6 +1174,14 @@ export interface ItemOdds {
    * Its label in the catalog, or else its name.
    */
   label: string;
+  /**
+   * The label of its group.
+   */
+  group: string | null;
+  /**
+   * If not, it never does under these inputs, and the page leaves it out.
+   */
+  can_come: boolean;
   /**
    * The chance before any pity or rerolls, where the rules have one.
    */
@@ -967,6 +1202,10 @@ export interface ItemOdds {
    * How many of an item come in an average drop, or how often a table is rolled in one.
    */
   per_drop: number | null;
+  /**
+   * How many of an item come in a drop that has any.
+   */
+  quantity: Quantities | null;
   /**
    * Half of all players have one by then.
    */
@@ -1002,6 +1241,23 @@ export interface AtFirst {
   is_steady: boolean;
 }
 /**
+ * How many of an item come in a drop that has any. Each is `None` where it is not known.
+ */
+export interface Quantities {
+  /**
+   * The least that is possible.
+   */
+  least: number | null;
+  /**
+   * On average.
+   */
+  mean: number | null;
+  /**
+   * The most that is possible.
+   */
+  most: number | null;
+}
+/**
  * One way from where a draw begins to an item.
  */
 export interface Path {
@@ -1017,6 +1273,113 @@ export interface Path {
    * The same for the whole path, on one roll.
    */
   overall: number | null;
+}
+/**
+ * How something's chance changes with the tries since it last came.
+ */
+export interface Ramp {
+  /**
+   * Its label.
+   */
+  item: string;
+  /**
+   * The label of the table whose draws are the tries, if that is a nested one that players know.
+   */
+  within: string | null;
+  /**
+   * Whether the tries are the draws themselves.
+   */
+  is_of_draws: boolean;
+  /**
+   * Otherwise, how many tries a draw or a drop makes on average, where that is known.
+   */
+  tries_each: number | null;
+  /**
+   * Whether the tries of other drops count too.
+   */
+  is_shared: boolean;
+  /**
+   * The labels of the tiers that get their chances first.
+   */
+  better: string[];
+  /**
+   * Rising. Of a long ramp, only some are listed.
+   */
+  tries: Tries[];
+}
+/**
+ * Some tries in a row that have the same chance.
+ */
+export interface Tries {
+  /**
+   * Counted from 1.
+   */
+  first: number;
+  /**
+   * Included.
+   */
+  last: number;
+  /**
+   * On each.
+   */
+  chance: number;
+}
+/**
+ * Everything that can give one item.
+ */
+export interface Sources {
+  /**
+   * The item, table or tag.
+   */
+  item: string;
+  /**
+   * Its label in the catalog, or else its name.
+   */
+  label: string;
+  /**
+   * The inputs and exclusions, in words.
+   */
+  setting: string;
+  /**
+   * Those that give the most on average come first, and those that need other inputs last.
+   */
+  sources: Source[];
+}
+/**
+ * One drop that can give an item.
+ */
+export interface Source {
+  /**
+   * `None` for a draw from the top table.
+   */
+  drop: string | null;
+  /**
+   * The drop's label in the catalog, or else its name.
+   */
+  label: string | null;
+  /**
+   * Empty if it gives the item under the player's inputs. Otherwise the least and the most of each
+   * input, for one setting that does. The figures are then of that.
+   */
+  only_with: {
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    [k: string]: [number, number];
+  };
+  /**
+   * That one has any, in the long run.
+   */
+  chance: Answer;
+  /**
+   * How many one gives on average.
+   */
+  per_drop: Answer;
+  /**
+   * Half of all players have one by then.
+   */
+  usual_wait: Answer;
 }
 /**
  * What a level does when nobody hits anything.
@@ -1085,13 +1448,25 @@ export interface Audit {
    */
   draws: number;
   /**
+   * Whether those are single draws or whole drops.
+   */
+  per: Per;
+  /**
    * Those that the verdict rests on. They are fewer only where the method is `simulated`.
    */
   draws_tested: number;
   /**
+   * Those that the log is silent on, or that the budget did not reach.
+   */
+  items_untested: string[];
+  /**
    * The games or players in the log.
    */
   runs: number;
+  /**
+   * False for a tally, of which only the amounts are tested.
+   */
+  has_order: boolean;
   /**
    * The first hundred draws that the rule cannot have made.
    */
@@ -1150,7 +1525,7 @@ export interface Impossible {
    */
   row: number;
   /**
-   * What the log says came.
+   * What the log says came. It is empty for a drop of nothing.
    */
   item: string;
 }
@@ -1217,13 +1592,19 @@ export interface Identification {
    */
   candidates: Candidate[];
   /**
-   * Those whose likelihood is out of reach, each with its audit's verdict.
+   * Those whose likelihood is out of reach, each with its audit's verdict; and those that the
+   * opening of a long log has ruled out.
    */
   unranked: Candidate[];
   /**
-   * Whether the best one passes its audit.
+   * Whether the best one passes its audit. One that only restates the log does not.
    */
   fits: boolean;
+  /**
+   * Whether the log passes as independent draws with equal chances. It is asked only where no
+   * candidates were given, and the log is long enough to tell.
+   */
+  looks_fair: boolean | null;
   /**
    * About how many more draws would separate the two leaders, if these do not.
    */
@@ -1254,7 +1635,7 @@ export interface Candidate {
    */
   log_likelihood: number | null;
   /**
-   * Of its audit, for the best one and those that are unranked.
+   * Of its audit, for the best one and those that are unranked, unless it only restates the log.
    */
   verdict: Verdict | null;
 }
@@ -1310,4 +1691,105 @@ export interface FittedValue {
    * What kind of number it is.
    */
   unit: Unit;
+}
+/**
+ * One table, one drop, or one of the lists that a spec has.
+ */
+export interface Section {
+  /**
+   * Its keys in the spec. The top table has none.
+   */
+  path: string[];
+  /**
+   * Its heading.
+   */
+  title: string;
+  /**
+   * The `kind` of a table, and `drop` for a drop. Otherwise the key that it is under.
+   */
+  kind: string;
+  /**
+   * What it has besides its rows.
+   */
+  fields: Field[];
+  /**
+   * It has no grid if there are none. The first holds each row's name.
+   */
+  columns: Column[];
+  /**
+   * Each has a cell for each column.
+   */
+  rows: string[][];
+  /**
+   * Whether it has keys that only the text shows.
+   */
+  hasMore: boolean;
+}
+/**
+ * One key of a section.
+ */
+export interface Field {
+  /**
+   * What an [`Edit`] calls it.
+   */
+  key: string;
+  /**
+   * What a designer does.
+   */
+  label: string;
+  /**
+   * Whether it is only true or left out.
+   */
+  isFlag: boolean;
+  /**
+   * Empty if it is left out.
+   */
+  text: string;
+}
+/**
+ * One key of each row.
+ */
+export interface Column {
+  /**
+   * What an [`Edit`] calls it.
+   */
+  key: string;
+  /**
+   * What a designer does.
+   */
+  label: string;
+  /**
+   * Whether it is only true or left out.
+   */
+  isFlag: boolean;
+}
+/**
+ * What is unclear about a sheet, and the answers that would settle it.
+ */
+export interface Doubt {
+  /**
+   * In words, with its place.
+   */
+  problem: string;
+  /**
+   * Each is one way to read it.
+   */
+  choices: Choice[];
+}
+/**
+ * One of the [`ReadOptions`]. It prints as it is typed in a shell.
+ */
+export interface Choice {
+  /**
+   * Such as `pick`.
+   */
+  key: string;
+  /**
+   * Such as `each`.
+   */
+  value: string;
+  /**
+   * What it means, in a few words.
+   */
+  label: string;
 }

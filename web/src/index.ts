@@ -1,7 +1,8 @@
 /** The whole library: all of `fairdraw/draw`, and TOML, questions, reports and audits. */
 
 import type * as Data from "./data.js";
-import { FairdrawError, Native, refuseOthers } from "./native.js";
+import { native } from "./full.js";
+import { FairdrawError, refuseOthers } from "./native.js";
 import { Spec as PlayableSpec, type Seed, seedOf } from "./playing.js";
 import { Reply } from "./reply.js";
 import type * as Results from "./results.js";
@@ -11,8 +12,6 @@ export type * from "./data.js";
 export type { Level, LevelEvent, Randomizer, Roll, Seed, Setting, Spawner, Stream } from "./playing.js";
 export type { Answer, Given, Log, LogOptions, PictureOptions, Report } from "./results.js";
 export type { Spec };
-
-const native = await Native.load(new URL("./full.wasm", import.meta.url));
 
 type Options = Results.PictureOptions & Results.LogOptions;
 const OPTIONS = "inputs, exclude, drop, state, effort, items, order, full, name, column, by, count, tries, sheet, where, reverse, noReverse, fresh and slips";
@@ -116,7 +115,12 @@ class Spec extends PlayableSpec {
     return read(run<Data.Description>({ job: "describe" }, [this]), (report) => report.data);
   }
 
-  /** Its text with one number changed, to three digits. */
+  /** The true rate of each row of the tables and drops at these paths, by the row's name. */
+  rates(paths: string[][], given?: Results.Given): Record<string, number>[] {
+    return read(run<Record<string, number>[]>({ job: "rates", paths }, [this], given), (report) => report.data);
+  }
+
+  /** Its text with one number changed, to nine digits. */
   edited(path: string, value: number): string {
     return read(run<string>({ job: "edit", path, value }, [this]), (report) => report.data);
   }
@@ -132,9 +136,9 @@ export function compare(specs: Spec[], options?: Results.PictureOptions): Result
   return run({ job: "compare" }, specs, options);
 }
 
-/** Which candidate produced the log? By default, the presets and plain models. */
-export function identify(log: Results.Log, candidates: Spec[] = [], options?: Results.LogOptions): Results.Report<Data.Identification> {
-  return run({ job: "identify" }, candidates, options, log);
+/** Which candidate produced the log? With none, or with `andUsual`, the presets and plain models are tried. */
+export function identify(log: Results.Log, candidates: Spec[] = [], { andUsual, ...options }: Results.LogOptions & { andUsual?: boolean } = {}): Results.Report<Data.Identification> {
+  return run({ job: "identify", and_usual: andUsual }, candidates, options, log);
 }
 
 /** Weights, a Markov chain or a bag, whichever fits the log best. */

@@ -18,6 +18,7 @@ export class Reply extends Handle {
       data: () => JSON.parse(this.#render("json")) as unknown,
       text: () => this.#render("text"),
       markdown: () => this.#render("markdown"),
+      csv: () => this.#render("csv"),
       html: () => this.#render("html"),
       fragment: () => this.#render("fragment"),
       tables: () => JSON.parse(this.#render("tables")) as unknown,
@@ -25,7 +26,8 @@ export class Reply extends Handle {
     const report = Object.defineProperty({}, "free", { value: () => this.free() });
     for (const [name, write] of Object.entries(writers)) {
       let written: unknown;
-      Object.defineProperty(report, name, { enumerable: true, get: () => (written ??= write()) });
+      // A report with no table has no CSV, and copying it must not throw.
+      Object.defineProperty(report, name, { enumerable: name !== "csv", get: () => (written ??= write()) });
     }
     return report as Report<Data>;
   }

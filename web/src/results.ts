@@ -16,6 +16,8 @@ export interface Report<Data = object> {
   readonly data: Data & Record<string, unknown>;
   readonly text: string;
   readonly markdown: string;
+  /** Its first table. */
+  readonly csv: string;
   /** A whole page. */
   readonly html: string;
   /** The same, to go inside a page with the workbench's styles. */
