@@ -1,8 +1,4 @@
-/** Users' text only ever enters the page through these, as text. */
-
-export function find<T extends HTMLElement = HTMLInputElement>(selector: string): T {
-  return document.querySelector<T>(selector)!;
-}
+/** The games draw themselves with these, which take users' text only as text. */
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -12,10 +8,6 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
-}
-
-export function complaint(error: unknown): HTMLElement {
-  return make("pre", { className: "error", role: "alert" }, error instanceof Error ? error.message : String(error));
 }
 
 export function percent(chance: number): string {

@@ -1,7 +1,7 @@
 /** Falling blocks, with a preview queue and a drought counter. */
 
-import type { Randomizer } from "../../src/draw.js";
 import { make, meter } from "../dom.js";
+import type { NewPlayer } from "./begin.js";
 import { eachFrame } from "./frames.js";
 import { type Cell, HEIGHT, NAMES, WIDTH, Well, cellsOf } from "./well.js";
 
@@ -22,7 +22,7 @@ function paint(target: HTMLCanvasElement, groups: [shape: number, cells: Cell[],
   }
 }
 
-export function blocks(stage: HTMLElement, newPlayer: () => Randomizer, signal: AbortSignal): void {
+export function blocks(stage: HTMLElement, newPlayer: NewPlayer, signal: AbortSignal): void {
   const [field, queue] = [canvas("The well", WIDTH, HEIGHT), canvas("The next pieces", 6, 2.5 * PREVIEW + 0.5)];
   const [status, droughtBars, toggle] = [make("p", { className: "status" }), make("div"), make("button", { className: "primary" })];
   let player = newPlayer();
@@ -75,7 +75,12 @@ export function blocks(stage: HTMLElement, newPlayer: () => Randomizer, signal: 
     if (move) event.preventDefault();
     if (move) act(move[2]);
   };
-  const pad = Object.values(moves).map(([label, ariaLabel, move]) => make("button", { ariaLabel, onclick: () => act(move) }, label));
+  // The well takes the focus back, or else the keys would be dead after a click.
+  const press = (move: () => unknown): void => {
+    act(move);
+    field.focus();
+  };
+  const pad = Object.values(moves).map(([label, ariaLabel, move]) => make("button", { ariaLabel, onclick: () => press(move) }, label));
   const side = make("div", { className: "side" }, make("h2", {}, "Next"), queue, make("h2", {}, "Pieces since each came"), droughtBars);
   stage.replaceChildren(
     make("div", { className: "row" }, toggle, status),
@@ -83,7 +88,7 @@ export function blocks(stage: HTMLElement, newPlayer: () => Randomizer, signal: 
     make("p", { className: "note" }, "The arrow keys move and turn; the space bar drops."),
   );
   show();
-  eachFrame(signal, (elapsed) => {
+  eachFrame(stage, signal, (elapsed) => {
     waited += playing ? elapsed : 0;
     if (waited < Math.max(120, 600 - 12 * well.lines)) return;
     waited = 0;

@@ -38,11 +38,12 @@ export function whack(stage: HTMLElement, game: Spawner, signal: AbortSignal): v
   };
   toggle.onclick = () => (game.level.status === "over" ? restart() : game.level.status === "playing" ? game.pause() : game.start());
   const onKey = ({ key }: KeyboardEvent) => /^[1-9]$/.test(key) && show(game.hit(Number(key) - 1));
-  stage.addEventListener("keydown", onKey, { signal });
+  const isForGame = ({ target }: Event) => stage.offsetParent && !(target instanceof Element && target.closest("input, select, textarea, [contenteditable]"));
+  addEventListener("keydown", (event) => isForGame(event) && onKey(event), { signal });
 
   const board = make("div", { className: "board" }, ...slots);
   board.style.gridTemplateColumns = `repeat(${rows > 1 ? columns : "auto-fit"}, minmax(${rows > 1 ? 40 : 84}px, 1fr))`;
-  const hint = make("p", { className: "note" }, "Click or tap an object before it leaves. The keys 1 to 9 hit the first slots.");
+  const hint = make("p", { className: "note" }, "Click or tap an object before it leaves. The keys 1 to 9 hit the first slots. Inputs count from the next new game.");
   stage.replaceChildren(make("div", { className: "row" }, toggle, make("button", { onclick: restart }, "Restart"), status), board, hint);
-  eachFrame(signal, (elapsed) => show(game.advance(elapsed)));
+  eachFrame(stage, signal, (elapsed) => show(game.advance(elapsed)));
 }
