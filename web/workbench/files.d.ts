@@ -1,0 +1,5 @@
+/** The build takes a spec in as its text. */
+declare module "*.toml" {
+  const text: string;
+  export default text;
+}
