@@ -256,6 +256,14 @@ fn a_players_question_gets_one_sentence() {
     assert!(is_close(fit["values"][0]["value"].as_f64().unwrap(), 127.0 / 5508.0, 1e-3));
 }
 
+#[test]
+fn a_face_is_a_number_however_it_is_typed() {
+    let audit = json("audit d6 - < <(printf '%s\\n' item,count １,10 2,12 3,9 4,11 5,8 6,10)");
+    assert_eq!(audit["draws"], 60);
+    let slip = shell("echo 1 2 7 3 | fairdraw audit d6 -").err;
+    assert_has(&slip, "\"7\" is not an item");
+}
+
 const CHANCE: &str = "kind = 'weighted'\nitems = { hit = '1/512', miss = 'rest' }";
 
 #[test]

@@ -58,11 +58,11 @@ pub fn header_of_items(sample: &Sample, vocabulary: &Vocabulary) -> Option<usize
     });
     let counts = below.clone().filter(|text| marked(text).is_some());
     // Where the items are numbers too, it takes other counts to tell, or all the items in order.
-    let has_numerals = columns.iter().any(|&column| whole(cell(titles, column)).is_some());
+    let places = columns.iter().filter_map(|&column| vocabulary.place(cell(titles, column)));
+    let has_numerals = places.clone().any(|place| whole(vocabulary.name(place)).is_some());
     let telling = counts.clone().filter(|text| !has_numerals || !names_item(text)).count();
     let counts = counts.count();
     let is_wide = !has_numerals || columns.len() >= 3;
-    let places = columns.iter().filter_map(|&column| vocabulary.place(cell(titles, column)));
     let lists_all = columns.len() > 3 && places.eq(0..vocabulary.items());
     let all = below.count();
     (is_wide && (2 * telling > all || (lists_all && all > 0 && counts == all))).then_some(place)

@@ -109,7 +109,11 @@ impl<'a> Vocabulary<'a> {
         self.is_plain
     }
 
+    /// Of a line of draws, it is about the first that is unknown.
     pub fn complaint(&self, text: &str) -> String {
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            text.split_whitespace().partition(|word| self.place(word).is_some());
+        let text = unknown.first().filter(|_| known.len() > unknown.len()).unwrap_or(&text);
         let shown: String = text.trim().chars().take(60).collect();
         let hint = match self.has_one_prize && text.contains(|c: char| c.is_ascii_digit()) {
             true => ". For kill counts, head their column kc; for a total, use --seen \"3 of 900\"",
