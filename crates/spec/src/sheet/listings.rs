@@ -2,7 +2,7 @@
 
 use super::Place;
 use super::amounts::looks_like_amount;
-use super::columns::{Columns, Shape};
+use super::columns::{Column, Columns, Shape};
 use super::headers::Role;
 use crate::grid::{Cell, Row, Sheet, Type};
 use crate::text::and_list;
@@ -162,7 +162,19 @@ pub fn without_header<'a>(sheet: &'a Sheet, options: &ReadOptions) -> Result<Lis
         let titled = Columns::titled(&span, |column| &rows[0].cell(column).text, options);
         super::columns::check_named(options, [&titled].into_iter())?;
         let names = and_list(cells.iter().map(|cell| format!("{:?}", cell.text)));
-        return Err(place.fault(format!("{EXPECTED}; the columns are {names}")));
+        let has_numbers = |column: &&Column| {
+            rows.get(1).is_some_and(|row| looks_like_amount(&row.cell(column.place).text))
+        };
+        let choices = Vec::from_iter(
+            titled.passed_over().filter(has_numbers).map(|column| column.option("weight")),
+        );
+        if titled.get(Role::Item).is_none() || choices.is_empty() {
+            return Err(place.fault(format!("{EXPECTED}; the columns are {names}")));
+        }
+        let problem = format!("none of the columns {names} is headed \"weight\" or \"chance\"");
+        let advice =
+            "if one holds those, name it with --read weight=COLUMN or --read chance=COLUMN";
+        return Err(place.fault(problem).advising(advice, choices));
     }
 
     let mut columns = Columns::titled(&span, |_| "", options);
