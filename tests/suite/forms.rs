@@ -1,7 +1,7 @@
 //! A spec as forms and grids, and what editing those does to its text.
 
 use crate::*;
-use fairdraw_spec::form::{edited, sections};
+use fairdraw_spec::form::{edited, place_label, sections};
 use serde_json::{Value, json};
 
 fn after(text: &str, edit: Value) -> String {
@@ -139,4 +139,64 @@ fn a_sheets_question_lists_its_answers() {
             fairdraw_spec::ReadOptions::from_pairs([(choice.key, &choice.value[..])]).unwrap();
         assert!(Spec::from_bytes_with("wolf.csv", sheet, &options).is_ok(), "{choice}");
     }
+}
+
+#[test]
+fn promises_and_formulas_follow_a_new_name() {
+    let text = "promises = ['P(count(5, 5) > 5) <= 5%', 'mean(collect(5 * 5 | b)) >= 5']\n\
+                kind = 'weighted'\nitems = { 5 = 1, b = 9 }\n";
+    let renamed = after(text, cell(&[], 0, "name", "gold bar"));
+    let promises = Spec::parse(&renamed).unwrap().promises().to_vec();
+    assert_eq!(promises[0].0, "P(count('gold bar', 5) > 5) <= 5%");
+    assert_eq!(promises[1].0, "mean(collect(5 * 'gold bar' | b)) >= 5");
+
+    let game = example("game");
+    let renamed = after(&game, cell(&["inputs"], 1, "name", "find"));
+    assert!(Spec::parse(&renamed).is_ok() && renamed.contains("40 + find / 2"), "{renamed}");
+    let promised = game.replace("each drop: min", "dragon: min");
+    let renamed = after(&promised, json!({ "edit": "renameDrop", "old": "dragon", "new": "wyrm" }));
+    assert!(Spec::parse(&renamed).is_ok() && renamed.contains("wyrm: min"), "{renamed}");
+}
+
+#[test]
+fn pasted_cells_fill_the_grid_from_where_they_are_pasted() {
+    let paste = json!({ "edit": "paste", "path": [], "row": 1, "key": "name", "text": "axe\t3\r\nbow\t2\r\n" });
+    let pasted = after("kind = 'weighted'\nitems = { coins = 70, sword = 5 }\n", paste);
+    assert_has(&pasted, "coins = 70, axe = 3, bow = 2");
+}
+
+#[test]
+fn a_table_of_weights_takes_pity_and_keeps_its_chances() {
+    let weights = "kind = 'weighted'\nitems = { coins = 70, potion = 25, sword = 5 }\n";
+    let pity = after(weights, json!({ "edit": "setKind", "path": [], "kind": "pity" }));
+    let ramped = after(&pity, cell(&[], 0, "ramp.from", "20"));
+    assert!(Spec::parse(&ramped).is_ok(), "{ramped}");
+    let rows = &sections(&ramped).unwrap()[0].rows;
+    assert_eq!(rows[0][..4], ["sword", "5%", "20", "0%"]);
+    assert_eq!(rows[1][..2], ["potion", "25%"]);
+}
+
+#[test]
+fn a_fault_is_placed_in_the_words_of_the_forms() {
+    let label = |text: &str| {
+        let place = Spec::parse(text).unwrap_err().place.unwrap();
+        place_label(text, place.line, place.column).unwrap()
+    };
+    let boss = example("boss");
+    assert_eq!(
+        label(&boss.replace("junk = 900", "junk = { weight = '1,000' }")),
+        "junk in gear: weight"
+    );
+    assert_eq!(label(&format!("{boss}[tables.spare]\nkind = 'bag'\nitems = ['a']")), "spare");
+    assert_eq!(label("promises = ['rate(b) = 1']\nkind = 'bag'\nitems = ['a']"), "promise 1");
+}
+
+#[test]
+fn a_sheet_with_two_columns_of_numbers_asks_which_holds_the_weights() {
+    let sheet = b"Item,Normal,Hard\nfang,30,1\nhide,40,2";
+    let doubt = Spec::from_bytes("wolf.csv", sheet).unwrap_err().doubt.unwrap();
+    assert_eq!(
+        Vec::from_iter(doubt.choices.iter().map(|choice| &choice.value)),
+        ["Normal", "Hard"]
+    );
 }

@@ -32,6 +32,23 @@ pub unsafe extern "C" fn fd_edit(
     })
 }
 
+/// Empty if the forms have no name for it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fd_place_label(
+    spec: *const c_char,
+    line: usize,
+    column: usize,
+    out: Option<&mut *mut c_char>,
+) -> FdStatus {
+    guard(|| {
+        require!(out);
+        *out = owned(
+            form::place_label(unsafe { text(spec, "spec") }?, line, column).unwrap_or_default(),
+        );
+        Ok(())
+    })
+}
+
 /// Reads a file, with `answers` as pairs of a key and a value. Gives its `text` and its `reading`,
 /// or else a `doubt` that more answers would settle.
 #[unsafe(no_mangle)]

@@ -48,8 +48,14 @@ pub enum Unit {
 impl Knob {
     /// A value as it is shown, to so many significant digits.
     pub fn format(&self, value: f64, digits: usize) -> String {
+        self.unit.format(value, digits)
+    }
+}
+
+impl Unit {
+    pub(crate) fn format(self, value: f64, digits: usize) -> String {
         let rounded = |value: f64| format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
-        match self.unit {
+        match self {
             Unit::Chance => format!("{}%", rounded(value * 100.0)),
             Unit::Weight | Unit::Value if value.abs() >= 1e15 => format!("{:e}", rounded(value)),
             Unit::Weight | Unit::Value => (rounded(value) + 0.0).to_string(),

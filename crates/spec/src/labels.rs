@@ -56,6 +56,7 @@ pub fn number_label(root: &Value, path: &[String], unit: &str) -> String {
                 Value::String(name) => names.push(name.clone()),
                 Value::Number(name) => names.push(name.to_string()),
                 _ if value.is_object() => names.push(format!("row {}", place + 1)),
+                _ if keys == ["promises"] => return format!("promise {}", place + 1),
                 _ if keys == ["slots"] => end = ["rows", "columns"].get(place),
                 _ => end = ["least", "most"].get(place),
             }
@@ -75,5 +76,6 @@ pub fn number_label(root: &Value, path: &[String], unit: &str) -> String {
     let keys = keys.join(".");
     let what = if keys.is_empty() { unit } else { label(&keys) };
     let what = end.map_or(what.into(), |end| format!("{what}, {end}"));
-    if names.is_empty() { what } else { format!("{}: {what}", names.join(" in ")) }
+    let parts = [names.join(" in "), what].into_iter().filter(|part| !part.is_empty());
+    Vec::from_iter(parts).join(": ")
 }

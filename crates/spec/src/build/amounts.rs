@@ -192,8 +192,9 @@ fn resolve(readings: Vec<(String, Reading)>) -> Result<Amounts, Error> {
     let weight = readings.iter().filter(counts).find(is_weight);
     let chance = readings.iter().find(|pair| !is_weight(pair));
     if let (Some((weight, _)), Some((chance, _))) = (weight, chance) {
-        let problem =
-            format!("{weight:?} has a weight and {chance:?} a chance; use one or the other. A weight that is a formula goes in braces, as in {{ weight = \"3 + luck\" }}");
+        let problem = format!(
+            "{weight:?} has a weight and {chance:?} a chance; use one or the other. A weight that is a formula goes in braces, as in {{ weight = \"3 + luck\" }}"
+        );
         return Err(Error::at(weight, problem));
     }
     let rests: Vec<_> = readings.iter().filter(|(_, r)| matches!(r, Reading::Rest)).collect();

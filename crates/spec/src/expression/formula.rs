@@ -50,7 +50,7 @@ impl Formula {
                     "{word:?} is not a number, an input, or dice such as d20, 2d6, 4d6kh3 or 2d20kl1"
                 ))
             }
-            (None, []) => Err(format!("{word:?} is not a number")),
+            (None, []) => Err(format!("{word:?} is not a number, and the spec has no inputs")),
             (None, _) => {
                 Err(format!("{word:?} is not a counter or an input; {}", advice(word, names)))
             }

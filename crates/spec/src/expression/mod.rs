@@ -4,10 +4,14 @@ mod dice;
 mod formula;
 mod lexer;
 mod parser;
+#[cfg(feature = "forms")]
+mod rename;
 
 pub use dice::is_dice;
 pub use formula::Formula;
 pub use parser::parse;
+#[cfg(feature = "forms")]
+pub use rename::renamed;
 
 use std::ops::Range;
 

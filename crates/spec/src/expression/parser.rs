@@ -56,6 +56,7 @@ impl Parser {
     fn expected(&self, wanted: &str) -> Fault {
         let hint = match (self.peek(), self.dialect) {
             (Token::Word(_), Dialect::Rules) => "; % means percent, and mod(a, b) is the remainder",
+            (Token::Symbol(","), Dialect::Rules) => "; a number has no commas: write 1000, or 0.5",
             (Token::Word(_), _) => "; a name with spaces goes in single quotes",
             _ => "",
         };

@@ -45,7 +45,8 @@ pub fn read(key: &str, text: &str) -> Value {
         (_, Some(",")) => text.split(',').map(str::trim).filter(|name| !name.is_empty()).collect(),
         (_, Some(between)) => {
             let is_whole = |end: &str| end.trim().parse::<u64>().is_ok();
-            let dashed = text.split_once('-').filter(|(from, to)| is_whole(from) && is_whole(to));
+            let dashed =
+                text.split_once(['-', '–']).filter(|(from, to)| is_whole(from) && is_whole(to));
             match text.split_once(between).or(dashed) {
                 Some((from, to)) => vec![scalar(from), scalar(to)].into(),
                 None => scalar(text),

@@ -1,11 +1,16 @@
 //! What a form can do to a spec. Each edit is made to its keys, and then carried into its text.
 
+use super::renames::{follow, follow_input, is_listed};
 use super::rows::{Layout, NAME, Row};
 use super::{cells, kind_at, sync};
-use crate::Error;
 use crate::document::Node;
+use crate::inputs::check_name;
+use crate::{Error, Unit};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+
+/// Each cell is an edit of its own, so a long paste would be slow.
+const MAX_PASTED_ROWS: usize = 500;
 
 /// One change. A section is named by its path, and a row by its place.
 #[derive(Clone, Debug, Deserialize)]
@@ -23,6 +28,13 @@ pub enum Edit {
         key: String,
         text: String,
     },
+    /// Lines of cells with tabs between them, which fill the grid from this cell on.
+    Paste {
+        path: Vec<String>,
+        row: usize,
+        key: String,
+        text: String,
+    },
     /// With no name, it is given one.
     AddRow {
         path: Vec<String>,
@@ -32,7 +44,7 @@ pub enum Edit {
         path: Vec<String>,
         row: usize,
     },
-    /// Among the kinds that have `items`.
+    /// Among the kinds that have `items`, or from `weighted` to `pity`.
     SetKind {
         path: Vec<String>,
         kind: String,
@@ -41,6 +53,10 @@ pub enum Edit {
     AddSection {
         kind: String,
         name: String,
+    },
+    RenameDrop {
+        old: String,
+        new: String,
     },
     RemoveSection {
         path: Vec<String>,
@@ -69,6 +85,7 @@ fn apply(root: &mut Value, edit: &Edit) -> Result<(), Error> {
                 Ok(())
             })?;
         }
+        Edit::Paste { path, row, key, text } => paste(root, path, *row, key, text)?,
         Edit::AddRow { path, name } => add_row(root, path, name.clone())?,
         Edit::RemoveRow { path, row } => {
             let name = change_rows(root, path, |_, rows| {
@@ -78,8 +95,10 @@ fn apply(root: &mut Value, edit: &Edit) -> Result<(), Error> {
                 follow(root, &name, None);
             }
         }
+        Edit::SetKind { path, kind } if kind == "pity" => give_pity(root, path)?,
         Edit::SetKind { path, kind } => set_kind(root, path, kind)?,
         Edit::AddSection { kind, name } => add_section(root, kind, name.trim())?,
+        Edit::RenameDrop { old, new } => rename_drop(root, old, new.trim())?,
         Edit::RemoveSection { path } => {
             let (name, list) = path.split_last().ok_or_else(gone)?;
             keys_at(root, list)?.shift_remove(name);
@@ -161,42 +180,54 @@ fn rename(root: &mut Value, path: &[String], row: usize, name: &str) -> Result<(
     if is_a_table(path) && !is_listed(root, &old) {
         follow(root, &old, Some(name));
     }
+    if path == ["inputs"] {
+        check_name(name).map_err(|error| Error::new(error.message))?;
+        follow_input(root, &old, name);
+    }
     Ok(())
 }
 
-/// Whether any table or drop has a row or a field that gives this name.
-fn is_listed(root: &Value, name: &str) -> bool {
-    let named = |list: &'static str| {
-        let all = root[list].as_object().into_iter().flatten();
-        all.map(move |(own, keys)| (vec![list.to_owned(), own.clone()], keys))
-    };
-    let mut tables = [(Vec::new(), root)].into_iter().chain(named("tables")).chain(named("drops"));
-    tables.any(|(path, keys)| {
-        let rows = Layout::of(&kind_at(&path, keys)).rows(keys);
-        let gives =
-            |row: &Row| row.name == name || row.keys.get("item").is_some_and(|item| item == name);
-        rows.iter().any(gives)
-            || ["otherwise", "fallback", "then"].iter().any(|key| keys[key] == name)
-    })
+fn rename_drop(root: &mut Value, old: &str, new: &str) -> Result<(), Error> {
+    if is_listed(root, old) {
+        return Err(Error::new("a row gives this drop, so rename that row"));
+    }
+    if new.is_empty() || root["drops"].get(new).is_some() {
+        return Err(Error::new("give it a name that no other has"));
+    }
+    follow(root, old, Some(new));
+    Ok(())
 }
 
-/// Makes all that describes a name follow it to a `new` one, or else go with it. A table stays.
-fn follow(root: &mut Value, old: &str, new: Option<&str>) {
-    if root["blank"] == old {
-        cells::set(root.as_object_mut().expect("it has a key"), "blank", new.into());
+fn paste(
+    root: &mut Value,
+    path: &[String],
+    first: usize,
+    key: &str,
+    text: &str,
+) -> Result<(), Error> {
+    let layout = Layout::of(&kind_at(path, value_at(root, path)));
+    let rows = layout.rows(value_at(root, path)).len();
+    let columns = Vec::from_iter(layout.columns.iter().skip_while(|&&column| column != key));
+    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
+    if lines.len() > MAX_PASTED_ROWS {
+        let advice = "paste them outside any cell, to open them as a design";
+        return Err(Error::new(format!("that is over {MAX_PASTED_ROWS} rows; {advice}")));
     }
-    for list in ["/catalog", "/spawner/scores", "/spawner/lifetimes", "/tables"] {
-        let Some(Value::Object(named)) = root.pointer_mut(list) else { continue };
-        let Some(place) = named.keys().position(|name| name == old) else { continue };
-        match new {
-            Some(new) if !named.contains_key(new) => {
-                let keys = named.shift_remove(old).unwrap_or_default();
-                named.shift_insert(place, new.into(), keys);
-            }
-            _ if list != "/tables" => _ = named.shift_remove(old),
-            _ => {}
+    for (row, line) in (first..).zip(lines) {
+        if line.trim_end().split('\t').count() > columns.len() {
+            return Err(Error::new("the pasted rows have more cells than there are columns"));
+        }
+        if row >= rows {
+            add_row(root, path, None)?;
+        }
+        for (&&key, text) in columns.iter().zip(line.split('\t')) {
+            apply(
+                root,
+                &Edit::SetCell { path: path.into(), row, key: key.into(), text: text.into() },
+            )?;
         }
     }
+    Ok(())
 }
 
 fn set_kind(root: &mut Value, path: &[String], kind: &str) -> Result<(), Error> {
@@ -209,6 +240,26 @@ fn set_kind(root: &mut Value, path: &[String], kind: &str) -> Result<(), Error> 
         "recency" => _ = keys.insert("cooldown".into(), 1.into()),
         _ => {}
     }
+    Ok(())
+}
+
+/// The commonest row comes otherwise, and the others become tiers with the chances that they had.
+fn give_pity(root: &mut Value, path: &[String]) -> Result<(), Error> {
+    let rows = Layout::of("weighted").rows(value_at(root, path));
+    let amounts = Option::<Vec<f64>>::from_iter(rows.iter().map(Row::plain_amount));
+    let total: f64 = amounts.iter().flatten().sum();
+    let amounts = amounts.filter(|_| total > 0.0).ok_or_else(|| {
+        Error::new("to take pity, each row must have a plain weight or chance, and nothing else")
+    })?;
+    let mut rows = Vec::from_iter(rows.iter().zip(amounts));
+    rows.sort_by(|(_, one), (_, other)| one.total_cmp(other));
+    let (commonest, _) = rows.pop().ok_or_else(gone)?;
+    let tier = |&(row, amount): &(&Row, f64)| json!({ "item": row.name, "chance": Unit::Chance.format(amount / total, 9) });
+    let keys = keys_at(root, path)?;
+    keys.shift_remove("items");
+    keys.insert("kind".into(), "pity".into());
+    keys.insert("otherwise".into(), commonest.name.clone().into());
+    keys.insert("tiers".into(), rows.iter().map(tier).collect());
     Ok(())
 }
 

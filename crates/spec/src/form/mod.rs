@@ -4,14 +4,15 @@
 
 mod cells;
 mod edit;
+mod renames;
 mod rows;
 mod sync;
 
 pub use edit::{Edit, edited};
 
 use crate::Error;
-use crate::document::Node;
-use crate::labels::label;
+use crate::document::{Content, Node};
+use crate::labels::{label, number_label};
 use cells::{get, shown};
 use rows::Layout;
 use serde::Serialize;
@@ -82,6 +83,31 @@ pub fn sections(text: &str) -> Result<Vec<Section>, Error> {
     paths.extend(root.get("spawner").map(|_| vec!["spawner".into()]));
     paths.extend(["inputs", "catalog", "promises"].map(|list| vec![list.into()]));
     Ok(paths.into_iter().map(|path| Section::at(&root, path)).collect())
+}
+
+/// What the forms call the place of an error, such as "sword in gear: weight".
+pub fn place_label(text: &str, line: usize, column: usize) -> Option<String> {
+    let root = Node::parse(text).ok()?;
+    let line_start: usize =
+        text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
+    let (lead, _) = text[line_start..].char_indices().nth(column.checked_sub(1)?)?;
+    let path = path_to(&root, line_start + lead).filter(|path| !path.is_empty())?;
+    Some(number_label(&root.value(), &path, ""))
+}
+
+/// To the innermost value that begins at this byte, or whose key does.
+fn path_to(node: &Node, at: usize) -> Option<Vec<String>> {
+    let through = |key: String, child| Some([vec![key], path_to(child, at)?].concat());
+    let inner = match &node.content {
+        Content::Scalar(_) => None,
+        Content::List(nodes) => {
+            nodes.iter().enumerate().find_map(|(place, child)| through(place.to_string(), child))
+        }
+        Content::Map(entries) => {
+            entries.iter().find_map(|(key, child)| through(key.clone(), child))
+        }
+    };
+    inner.or_else(|| [node.span.start, node.key_span.start].contains(&at).then(Vec::new))
 }
 
 impl Section {

@@ -197,11 +197,22 @@ impl Layout {
     }
 
     pub fn set_cell(&self, row: &mut Row, column: &str, text: &str) {
-        let value = cells::read(column, text);
         row.written = None;
-        if column != AMOUNT {
-            return cells::set(&mut row.keys, column, value);
+        if column == AMOUNT {
+            return self.set_amount(row, text);
         }
+        cells::set(&mut row.keys, column, cells::read(column, text));
+        // A ramp needs both of its cells, and they are typed one at a time.
+        if let (Some(Value::Object(ramp)), false) = (row.keys.get_mut("ramp"), text.is_empty()) {
+            ramp.entry("from").or_insert(1.into());
+            ramp.entry("step").or_insert("0%".into());
+        }
+    }
+
+    /// An empty cell is nought, as in a spreadsheet.
+    fn set_amount(&self, row: &mut Row, text: &str) {
+        let nought = if row.keys.contains_key("chance") { "0%" } else { "0" };
+        let value = cells::read(AMOUNT, if text.trim().is_empty() { nought } else { text });
         let was_chance = row.keys.contains_key("chance") && value.is_string();
         let is_chance =
             was_chance || is_plain_chance(&value) || text.contains('%') || value == "rest";
@@ -240,6 +251,12 @@ impl Row {
             Some(value) => shown((column, &value[inner])),
             None => String::new(),
         }
+    }
+
+    /// Its weight or chance, if that is a plain number and all that it has.
+    pub fn plain_amount(&self) -> Option<f64> {
+        let is_bare = self.keys.keys().all(|key| AMOUNTS.contains(&key.as_str()));
+        Some(self.cell(AMOUNT).parse::<Ratio>().ok().filter(|_| is_bare)?.to_f64())
     }
 
     pub fn rename(&mut self, name: &str) {
