@@ -31,18 +31,18 @@ fn pity_opens_with_the_pulls_and_is_no_bias() {
     let line = "fairdraw analyze specs/banner.toml";
     assert_has(
         &first_sentence(line),
-        "featured: half of players by 80 pulls, 99% by 161, everyone by 180",
+        "featured: half of players have it by 80 pulls, 99% by 161, everyone by 180",
     );
     assert_has(
         &out(line),
-        "\"5\": half of players by 76 pulls, 99% by 83, everyone by 90. Its rate is 1.61%",
+        "\"5\": half of players have it by 76 pulls, 99% by 83, everyone by 90. Overall it is in 1.61% of pulls",
     );
     for line in [line, "fairdraw analyze specs/card-rarity.toml"] {
         assert!(!out(line).contains("bias") && !out(line).contains("often than"));
     }
     let focused =
         "(echo 'focus = [\"standard\"]'; cat specs/banner.toml) > s.toml; fairdraw analyze s.toml";
-    assert!(first_sentence(focused).starts_with("standard: half of players by 81 pulls"));
+    assert!(first_sentence(focused).starts_with("standard: half of players have it by 81 pulls"));
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_monster_a_sweep_and_a_level_open_with_what_they_are_asked() {
     let rat = "fairdraw analyze specs/game.toml --drop rat";
     // 2 gold, and a potion worth 10 one time in 20.
     assert_has(&first_sentence(rat), "A drop is worth 2.5 on average");
-    assert_has(&out(rat), "potion: half of players by 14 drops, 99% by 90");
+    assert_has(&out(rat), "potion: half of players have it by 14 drops, 99% by 90");
     assert!(!out(rat).contains("dagger"));
 
     let lucky =

@@ -58,6 +58,10 @@ impl Report for Vec<Asked> {
     fn document(&self) -> Document {
         let mut document = Document::new("Answers");
         let figures = self.iter().filter(|asked| asked.chances.is_none());
+        let lines = Vec::from_iter(figures.clone().map(Asked::line));
+        if !lines.is_empty() {
+            document.summary(&lines, None);
+        }
         let columns = ["question", "value", "method", "low", "high"];
         document.table(Table::new("answers", "Answers", columns).rows(figures.map(Asked::cells)));
         for asked in self {

@@ -81,6 +81,10 @@ impl Comparison {
     fn rates(&self) -> Table {
         let lists_all = self.items.len() <= ALL_LISTED;
         let title = if lists_all { "Rates" } else { "Rates that differ" };
+        let title = format!(
+            "{title}{}",
+            if self.varied.is_empty() { "" } else { ", at the default inputs" }
+        );
         let names = self.names.iter().map(String::as_str);
         let cells = |item: &ItemChange| {
             let rates = item.rates.iter().map(|&rate| Cell::number(rate, precise_percent));

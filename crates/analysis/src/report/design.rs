@@ -195,7 +195,12 @@ impl Report for Tuning {
              from others may do better."
         };
         let mut document = Document::new("Tuning");
-        document.summary(&[opening.into()], Some(self.met));
+        let mut sentences = vec![opening.into()];
+        if self.goals.iter().any(|goal| goal.is_promise && !goal.met) {
+            sentences
+                .push("The spec's promises count as goals too, and may pull the other way.".into());
+        }
+        document.summary(&sentences, Some(self.met));
         let values = self.values.iter().map(|value| [&value.path, &value.before, &value.after]);
         let table = Table::new("values", "Numbers", ["number", "was", "now"]);
         document.table(table.rows(values.map(|texts| texts.map(Cell::text))));

@@ -181,9 +181,12 @@ impl Picture {
                 && Some(&detail.item) != self.blank.as_ref()
         };
         // Single precision makes equal rates tie.
-        let rate = |detail: &&Detail| detail.rate.value().map(|rate| (rate as f32).to_bits());
+        let rate = |detail: &Detail| detail.rate.value().map(|rate| (rate as f32).to_bits());
+        // A player sees items, and not the tables that they come from.
+        let is_table = |detail: &Detail| self.items.iter().all(|own| own.item != detail.item);
+        let rank = |detail: &&Detail| (is_table(detail), rate(detail));
         let mut leads = self.leads.iter().filter_map(|lead| self.detail(&lead.item));
-        leads.find(comes).or_else(|| self.details.iter().filter(comes).min_by_key(rate))
+        leads.find(comes).or_else(|| self.details.iter().filter(comes).min_by_key(rank))
     }
 }
 

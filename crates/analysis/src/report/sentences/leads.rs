@@ -48,7 +48,7 @@ fn wait(Detail { wait, rate, .. }: &Detail, unit: &str) -> Option<String> {
     let rate = rate.value()?;
     let long_run = match rate {
         0.0 => String::new(),
-        _ => format!(" Its rate is {}.", percent(rate)),
+        _ => format!(" Overall it is in {} of {unit}s.", percent(rate)),
     };
     if wait.max.value == Some(1.0) && rate == 1.0 {
         return Some(format!("in every {unit}."));
@@ -63,7 +63,7 @@ fn wait(Detail { wait, rate, .. }: &Detail, unit: &str) -> Option<String> {
         Some(max) => format!(", everyone by {}", number(max)),
         None => String::new(),
     };
-    Some(format!("half of players by {median} {units}{most}{all}.{long_run}"))
+    Some(format!("half of players have it by {median} {units}{most}{all}.{long_run}"))
 }
 
 /// What comes every time, and how often nothing does.
@@ -84,11 +84,52 @@ pub fn usual_loot(picture: &Picture) -> Option<String> {
     let anything = picture.anything?;
     Some(match anything.value? {
         0.0 if anything.is_exact() => "In the long run, it gives nothing.".into(),
-        1.0 if anything.is_exact() => "Every drop gives something.".into(),
+        1.0 if anything.is_exact() => format!("Every drop gives something{}.", contents(picture)),
         _ => {
             format!("{} of drops give something, and the rest nothing.", about(anything, percent)?)
         }
     })
+}
+
+/// What an average drop holds, the commonest first.
+fn contents(picture: &Picture) -> String {
+    let things = picture.items.iter().filter(|item| Some(&item.item) != picture.blank.as_ref());
+    let mut means =
+        Vec::from_iter(things.filter_map(|item| Some((item.per_drop?.value?, &item.item))));
+    means.retain(|&(mean, _)| mean > 0.0);
+    means.sort_by(|one, other| other.0.total_cmp(&one.0));
+    if means.is_empty() {
+        return String::new();
+    }
+    let amounts = means.iter().map(|(mean, item)| format!("{} {}", number(*mean), named(item)));
+    format!(": on average, {}", and_list(amounts))
+}
+
+/// What first comes at the same moment in every game.
+pub fn script(picture: &Picture) -> Option<String> {
+    let moment = |Detail { item, wait, .. }: &Detail| {
+        let latest = wait
+            .max
+            .value
+            .filter(|&latest| latest.is_finite() && wait.mean == Answer::exact(latest))?;
+        picture.items.iter().any(|own| own.item == *item).then(|| (latest as u64, named(item)))
+    };
+    let mut moments = Vec::from_iter(picture.details.iter().filter_map(moment));
+    moments.sort();
+    let firsts = moments.iter().map(|(draw, item)| format!("{item} on draw {draw}"));
+    let is_told = picture.starts_up && picture.unit == Per::Draw && !picture.is_resumed;
+    (is_told && !moments.is_empty())
+        .then(|| format!("A new game has its first {}.", and_list(firsts)))
+}
+
+/// For a spec with drops beside its single draws, what players wait for in the first of those.
+pub fn in_drops(picture: &Picture) -> Option<String> {
+    let is_beside = picture.drop.is_none() && !picture.leads.is_empty();
+    let (name, drop) = picture.drops.first_key_value().filter(|_| is_beside)?;
+    Some(format!(
+        "That is for single draws. With all that the drop {name} adds, {}",
+        waits(drop).first()?
+    ))
 }
 
 /// What the inputs or exclusions keep away.

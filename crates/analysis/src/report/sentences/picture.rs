@@ -1,7 +1,7 @@
 //! What a player will notice, in a few sentences.
 
 use super::{SKIPS_PITY, Worded, leads, level};
-use crate::report::words::{and_list, named, number, one_in, percent, plural, significant};
+use crate::report::words::{and_list, named, number, percent, plural, significant};
 use crate::{Dependence, Detail, Figure, ItemRate, Loop, Per, Picture};
 
 /// A rate this far from its share, relatively, is worth a sentence.
@@ -22,7 +22,9 @@ fn sentences(picture: &Picture) -> Vec<String> {
     let mut sentences = Vec::from_iter(agreement(picture));
     sentences.extend(picture.level.iter().flat_map(level::opening));
     sentences.extend(leads::worth(picture));
+    sentences.extend(leads::script(picture));
     sentences.extend(leads::waits(picture));
+    sentences.extend(leads::in_drops(picture));
     match picture.unit {
         Per::Drop => sentences.extend(leads::usual_loot(picture)),
         Per::Draw if picture.level.is_some() => {
@@ -112,11 +114,20 @@ fn agreement(picture: &Picture) -> Option<String> {
 }
 
 fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
+    // Nobody expects a hit and a miss to be equally likely.
+    if let ([one, other], false) = (items, typed) {
+        let rate = percent(one.rate.value()?);
+        return Some(format!(
+            "{} comes in {rate} of draws, and {} in the rest.",
+            named(&one.item),
+            named(&other.item)
+        ));
+    }
     let first = items[0].share?;
     let equal = items
         .iter()
         .all(|item| item.share.is_some_and(|share| (share - first).abs() <= 1e-12 * first));
-    let fair = if equal || !typed { "an equal share" } else { "its numbers ask" };
+    let fair = if equal || !typed { "an equal share" } else { "its weight alone would give" };
     let sides = [most_biased(items, -1.0, fair), most_biased(items, 1.0, fair)];
     let biased: Vec<String> = sides.into_iter().flatten().collect();
     let is_exact = items.iter().all(|item| item.rate.answer.is_exact());
@@ -186,10 +197,11 @@ fn drought(Detail { item, drought, .. }: &Detail, unit: Per) -> Option<String> {
         ratio => format!("{} times as common as", significant(ratio.min(1e9), 2)),
     };
     Some(format!(
-        "Long waits for {} are {verdict} by plain luck: {} runs over {}. The average is {mean}{limit}.",
+        "Long waits for {} are {verdict} by plain luck: 1 wait in {} is longer than {}. The average \
+         is {mean}{limit}.",
         named(item),
-        one_in(chance),
-        number(tail.over)
+        number(chance.recip().round()),
+        plural(tail.over, unit)
     ))
 }
 
@@ -205,16 +217,33 @@ fn repeats(picture: &Picture) -> Option<(String, bool)> {
                 true,
             ));
         }
-        0.95..1.05 => return None,
+        0.9..1.1 if picture.memory == Dependence::Draws(0) => return None,
+        0.9..1.1 => "Repeats feel like plain luck",
         ..0.5 => "Repeats are rare",
         ..1.0 => "Repeats are fewer",
         _ => "Things linger",
     };
     let [own, usual] = [repeat, plain].map(percent);
+    let limit = longest_streak(picture).unwrap_or_default();
     let words = format!(
-        "{verdict}: the same item comes twice running {own} of the time, against {usual} by plain luck."
+        "{verdict}: the same item comes twice running {own} of the time, against {usual} by plain luck.{limit}"
     );
     Some((words, !(0.5..1.25).contains(&(repeat / plain))))
+}
+
+/// Of any item, if it is known and has a limit.
+fn longest_streak(picture: &Picture) -> Option<String> {
+    let longest = |item: &ItemRate| {
+        let max = picture.detail(&item.item)?.streak.max.answer;
+        Some((max.value.filter(|most| max.is_exact() && most.is_finite())?, named(&item.item)))
+    };
+    let mut streaks = Option::<Vec<_>>::from_iter(picture.items.iter().map(longest))?;
+    let most = streaks.iter().map(|&(own, _)| own).fold(0.0, f64::max);
+    streaks.retain(|&(own, _)| own == most);
+    Some(match &streaks[..] {
+        [(_, item)] => format!(" {item} has the longest streaks, of up to {}.", number(most)),
+        _ => format!(" None comes over {} times running.", number(most)),
+    })
 }
 
 fn favoured(Loop { items, between, is_ring }: &Loop) -> String {
