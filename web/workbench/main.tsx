@@ -56,7 +56,7 @@ addEventListener("keydown", (event) => {
 addEventListener("paste", (event) => {
   const text = event.clipboardData?.getData("text/plain") ?? "";
   const box = boxOf(event);
-  const isDesign = box ? box.closest("[data-design]") && looksLikeSheet(text) : text.includes("\n") && !wantsLog();
+  const isDesign = box ? box.closest(".cm-editor") && looksLikeSheet(text) : text.includes("\n") && !wantsLog();
   if (!isDesign) return;
   event.preventDefault();
   event.stopPropagation();

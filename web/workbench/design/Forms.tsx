@@ -4,7 +4,7 @@ import { signal, useSignal } from "@preact/signals";
 import type { Section } from "../../src/data.js";
 import { Results } from "../engine/results.js";
 import { Draft } from "../parts/Draft.js";
-import { Select, TextField, submitted } from "../parts/fields.js";
+import { Complaint, Select, TextField, submitted } from "../parts/fields.js";
 import { described, inputs, named } from "../state/described.js";
 import { edit } from "../state/edits.js";
 import { Grid } from "./Grid.js";
@@ -27,19 +27,22 @@ const isTable = ({ path }: Section): boolean => path.length !== 1;
 
 export function Forms() {
   const { problem, latest: sections } = forms.of(named.value.text);
+  if (problem?.canRetry) return <Complaint message={problem.message} canRetry />;
   if (problem) return <p class="note">The text has a fault, so it cannot be shown as tables. Mend it under “Text”, or undo.</p>;
   if (!sections) return <p class="note">Loading…</p>;
 
   const tables = sections.filter(isTable);
   const shown = tables.length > ALL_SHOWN ? [tables.find(({ title }) => title === chosen.value) ?? tables[0]!] : tables;
   const rates = described.value.problem ? {} : rowRates.of(named.value, shown.map(({ path }) => path), { inputs: inputs.value, effort: 0.2 });
+  // Promises have a view of their own, but only while the design is sound.
+  const lists = sections.filter((section) => !isTable(section) && (section.kind !== "promises" || described.value.problem));
   const known = rates.problem ? undefined : rates.latest;
   return (
     <div aria-busy={!rates.value}>
       {tables.length > ALL_SHOWN && <Select label="Table or drop" value={chosen} options={tables.map(({ title }) => [title, title])} />}
       {shown.map((section, place) => <Form key={section.title} section={section} rates={known?.[place] ?? {}} />)}
       <NewSection />
-      {sections.filter((section) => !isTable(section) && section.kind !== "promises").map((section) => <Form key={section.title} section={section} />)}
+      {lists.map((section) => <Form key={section.title} section={section} />)}
     </div>
   );
 }
@@ -47,13 +50,20 @@ export function Forms() {
 function Form({ section, rates }: { section: Section; rates?: Record<string, number> }) {
   const { path, title, kind, fields, columns, hasMore } = section;
   const set = (key: string, text: string) => edit({ edit: "setField", path, key, text }, `${title} ${key}`);
+  const renameDrop = (name: string) => {
+    edit({ edit: "renameDrop", old: path[1], new: name });
+    chosen.value = `The drop ${name.trim()}`;
+  };
   return (
     <section class="card" aria-label={title}>
       <div class="row">
-        <h2 class="grow">{title}</h2>
+        <h2 class="grow">
+          {kind === "drop" ? <>The drop <Draft label={`${title}: its name`} text={path[1]!} waits onText={renameDrop} /></> : title}
+        </h2>
         {KINDS.some(([own]) => own === kind) && (
           <select aria-label="How it draws" value={kind} onChange={(event) => edit({ edit: "setKind", path, kind: event.currentTarget.value })}>
             {KINDS.map(([own, name]) => <option key={own} value={own}>{name}</option>)}
+            {kind === "weighted" && <option value="pity">Chance, with pity</option>}
           </select>
         )}
         {path.length === 2 && <button aria-label={`Remove ${title.replace("The", "the")}`} onClick={() => edit({ edit: "removeSection", path })}>✕</button>}
@@ -68,6 +78,7 @@ function Form({ section, rates }: { section: Section; rates?: Record<string, num
         ))}
       </div>
       {columns.length > 0 && <Grid section={section} rates={rates} />}
+      {path[0] === "tables" && <p class="note">Its rates and tries are of the times that this table comes up.</p>}
       {hasMore && <p class="note">It has more to it, which is under “Text”.</p>}
     </section>
   );

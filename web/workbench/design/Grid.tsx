@@ -26,10 +26,17 @@ export function Grid({ section, rates }: { section: Section; rates?: Record<stri
   const line = (cells: string[], row: number) => {
     const name = cells[0]!;
     const set = (key: string, text: string) => edit({ edit: "setCell", path, row, key, text }, key === "name" ? undefined : `${title} ${row} ${key}`);
+    const paste = (key: string, event: ClipboardEvent) => {
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      if (!/[\t\n]/.test(text.trim())) return;
+      event.preventDefault();
+      (event.target as HTMLElement).blur();
+      edit({ edit: "paste", path, row, key, text });
+    };
     return (
       <tr key={row} aria-rowindex={row + 2}>
         {columns.map(({ key, label, isFlag }, place) => (
-          <td key={key}>
+          <td key={key} onPaste={(event) => paste(key, event)}>
             {isFlag
               ? <input type="checkbox" aria-label={`${name}: ${label}`} checked={Boolean(cells[place])} onChange={(event) => set(key, event.currentTarget.checked ? "true" : "")} />
               : <Draft label={`${name}: ${label}`} text={cells[place]!} waits={place === 0} onText={(text) => set(key, text)} />}

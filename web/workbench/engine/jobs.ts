@@ -72,6 +72,7 @@ export type Request = { [Name in keyof Reports]: [Name, ...Parameters<Reports[Na
 
 export const jobs = {
   sections: (text: string) => JSON.parse(native.text("sections", text)) as Section[],
+  placeLabel: (text: string, line: number, column: number) => native.text("place_label", text, line, column),
   describe: (design: Named) => using(design, (spec) => spec.describe()),
   rates: (design: Named, paths: string[][], given: Given) => using(design, (spec) => spec.rates(paths, given)),
   edit: (text: string, edit: Edit) => native.text("edit", text, JSON.stringify(edit)),

@@ -16,6 +16,13 @@ const KEPT = 6;
 const fileNumbers = new WeakMap<File, number>();
 let files = 0;
 
+const retriable: (() => void)[] = [];
+
+/** Asks again for all that was cancelled, or that the engine was not there for. */
+export function retry(): void {
+  for (const forget of retriable.splice(0)) forget();
+}
+
 function keyed(_: string, value: unknown): unknown {
   if (!(value instanceof File)) return value;
   if (!fileNumbers.has(value)) fileNumbers.set(value, files++);
@@ -26,21 +33,16 @@ function keyed(_: string, value: unknown): unknown {
 export class Results<Name extends Job> {
   readonly #lane = new Lane();
   readonly #known = new Map<string, Signal<Outcome<Value<Name>>>>();
-  readonly #retries = signal(0);
   #latest?: Value<Name>;
 
   constructor(readonly job: Name) {}
 
   /** Starts the job if need be. A view that calls this is drawn again when it ends. */
   of(...values: Parameters<Jobs[Name]>): Outcome<Value<Name>> {
-    const key = `${this.#retries.value} ${JSON.stringify(values, keyed)}`;
+    const key = JSON.stringify(values, keyed);
     const outcome = (this.#known.get(key) ?? this.#begin(key, values)).value;
     this.#latest = outcome.value ?? this.#latest;
     return { ...outcome, latest: this.#latest };
-  }
-
-  retry(): void {
-    this.#retries.value++;
   }
 
   #begin(key: string, values: Parameters<Jobs[Name]>): Signal<Outcome<Value<Name>>> {
@@ -51,10 +53,14 @@ export class Results<Name extends Job> {
       this.#latest = value;
       outcome.value = { value };
     };
+    // If a view still shows it, this makes that ask again.
+    const forget = (): void => {
+      if (this.#known.get(key) === outcome && this.#known.delete(key)) outcome.value = {};
+    };
     const failed = (error: Error): void => {
-      if (error instanceof Problem) outcome.value = { problem: error };
-      // If a view has gone back to it meanwhile, this makes that ask again.
-      else if (this.#known.get(key) === outcome && this.#known.delete(key)) outcome.value = {};
+      if (!(error instanceof Problem)) return forget();
+      if (error.canRetry) retriable.push(forget);
+      outcome.value = { problem: error };
     };
     // Views call this as they are drawn, when no signal may change.
     void Promise.resolve().then(() => this.#lane.run(this.job, ...values)).then(ended, failed);

@@ -45,14 +45,7 @@ export function Report({ results, request, name, design }: Props) {
       if (!(error instanceof Superseded)) notice.value = (error as Error).message;
     }
   };
-  if (problem) {
-    return (
-      <div class="result">
-        <Complaint message={problem.message} />
-        {problem.canRetry && <button onClick={() => results.retry()}>Try again</button>}
-      </div>
-    );
-  }
+  if (problem) return <div class="result"><Complaint message={problem.message} canRetry={problem.canRetry} /></div>;
   return (
     <div class="result" aria-busy={value === undefined}>
       <p class="outdated" role="status">{value === undefined && (latest === undefined ? "Working…" : "Out of date: working…")}</p>

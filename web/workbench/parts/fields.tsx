@@ -2,6 +2,7 @@
 
 import type { Signal } from "@preact/signals";
 import { withControls } from "../controls.js";
+import { retry } from "../engine/results.js";
 
 type Bound<Value> = { label: string; value: Signal<Value> };
 
@@ -44,8 +45,13 @@ export function FileButton({ label, onFile }: { label: string; onFile(file: File
   return <label class="file">{label}<input type="file" onChange={chosen} /></label>;
 }
 
-export function Complaint({ message }: { message: string }) {
-  return <pre class="error" role="alert">{withControls(message)}</pre>;
+export function Complaint({ message, canRetry }: { message: string; canRetry?: boolean }) {
+  return (
+    <>
+      <pre class="error" role="alert">{withControls(message)}</pre>
+      {canRetry && <button onClick={retry}>Try again</button>}
+    </>
+  );
 }
 
 /** For a form's `onSubmit`. */

@@ -30,6 +30,7 @@ export function Luck() {
       <div class="card">
         <TextField label="The chance or the dice that the game gives, if you know" value={claim} hint="5%, 1 in 512, d20" />
         <LogForm />
+        <p class="note">Type wins and tries as “3 in 900”, rolls as “6 2 6 1”, or a tally with a line such as “6 30” for each face.</p>
       </div>
       {log.value && <Verdict source={log.value} />}
     </main>

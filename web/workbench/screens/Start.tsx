@@ -27,7 +27,7 @@ export function Start() {
       </div>
       {earlier.value.length > 0 && <h2>Your earlier designs</h2>}
       <div class="tiles">
-        {earlier.value.map((own, place) => <Tile key={place} title={own.name} about={`${own.text.split("\n").length} lines`} onClick={() => show(own)} />)}
+        {earlier.value.map((own, place) => <Tile key={place} title={own.name} about={new Date(own.leftAt!).toLocaleString()} onClick={() => show(own)} />)}
       </div>
       {Object.entries(GALLERY).map(([wish, examples]) => (
         <section key={wish}>

@@ -6,7 +6,7 @@ import { Results } from "../engine/results.js";
 import { type Named, design } from "./design.js";
 import { chosenDrop, effort } from "./view.js";
 
-export const descriptions = new Results("describe");
+const descriptions = new Results("describe");
 
 export const named = computed((): Named => ({ name: design.value?.name ?? "", text: design.value?.text ?? "" }));
 export const described = computed(() => (design.value ? descriptions.of(named.value) : {}));

@@ -15,6 +15,8 @@ export interface Design extends Named {
   reading?: string;
   /** The design to compare it with. */
   pinned?: Named;
+  /** When it was last left for another. */
+  leftAt?: number;
 }
 
 interface Work {
@@ -67,7 +69,7 @@ export function change(keys: Partial<Design>, sort?: string): void {
 /** Goes on to another design. The pinned one stays, and the one that is left can be had again. */
 export function replace(next: Design, isExample = false): void {
   const { past, now, earlier, original } = work.value;
-  const left = now && now.text !== original ? [now] : [];
+  const left = now && now.text !== original ? [{ ...now, leftAt: Date.now() }] : [];
   const others = earlier.filter(({ text }) => text !== now?.text && text !== next.text);
   gesture = { at: 0 };
   work.value = {

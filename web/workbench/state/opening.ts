@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import type { Doubt } from "../../src/data.js";
 import { Lane, Superseded } from "../engine/lane.js";
 import type { Example } from "../gallery.js";
-import { type Design, replace } from "./design.js";
+import { type Design, design, replace } from "./design.js";
 import { chosenDrop, notice, screen } from "./view.js";
 
 export type Answers = [key: string, value: string][];
@@ -15,8 +15,8 @@ const lane = new Lane();
 /** A file that needs an answer, or that could not be read. */
 export const unread = signal<{ file: File; answers: Answers; doubt?: Doubt; problem?: string } | undefined>(undefined);
 
-export function show(design: Design, isExample = false): void {
-  replace(design, isExample);
+export function show(next: Design, isExample = false): void {
+  replace(next, isExample);
   unread.value = notice.value = undefined;
   chosenDrop.value = "";
   screen.value = "design";
@@ -57,6 +57,8 @@ export function looksLikeSheet(text: string): boolean {
   return lines.length > 1 && !/[={}]/.test(text) && 2 * lines.filter((line) => /\S[\t,;]+ *\S/.test(line)).length > lines.length;
 }
 
-export function openPasted(text: string): Promise<void> {
-  return openFile(new File([text], /[={]/.test(text) && !looksLikeSheet(text) ? "pasted.toml" : "pasted.csv"));
+export async function openPasted(text: string): Promise<void> {
+  const before = design.value;
+  await openFile(new File([text], /[={]/.test(text) && !looksLikeSheet(text) ? "pasted.toml" : "pasted.csv"));
+  if (before && design.value !== before) notice.value = `What you pasted is open as a new design. Undo brings back ${before.name}.`;
 }

@@ -9,12 +9,13 @@ import { CLAIMS, Picker } from "../parts/Picker.js";
 import { Report } from "../parts/Report.js";
 import { description, everyInput, givenOneUnit, named } from "../state/described.js";
 import { edit } from "../state/edits.js";
+import { kept } from "../state/kept.js";
 import { effort } from "../state/view.js";
 import { Tuning } from "./Tuning.js";
 
 const path = ["promises"];
 const results = new Results("report");
-const typed = signal("");
+const typed = kept("promise");
 const isAtInputs = signal(false);
 
 /** A promise names its own drop, so that its meaning never rests on what is being looked at. */

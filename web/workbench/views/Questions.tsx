@@ -6,9 +6,10 @@ import { TextField, submitted } from "../parts/fields.js";
 import { Picker, QUESTIONS } from "../parts/Picker.js";
 import { Report } from "../parts/Report.js";
 import { givenOneUnit, named } from "../state/described.js";
+import { kept } from "../state/kept.js";
 
 const results = new Results("report");
-const typed = signal("");
+const typed = kept("question");
 const asked = signal("");
 
 export function Questions() {

@@ -8,13 +8,14 @@ import { CLAIMS, Picker } from "../parts/Picker.js";
 import { Fragment } from "../parts/Report.js";
 import { description, givenOneUnit, named } from "../state/described.js";
 import { change } from "../state/design.js";
+import { kept } from "../state/kept.js";
 
 type Asked = Parameters<Jobs["tune"]>;
 
 const MAX_LISTED = 60;
 
 const results = new Results("tune");
-const goals = signal("");
+const goals = kept("goals");
 const search = signal("");
 const ticked = signal<string[]>([]);
 const asked = signal<Asked | undefined>(undefined);
@@ -28,7 +29,6 @@ export function Tuning() {
   const tune = () => {
     lack.value = now[2].length === 0 ? "Pick or type a goal first." : vary.length === 0 ? "Tick a number that may change first." : "";
     asked.value = lack.value ? undefined : now;
-    results.retry();
   };
   const tick = (path: string, isOn: boolean) => (ticked.value = isOn ? [...vary, path] : vary.filter((own) => own !== path));
   return (
@@ -55,7 +55,7 @@ export function Tuning() {
 function Proposal({ asked: request, isCurrent }: { asked: Asked; isCurrent: boolean }) {
   const { value, problem } = results.of(...request);
   if (!isCurrent) return <p class="card" role="status">The proposal is out of date, as the design or the goals have changed. Tune again.</p>;
-  if (problem) return <Complaint message={problem.message} />;
+  if (problem) return <Complaint message={problem.message} canRetry={problem.canRetry} />;
   if (!value) return <p class="card" role="status">Searching…</p>;
   const accept = () => {
     change({ text: value.text });
