@@ -6,12 +6,18 @@ import { chromium } from "playwright-core";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
-export async function browse(folder) {
+export const pathOf = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
+export async function serve(folder) {
   const server = await esbuild.context({ logLevel: "silent" });
   const { port } = await server.serve({ servedir: folder, host: "127.0.0.1" });
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: QUIET });
-  return { browser, origin: `http://127.0.0.1:${port}`, close: () => Promise.all([browser.close(), server.dispose()]) };
+  return { origin: `http://127.0.0.1:${port}`, stop: () => server.dispose() };
+}
+
+export async function browse(folder) {
+  const { origin, stop } = await serve(folder);
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? pathOf("chromium"), args: QUIET });
+  return { browser, origin, close: () => Promise.all([browser.close(), stop()]) };
 }
 
 /** The command line's output. */
