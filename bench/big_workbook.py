@@ -15,7 +15,14 @@ def main(path: str) -> None:
         for item in dice.sample(range(3000), 20):
             rarity = ["common", "rare", "epic"][item % 3]
             sheet.append(
-                [f"mob {monster}", f"item {item}", dice.randint(1, 50), 1, dice.randint(1, 5), rarity]
+                [
+                    f"mob {monster}",
+                    f"item {item}",
+                    dice.randint(1, 50),
+                    1,
+                    dice.randint(1, 5),
+                    rarity,
+                ]
             )
     book.save(path)
 

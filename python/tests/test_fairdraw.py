@@ -302,7 +302,11 @@ def test_a_sheet_takes_options():
 
 def test_a_whole_game_is_reported():
     game = fairdraw.load("specs/game.toml")
-    assert [source["drop"] for source in game.sources("potion").sources] == ["ogre", "bandit", "rat"]
+    assert [source["drop"] for source in game.sources("potion").sources] == [
+        "ogre",
+        "bandit",
+        "rat",
+    ]
     assert game.analyze().drops["rat"]["worth"]["mean"]["value"] == 2.5
     assert "Streaks" in repr(game.analyze(full=True))
     assert "Streaks" not in repr(game.analyze())
