@@ -66,6 +66,8 @@ test("a fault names its cell, and a promise that is at fault can be removed", as
 
 test("a slider never destroys typed text", async (t) => {
   const page = await open(t, { spec: LOOT });
+  // There are sliders only once a sound design has been read.
+  await seesRow(page, /sword\s*12.5%/);
   const typed = "# One\n# Two\nitmes = 3\n";
   await typeAtEnd(page, typed);
   await sees(page, "#problem", 'Line 6: unknown key "itmes"');
