@@ -4,7 +4,7 @@ import type * as Data from "./data.js";
 import { native } from "./full.js";
 import { FairdrawError, refuseOthers } from "./native.js";
 import { Spec as PlayableSpec, type Seed, seedOf } from "./playing.js";
-import { Reply } from "./reply.js";
+import { Reply, read } from "./reply.js";
 import type * as Results from "./results.js";
 
 export { FairdrawError };
@@ -32,15 +32,6 @@ function run<Content>(job: object, specs: Spec[], options: Options = {}, log: Re
   const bytes = log instanceof Uint8Array ? log : new TextEncoder().encode(typeof log === "string" ? log : JSON.stringify(log));
   const sources = JSON.stringify(specs.map((spec) => [spec.name, spec.source]));
   return new Reply(native, native.pointer("job", request, sources, name ?? "the log", bytes, bytes.length)).report();
-}
-
-/** Takes what is wanted from a report, and frees it. */
-function read<Content, Wanted>(report: Results.Report<Content>, take: (report: Results.Report<Content>) => Wanted): Wanted {
-  try {
-    return take(report);
-  } finally {
-    report.free();
-  }
 }
 
 /** A loaded spec, to play and to analyse. The analysis blocks, so a page should run it in a worker. */

@@ -32,3 +32,12 @@ export class Reply extends Handle {
     return report as Report<Data>;
   }
 }
+
+/** Takes what is wanted from a report, and frees it. */
+export function read<Content, Wanted>(report: Report<Content>, take: (report: Report<Content>) => Wanted): Wanted {
+  try {
+    return take(report);
+  } finally {
+    report.free();
+  }
+}

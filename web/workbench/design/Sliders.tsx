@@ -5,7 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import type { Knob } from "../../src/index.js";
 import { Draft } from "../parts/Draft.js";
 import { TextField } from "../parts/fields.js";
-import { described, description, inputs } from "../state/described.js";
+import { described, description, inputs, knobs } from "../state/described.js";
 import { change } from "../state/design.js";
 import { isEditing, setNumber } from "../state/edits.js";
 import { notice } from "../state/view.js";
@@ -66,7 +66,7 @@ function KnobSlider({ knob }: { knob: Knob }) {
 
 export function Numbers() {
   const search = useSignal("");
-  const all = description.value?.knobs.filter(({ path }) => !path.startsWith("inputs.")) ?? [];
+  const all = knobs.value;
   const found = all.filter(({ label }) => label.toLowerCase().includes(search.value.toLowerCase()));
   const isBroken = Boolean(described.value.problem);
   return (

@@ -3,6 +3,7 @@
 import type { Doubt, Section } from "../../src/data.js";
 import { native } from "../../src/full.js";
 import { FairdrawError, type Given, type LogOptions, type PictureOptions, type Report, type Spec, compare, fit, identify, load } from "../../src/index.js";
+import { read } from "../../src/reply.js";
 import type { Named } from "../state/design.js";
 
 /** A change that a form makes. `Edit` in crates/spec/src/form has them all. */
@@ -18,14 +19,6 @@ function using<Result>({ name, text }: Named, work: (spec: Spec) => Result): Res
     return work(spec);
   } finally {
     spec.free();
-  }
-}
-
-function taking<Data, Taken>(report: Report<Data>, take: (report: Report<Data>) => Taken): Taken {
-  try {
-    return take(report);
-  } finally {
-    report.free();
   }
 }
 
@@ -91,11 +84,11 @@ export const jobs = {
 
   async report([name, ...values]: Request, format: Format) {
     const write = reports[name] as (...values: unknown[]) => Report | Promise<Report>;
-    return taking(await write(...values), (report) => report[format]);
+    return read(await write(...values), (report) => report[format]);
   },
 
   tune: (design: Named, vary: string[], goals: string[], given: Given) =>
-    using(design, (spec) => taking(spec.tune(vary, goals, given), ({ fragment, data }) => ({ fragment, text: data.spec, isMet: data.met }))),
+    using(design, (spec) => read(spec.tune(vary, goals, given), ({ fragment, data }) => ({ fragment, text: data.spec, isMet: data.met }))),
 };
 
 export type Jobs = typeof jobs;

@@ -96,13 +96,14 @@ export class Lane {
 
   #start(): Worker {
     const worker = new Worker(new URL("worker.js", location.href), { type: "module" });
-    worker.addEventListener("error", () => this.#fail("The workbench's engine could not be loaded. Check the connection, and try again."));
+    worker.addEventListener("error", () => this.#hear("unloaded"));
     worker.addEventListener("message", ({ data }: MessageEvent<Message>) => worker === this.#worker && this.#hear(data));
     return worker;
   }
 
   #hear(message: Message): void {
     if (message === "ready") this.#isReady = true;
+    else if (message === "unloaded") this.#fail("The workbench's engine could not be loaded. Check the connection, and try again.");
     else if ("value" in message) this.#finish()?.resolve(message.value as never);
     // After running out of memory, say, a worker cannot be trusted.
     else if (message.isFatal) this.#fail(message.problem.message);

@@ -3,8 +3,8 @@
 import { FairdrawError } from "../../src/native.js";
 import type { Jobs } from "./jobs.js";
 
-/** What a worker says: that it is ready, or how a job went. */
-export type Message = "ready" | { value: unknown } | { problem: { message: string; line: number; column: number }; isFatal: boolean };
+/** What a worker says: whether it has loaded, or how a job went. */
+export type Message = "ready" | "unloaded" | { value: unknown } | { problem: { message: string; line: number; column: number }; isFatal: boolean };
 
 const say = (message: Message): void => postMessage(message);
 
@@ -22,5 +22,5 @@ try {
   });
   say("ready");
 } catch {
-  say({ problem: { message: "The workbench's engine could not be loaded. Check the connection, and try again.", line: 0, column: 0 }, isFatal: true });
+  say("unloaded");
 }

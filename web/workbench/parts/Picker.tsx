@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { description, names } from "../state/described.js";
-import { Select } from "./fields.js";
+import { Select, nameOptions } from "./fields.js";
 
 /** Each is its text, in which X stands for an item, and what it is called. */
 export type Phrases = [text: string, name: string][];
@@ -29,8 +29,6 @@ export const CLAIMS: Phrases = [
   ["mean(score(500, 85%)) = 5000", "An ordinary player scores 5,000"],
 ];
 
-const MAX_NAMES = 1000;
-
 export function quoted(name: string): string {
   const isPlain = /^[\p{L}\p{N}_-]+$/u.test(name) && !["all", "any", "same", "after"].includes(name);
   return isPlain ? name : `'${name.replaceAll("'", "''")}'`;
@@ -45,7 +43,7 @@ export function Picker({ what, phrases, onPick }: { what: string; phrases: Phras
   return (
     <div class="row">
       <Select label={`Pick a ${what}`} value={phrase} options={offered} />
-      {phrase.value.includes("X") && <Select label={`Item of the ${what}`} value={chosen} options={names.value.slice(0, MAX_NAMES).map((name) => [name, name])} />}
+      {phrase.value.includes("X") && <Select label={`Item of the ${what}`} value={chosen} options={nameOptions(names.value)} />}
       <button type="button" onClick={() => onPick(phrase.value.replace("X", () => quoted(item)))}>Use this {what}</button>
     </div>
   );

@@ -4,6 +4,8 @@ import type { Signal } from "@preact/signals";
 import { withControls } from "../controls.js";
 import { retry } from "../engine/results.js";
 
+const MAX_NAMES = 1000;
+
 type Bound<Value> = { label: string; value: Signal<Value> };
 
 export function TextField({ label, value, hint, list, grows }: Bound<string> & { hint?: string; list?: string; grows?: boolean }) {
@@ -25,6 +27,11 @@ export function Select<Value extends string | number>({ label, value, options }:
       </select>
     </label>
   );
+}
+
+/** The options of a `Select`, for as many of `names` as it has room for. */
+export function nameOptions(names: string[], called = (name: string) => name): [string, string][] {
+  return names.slice(0, MAX_NAMES).map((name) => [name, called(name)]);
 }
 
 export function Tick({ label, value }: Bound<boolean>) {

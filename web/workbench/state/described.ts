@@ -36,3 +36,6 @@ export const givenOneUnit = computed((): Given => {
 });
 
 export const names = computed(() => [...(description.value?.items ?? []), ...(description.value?.groups ?? [])]);
+
+/** The design's own numbers. Inputs have sliders of another sort. */
+export const knobs = computed(() => description.value?.knobs.filter(({ path }) => !path.startsWith("inputs.")) ?? []);

@@ -4,12 +4,11 @@ import { signal } from "@preact/signals";
 import { CONTROLS } from "../controls.js";
 import type { Request } from "../engine/jobs.js";
 import { Results } from "../engine/results.js";
-import { Select } from "../parts/fields.js";
+import { Select, nameOptions } from "../parts/fields.js";
 import { Report } from "../parts/Report.js";
 import { description, given, givenOneUnit, named, names } from "../state/described.js";
 
 const SIMULATED = 1_000_000;
-const MAX_NAMES = 1000;
 const SWEEP = "sweep ";
 
 const results = new Results("report");
@@ -38,7 +37,7 @@ export function Analysis() {
     <>
       <div class="row">
         <Select label="Show" value={show} options={[["picture", "the whole picture"], ...sweeps, ["simulate", "a million real draws"]]} />
-        <Select label={CONTROLS.item} value={item} options={[["", "the usual ones"], ...names.value.slice(0, MAX_NAMES).map((name): [string, string] => [name, name])]} />
+        <Select label={CONTROLS.item} value={item} options={[["", "the usual ones"], ...nameOptions(names.value)]} />
         {asked[0] !== "sweep" && description.value!.hasTop && <Select label="What comes next, after" value={order} options={[[0, "what matters"], ...orders]} />}
       </div>
       <Report results={results} request={asked} name={`${named.value.name} analysis`} design={named.value} />

@@ -3,11 +3,9 @@
 import { signal } from "@preact/signals";
 import type { Request } from "../engine/jobs.js";
 import { Results } from "../engine/results.js";
-import { Select } from "../parts/fields.js";
+import { Select, nameOptions } from "../parts/fields.js";
 import { Report } from "../parts/Report.js";
 import { description, given, named } from "../state/described.js";
-
-const MAX_NAMES = 1000;
 
 const results = new Results("report");
 const item = signal("");
@@ -16,7 +14,7 @@ export function Odds() {
   const { items, drops } = description.value!;
   const isOfItem = drops.length > 0 && items.includes(item.value);
   const request: Request = isOfItem ? ["sources", named.value, item.value, { ...given.value, drop: undefined }] : ["odds", named.value, given.value];
-  const sources = items.slice(0, MAX_NAMES).map((name): [string, string] => [name, `where ${name} drops`]);
+  const sources = nameOptions(items, (name) => `where ${name} drops`);
   return (
     <>
       {drops.length > 0 && <div class="row"><Select label="Show" value={item} options={[["", "the page for players"], ...sources]} /></div>}

@@ -6,7 +6,7 @@ import { Results } from "../engine/results.js";
 import { Complaint, TextField, submitted } from "../parts/fields.js";
 import { CLAIMS, Picker } from "../parts/Picker.js";
 import { Fragment } from "../parts/Report.js";
-import { description, givenOneUnit, named } from "../state/described.js";
+import { givenOneUnit, knobs, named } from "../state/described.js";
 import { change } from "../state/design.js";
 import { kept } from "../state/kept.js";
 
@@ -22,9 +22,8 @@ const asked = signal<Asked | undefined>(undefined);
 const lack = signal("");
 
 export function Tuning() {
-  const knobs = description.value!.knobs.filter(({ path }) => !path.startsWith("inputs."));
-  const vary = knobs.map(({ path }) => path).filter((path) => ticked.value.includes(path));
-  const listed = knobs.filter(({ path, label }) => vary.includes(path) || label.toLowerCase().includes(search.value.toLowerCase()));
+  const vary = knobs.value.map(({ path }) => path).filter((path) => ticked.value.includes(path));
+  const listed = knobs.value.filter(({ path, label }) => vary.includes(path) || label.toLowerCase().includes(search.value.toLowerCase()));
   const now: Asked = [named.value, vary, goals.value.split("\n").filter((goal) => goal.trim()), givenOneUnit.value];
   const tune = () => {
     lack.value = now[2].length === 0 ? "Pick or type a goal first." : vary.length === 0 ? "Tick a number that may change first." : "";
@@ -39,7 +38,7 @@ export function Tuning() {
         <label>Goals, one a line<textarea rows={2} spellcheck={false} value={goals.value} onInput={(event) => (goals.value = event.currentTarget.value)} /></label>
         <fieldset class="vary">
           <legend>Numbers that may change</legend>
-          {knobs.length > MAX_LISTED && <TextField label={`Find among ${knobs.length} numbers`} value={search} />}
+          {knobs.value.length > MAX_LISTED && <TextField label={`Find among ${knobs.value.length} numbers`} value={search} />}
           {listed.slice(0, MAX_LISTED).map(({ path, label }) => (
             <label key={path} class="tick"><input type="checkbox" checked={vary.includes(path)} onChange={(event) => tick(path, event.currentTarget.checked)} />{label}</label>
           ))}
