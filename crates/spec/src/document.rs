@@ -52,6 +52,17 @@ impl Node {
         }
     }
 
+    /// Each with the key that [`child`](Self::child) finds it by.
+    pub fn children(&self) -> Vec<(String, &Self)> {
+        match &self.content {
+            Content::Scalar(_) => Vec::new(),
+            Content::List(nodes) => (0usize..).map(|place| place.to_string()).zip(nodes).collect(),
+            Content::Map(entries) => {
+                entries.iter().map(|(key, node)| (key.clone(), node)).collect()
+            }
+        }
+    }
+
     /// The deepest node that exists on the way down `path`.
     pub fn nearest(&self, path: &[String]) -> &Self {
         let child = path.split_first().and_then(|(key, rest)| Some((self.child(key)?, rest)));

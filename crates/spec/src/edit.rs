@@ -159,19 +159,12 @@ fn gather(
     path: &mut Vec<String>,
     knobs: &mut Vec<Knob>,
 ) {
-    let children: Vec<(String, &Node, &Value)> = match &node.content {
-        Content::Scalar(_) => return,
-        Content::List(nodes) => {
-            nodes.iter().enumerate().map(|(n, node)| (n.to_string(), node, &outline[n])).collect()
-        }
-        Content::Map(entries) => {
-            entries.iter().map(|(key, node)| (key.clone(), node, &outline[key])).collect()
-        }
-    };
+    let children = node.children();
     let is_rest = |node: &Node| matches!(&node.content, Content::Scalar(value) if value == "rest");
-    let has_rest = children.iter().any(|(_, child, _)| is_rest(child));
+    let has_rest = children.iter().any(|(_, child)| is_rest(child));
     let first = knobs.len();
-    for (key, child, outline) in children {
+    for (place, (key, child)) in children.into_iter().enumerate() {
+        let outline = if outline.is_array() { &outline[place] } else { &outline[&key] };
         path.push(key);
         match number(child, outline) {
             Some((value, role)) => knobs.push(Knob {

@@ -11,7 +11,7 @@ mod sync;
 pub use edit::{Edit, edited};
 
 use crate::Error;
-use crate::document::{Content, Node};
+use crate::document::Node;
 use crate::labels::{label, number_label};
 use cells::{get, shown};
 use rows::Layout;
@@ -97,16 +97,8 @@ pub fn place_label(text: &str, line: usize, column: usize) -> Option<String> {
 
 /// To the innermost value that begins at this byte, or whose key does.
 fn path_to(node: &Node, at: usize) -> Option<Vec<String>> {
-    let through = |key: String, child| Some([vec![key], path_to(child, at)?].concat());
-    let inner = match &node.content {
-        Content::Scalar(_) => None,
-        Content::List(nodes) => {
-            nodes.iter().enumerate().find_map(|(place, child)| through(place.to_string(), child))
-        }
-        Content::Map(entries) => {
-            entries.iter().find_map(|(key, child)| through(key.clone(), child))
-        }
-    };
+    let through = |(key, child)| Some([vec![key], path_to(child, at)?].concat());
+    let inner = node.children().into_iter().find_map(through);
     inner.or_else(|| [node.span.start, node.key_span.start].contains(&at).then(Vec::new))
 }
 

@@ -3,7 +3,7 @@
 use super::rows::{Layout, Row};
 use super::{cells, kind_at};
 use crate::expression::{Dialect, renamed};
-use crate::question::quote;
+use crate::question::{quote, split_opening};
 use serde_json::Value;
 
 /// The keys whose texts are never formulas.
@@ -71,10 +71,10 @@ pub fn follow(root: &mut Value, old: &str, new: Option<&str>) {
 
 fn promise_with(text: &str, old: &str, new: &str) -> String {
     let claim_with = |claim| renamed(claim, Dialect::Questions, old, &quote(new));
-    match text.split_once(':').filter(|(drop, _)| !drop.contains('(')) {
-        Some((drop, claim)) if drop.trim() == old => format!("{new}:{}", claim_with(claim)),
-        Some((drop, claim)) => format!("{drop}:{}", claim_with(claim)),
-        None => claim_with(text),
+    match split_opening(text) {
+        (Some(drop), claim) if drop.trim() == old => format!("{new}:{}", claim_with(claim)),
+        (Some(drop), claim) => format!("{drop}:{}", claim_with(claim)),
+        (None, claim) => claim_with(claim),
     }
 }
 

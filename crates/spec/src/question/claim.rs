@@ -55,3 +55,12 @@ impl Claim {
         Some(self.relation.holds(if is_tied { target } else { value }, target))
     }
 }
+
+/// What stands before a claim's colon, if it opens with a drop, and the rest.
+#[doc(hidden)]
+pub fn split_opening(text: &str) -> (Option<&str>, &str) {
+    match text.split_once(':').filter(|(drop, _)| !drop.contains('(')) {
+        Some((drop, rest)) => (Some(drop), rest),
+        None => (None, text),
+    }
+}

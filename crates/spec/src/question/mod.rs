@@ -5,7 +5,7 @@ mod names;
 mod read;
 mod subjects;
 
-pub use claim::{Claim, EACH_DROP};
+pub use claim::{Claim, EACH_DROP, split_opening};
 pub use names::{Names, quote};
 
 use std::collections::BTreeMap;

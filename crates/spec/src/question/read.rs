@@ -1,7 +1,7 @@
 //! From text to questions and claims.
 
 use super::{Claim, Collection, Names, Operator, Quantity, Query, Question, RELATIONS, Relation};
-use super::{Set, Statistic, Stretch, quote};
+use super::{Set, Statistic, Stretch, quote, split_opening};
 use crate::Error;
 use crate::expression::{Dialect, Expr, Fault, Form, Formula, parse};
 use crate::text::advice;
@@ -57,10 +57,8 @@ impl Names {
 
     /// Reads a promise or a goal.
     pub fn claim(&self, text: &str) -> Result<Claim, Error> {
-        let (drop, text) = match text.split_once(':').filter(|(drop, _)| !drop.contains('(')) {
-            Some((drop, rest)) => (Some(drop.trim().into()), rest),
-            None => (None, text),
-        };
+        let (drop, text) = split_opening(text);
+        let drop = drop.map(|drop| drop.trim().into());
         read(text, Dialect::Questions, |expr| {
             let example = "expected a question, a relation and a number, as in rate(X) >= 5%";
             let (left, relation, right) = relation(expr).ok_or_else(|| expr.fault(example))?;

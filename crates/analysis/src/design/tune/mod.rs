@@ -9,7 +9,7 @@ use crate::solver::chain::TooBig;
 use crate::solver::{ClaimModels, Rounded};
 use crate::{Answer, Budget, Error, Model, Progress, Promise, Situation, Standing};
 use fairdraw::Setting;
-use fairdraw_spec::question::{Claim, Relation, TIE};
+use fairdraw_spec::question::{Claim, Relation, TIE, split_opening};
 use fairdraw_spec::{Spec, drops_named};
 use serde::Serialize;
 use solve::Moving;
@@ -135,14 +135,14 @@ pub fn tune(
 /// A goal as it is, or one for each drop that it is about.
 fn for_each_drop(spec: &Spec, text: &str) -> Result<Vec<(String, Claim)>, Error> {
     let claim = spec.names().claim(text)?;
-    let (Some(opening), Some((_, rest))) = (&claim.drop, text.split_once(':')) else {
+    let (Some(opening), rest) = split_opening(text) else {
         return Ok(vec![(text.into(), claim)]);
     };
     let for_drop = |drop: usize| {
         let name = &spec.tree().drops()[drop].name;
         (format!("{name}:{rest}"), Claim { drop: Some(name.clone()), ..claim.clone() })
     };
-    Ok(drops_named(spec.tree(), opening)?.map(for_drop).collect())
+    Ok(drops_named(spec.tree(), opening.trim())?.map(for_drop).collect())
 }
 
 impl From<Promise> for Goal {
