@@ -18,7 +18,7 @@ const MAX_EVALUATIONS: usize = 4_000_000;
 const MAX_ALONG: usize = 300;
 
 /// The least and the most of each input.
-type Spans = BTreeMap<String, [i64; 2]>;
+pub type Spans = BTreeMap<String, [i64; 2]>;
 
 /// How something depends on the inputs of its spec.
 #[derive(Clone, Debug)]

@@ -52,7 +52,7 @@ mod typed;
 mod variants;
 
 #[doc(hidden)]
-pub use cases::{Case, Cases, Dependence, MAX_CASES};
+pub use cases::{Case, Cases, Dependence, MAX_CASES, Spans};
 pub use edit::{Knob, Unit};
 pub use error::{Error, Place};
 pub use fairdraw::ErrorKind;

@@ -1,6 +1,6 @@
 //! What a point of an input buys.
 
-use super::units::{Covered, Unit, cover};
+use super::units::{Covered, Unit, check_asked, cover};
 use crate::{Answer, Balance, Budget, Error, Model, Per, Skill};
 use fairdraw_spec::question::{Quantity, Question, Set, Statistic};
 use fairdraw_spec::{Input, Part, Player, Spec, describe};
@@ -77,12 +77,7 @@ pub fn sweep(
     budget: &Budget,
 ) -> Result<Sweep, Error> {
     let Input { min, max, .. } = spec.input(options.input)?;
-    for item in options.items {
-        spec.names().set(item)?;
-    }
-    if options.skills.is_some() {
-        spec.level(player.rule())?;
-    }
+    check_asked(spec, player, options.items, options.skills)?;
     let steps = (max - min).min(if spec.has_spawner() { MAX_LEVELS } else { MAX_VALUES } - 1);
     let empty = Sweep {
         name: spec.name().into(),

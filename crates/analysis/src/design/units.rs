@@ -1,6 +1,6 @@
 //! The units that a report covers: the drop that was asked for, or else the top table and every drop.
 
-use crate::{Error, chosen_drop};
+use crate::{Error, Skill, chosen_drop};
 use fairdraw_spec::{Part, Player, Spec};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -29,6 +29,22 @@ impl Unit {
             (!own.is_empty()).then_some((part, own))
         }
     }
+}
+
+/// Refuses items that the spec lacks, and players to try a level with if it has none.
+pub fn check_asked(
+    spec: &Spec,
+    player: &Player,
+    items: &[String],
+    skills: Option<&[Skill]>,
+) -> Result<(), Error> {
+    for item in items {
+        spec.names().set(item)?;
+    }
+    if skills.is_some() {
+        spec.level(player.rule())?;
+    }
+    Ok(())
 }
 
 /// One result for each unit.

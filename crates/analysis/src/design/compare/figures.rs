@@ -99,9 +99,6 @@ impl<'a> Measurer<'a> {
     }
 
     fn solve(&self, statistic: Statistic, quantity: Quantity) -> Answer {
-        if !self.allowance.is_left() {
-            return Answer::UNKNOWN;
-        }
-        self.model.solve(&Question::Of(statistic, quantity)).map_or(Answer::UNKNOWN, Answer::exact)
+        self.model.answer_within(self.allowance, &Question::Of(statistic, quantity))
     }
 }

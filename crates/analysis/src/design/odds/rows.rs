@@ -106,10 +106,7 @@ impl<'a> Discloser<'a> {
 
     /// As `ask` has it, while the allowance lasts.
     fn solve(&self, question: &Question) -> Answer {
-        if !self.allowance.is_left() {
-            return Answer::UNKNOWN;
-        }
-        self.model.solve(question).map_or(Answer::UNKNOWN, Answer::exact)
+        self.model.answer_within(self.allowance, question)
     }
 
     fn overall(&self, name: usize) -> Answer {

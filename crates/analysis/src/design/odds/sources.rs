@@ -4,7 +4,7 @@ use crate::design::units::{Covered, Unit, cover};
 use crate::{Answer, Budget, Error, Model};
 use fairdraw::Setting;
 use fairdraw_spec::question::{Quantity, Question, Set, Statistic};
-use fairdraw_spec::{Cases, Part, Player, Spec, describe};
+use fairdraw_spec::{Cases, Part, Player, Spans, Spec, describe};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -86,8 +86,6 @@ pub fn sources(
         sources,
     })
 }
-
-type Spans = BTreeMap<String, [i64; 2]>;
 
 /// The part under the player's own setting if `set` can come then, or else under the first that lets it.
 fn where_it_comes(

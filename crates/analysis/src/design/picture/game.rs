@@ -1,7 +1,7 @@
 //! The pictures of a whole spec: its top table, its level and every drop.
 
 use super::{Picture, PictureOptions, analyze, sketch};
-use crate::design::units::{Covered, Unit, cover};
+use crate::design::units::{Covered, Unit, check_asked, cover};
 use crate::{Balance, Budget, Error, Model, Per, Skill};
 use fairdraw::Step;
 use fairdraw_spec::{Player, Spec, describe};
@@ -18,12 +18,7 @@ pub fn analyze_spec(
     skills: Option<&[Skill]>,
     budget: &Budget,
 ) -> Result<Picture, Error> {
-    for item in &options.items {
-        spec.names().set(item)?;
-    }
-    if skills.is_some() {
-        spec.level(player.rule())?;
-    }
+    check_asked(spec, player, &options.items, skills)?;
     let is_resumed = *player.state() != player.rule().start();
     let paint = |unit: Unit| {
         let Some((part, items)) = unit.part_with(spec, &options.items) else { return Ok(None) };

@@ -1,7 +1,7 @@
 //! How a log was read.
 
 use crate::audit::log::{Reading, Role, Shape};
-use crate::report::words::{number, plural};
+use crate::report::words::plural;
 use fairdraw_spec::text::{and_list, or_list};
 
 /// What was taken from the file, and then what was decided unasked.
@@ -47,8 +47,7 @@ fn rows(reading: &Reading) -> String {
         Shape::Successes { since_last: true } => "successes, each after so many tries",
         Shape::Tally => "a tally",
     };
-    let rows = if reading.rows == 1 { "row" } else { "rows" };
-    format!("Read {} {rows}{sheet} as {shape}", number(reading.rows as f64))
+    format!("Read {}{sheet} as {shape}", plural(reading.rows as f64, "row"))
 }
 
 fn columns(reading: &Reading) -> String {

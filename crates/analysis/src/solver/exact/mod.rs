@@ -23,6 +23,7 @@ pub use presence::{Presence, table_presence};
 pub use rates::{Rates, rates_by_formula, table_rates};
 pub use total::Total;
 
+use super::{Allowance, Answer};
 use crate::solver::Cache;
 use crate::solver::chain::{Exact, FAINT, TooBig, Union};
 use crate::solver::model::Labelling;
@@ -186,6 +187,14 @@ impl Model {
                 None => self.figure(*statistic, quantity),
             },
         }
+    }
+
+    /// Exact while the allowance lasts, and otherwise unknown.
+    pub(crate) fn answer_within(&self, allowance: Allowance, question: &Question) -> Answer {
+        if !allowance.is_left() {
+            return Answer::UNKNOWN;
+        }
+        self.solve(question).map_or(Answer::UNKNOWN, Answer::exact)
     }
 
     fn figure(&self, statistic: Statistic, quantity: &Quantity) -> Exact<Option<f64>> {
