@@ -35,7 +35,7 @@ fn pity_opens_with_the_pulls_and_is_no_bias() {
     );
     assert_has(
         &out(line),
-        "\"5\": half of players have it by 76 pulls, 99% by 83, everyone by 90. Overall it is in 1.61% of pulls",
+        "\"5\": half of players have it by 76 pulls, 99% by 83, everyone by 90 (1.61% of pulls)",
     );
     for line in [line, "fairdraw analyze specs/card-rarity.toml"] {
         assert!(!out(line).contains("bias") && !out(line).contains("often than"));

@@ -6,7 +6,7 @@ fn analyze_opens_with_what_a_player_will_notice() {
     for part in [
         "L 10.7% 14.3% -24.8%",
         "O, S and T come 12.5% more often",
-        "O, S and T favour each other with one draw between",
+        "O, S and T make each other likelier two draws later",
         "last 2 draws",
         "LL 16.6%",
     ] {
@@ -14,10 +14,10 @@ fn analyze_opens_with_what_a_player_will_notice() {
     }
     assert_has(
         &shell("fairdraw analyze nes").out,
-        "The loop J > T > Z > J is favoured. - The odds depend on the last draw",
+        "In the loop J > T > Z > J, each makes the next likelier on the next draw. - The odds depend on the last draw",
     );
     for name in ["7-bag", "105-bag", "specs/spaced-bag.toml", "nes-cartridge"] {
-        assert_has(&shell(&format!("fairdraw analyze {name}")).out, "No short history is enough");
+        assert_has(&shell(&format!("fairdraw analyze {name}")).out, "more than the last few draws");
     }
     assert_eq!(json("analyze specs/evasion.toml")["memory"], "long");
     assert!(!gameboy.contains('\x1b'));

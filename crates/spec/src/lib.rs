@@ -19,6 +19,8 @@ mod edit;
 mod error;
 mod expression;
 mod file;
+#[doc(hidden)]
+pub mod flags;
 #[cfg(feature = "forms")]
 #[doc(hidden)]
 pub mod form;

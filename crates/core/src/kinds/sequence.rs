@@ -40,6 +40,19 @@ pub struct Sequence<T> {
     then: Option<u32>,
 }
 
+impl<T> Sequence<T> {
+    /// Its order, as positions in its items, less those that are excluded.
+    pub fn order(&self) -> impl Iterator<Item = usize> {
+        let places = (0..self.order.len()).filter(|&place| self.next[place] == place);
+        places.map(|place| self.order[place] as usize)
+    }
+
+    /// The position of what it gives after that, unless it goes round again.
+    pub fn then(&self) -> Option<usize> {
+        self.then.map(|entry| entry as usize)
+    }
+}
+
 /// How far a [`Sequence`] has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[doc(hidden)]

@@ -14,6 +14,8 @@ const CURVE_POINTS: f64 = 120.0;
 const LONGEST_CHARTED_STREAK: i64 = 8;
 /// The wait for anything rarer takes too long to simulate in a report.
 const RAREST_SIMULATED: f64 = 1e-4;
+/// A wait that is never longer than this is told try by try.
+const MAX_STEPS: f64 = 4.0;
 const P99: Statistic = Statistic::Quantile(0.99, 0.01);
 
 /// One item or set, in detail.
@@ -92,6 +94,9 @@ pub struct Wait {
     pub p99: Answer,
     /// All do.
     pub max: Answer,
+    /// Where all do within a few, the share that have one after each of those.
+    #[serde(skip)]
+    pub(crate) steps: Vec<f64>,
 }
 
 /// Points for charts.
@@ -182,7 +187,11 @@ impl Painter<'_> {
         };
         let [mean, median, p99, max] =
             [Statistic::Mean, Statistic::MEDIAN, P99, Statistic::Max].map(answer);
-        Wait { mean, median, p99, max }
+        let short = max.value.filter(|&max| max <= MAX_STEPS).unwrap_or(0.0);
+        let by = |tries: u32| Statistic::Chance(Relation::AtMost, tries.into());
+        let steps = (1..=short as u32)
+            .map(|tries| self.solve(&Question::Of(by(tries), quantity.clone())).ok()?);
+        Wait { mean, median, p99, max, steps: steps.collect::<Option<_>>().unwrap_or_default() }
     }
 
     fn curves(&self, place: usize, drought: &Drought, wait: &Wait) -> Curves {

@@ -5,12 +5,14 @@ mod game;
 mod leads;
 mod memory;
 mod painter;
+mod pattern;
 mod transitions;
 
 pub use details::{Curves, Detail, Drought, Streak, Tail, Wait};
 pub use game::analyze_spec;
 pub use leads::Lead;
 pub use memory::Dependence;
+pub(crate) use pattern::{Bagful, Pattern};
 pub use transitions::{Favour, Loop, TransitionRow, Transitions};
 
 use crate::solver::sampled::Probe;
@@ -115,6 +117,8 @@ pub struct Picture {
     /// Whether a guarantee can take the place of a roll that has pity.
     #[serde(skip)]
     pub(crate) skips_pity: bool,
+    #[serde(skip)]
+    pub(crate) pattern: Pattern,
 }
 
 /// How often an item comes, beside how often it was meant to.
@@ -169,9 +173,10 @@ impl Picture {
     pub(crate) fn never_gives(&self, item: &str) -> bool {
         let has_no_rate =
             |own: &ItemRate| own.item == item && own.rate.answer == Answer::exact(0.0);
-        self.memory == Dependence::Draws(0)
-            && (self.unit == Per::Drop || !self.starts_up)
-            && self.items.iter().any(has_no_rate)
+        let is_steady =
+            self.memory == Dependence::Draws(0) && (self.unit == Per::Drop || !self.starts_up);
+        (is_steady && self.items.iter().any(has_no_rate))
+            || self.pattern.never.iter().any(|own| own == item)
     }
 
     /// The first lead, or else the first with the lowest rate, of those in detail that come.
@@ -180,11 +185,9 @@ impl Picture {
             detail.rate.value().is_some_and(|rate| rate > 0.0)
                 && Some(&detail.item) != self.blank.as_ref()
         };
-        // Single precision makes equal rates tie.
-        let rate = |detail: &Detail| detail.rate.value().map(|rate| (rate as f32).to_bits());
         // A player sees items, and not the tables that they come from.
         let is_table = |detail: &Detail| self.items.iter().all(|own| own.item != detail.item);
-        let rank = |detail: &&Detail| (is_table(detail), rate(detail));
+        let rank = |detail: &&Detail| (is_table(detail), detail.rate.rank());
         let mut leads = self.leads.iter().filter_map(|lead| self.detail(&lead.item));
         leads.find(comes).or_else(|| self.details.iter().filter(comes).min_by_key(rank))
     }
@@ -194,6 +197,11 @@ impl Figure {
     /// The best value there is.
     pub fn value(&self) -> Option<f64> {
         self.answer.value.or(self.counted.and_then(|counted| counted.if_bounded().value))
+    }
+
+    /// For sorting rates. Single precision makes equal ones tie.
+    pub(crate) fn rank(&self) -> Option<u32> {
+        self.value().map(|rate| (rate as f32).to_bits())
     }
 
     /// The interval of that value, unless it is exact.
@@ -218,8 +226,8 @@ pub fn analyze(model: &Model, options: &PictureOptions) -> Result<Picture, Error
     let painter = Painter::new(model, focus, options.order)?;
     let mut picture = painter.paint(options);
     picture.details.extend(others);
-    let leads = leads.into_iter().map(|(_, lead)| lead).collect();
-    Ok(Picture { leads, worth: painter.worth(true), ..picture })
+    picture.leads = leads.into_iter().map(|(_, lead)| lead).collect();
+    Ok(Picture { worth: painter.worth(true), pattern: painter.pattern(&picture), ..picture })
 }
 
 /// For one of many drops: every rate, but details only of the leads.
@@ -238,10 +246,11 @@ pub fn simulate(
     progress: &Progress,
 ) -> Result<Picture, Error> {
     let painter = Painter::new(model, model.focus(&options.items)?, options.order)?;
-    let picture = painter.with_counts(draws, seed, progress)?.paint(options);
+    let painter = painter.with_counts(draws, seed, progress)?;
+    let picture = painter.paint(options);
     let leads = model.leads(&options.items)?.into_iter().map(|(_, lead)| lead);
     let leads = leads.filter(|lead| picture.detail(&lead.item).is_some()).collect();
-    Ok(Picture { draws: Some(draws), leads, ..picture })
+    Ok(Picture { draws: Some(draws), leads, pattern: painter.pattern(&picture), ..picture })
 }
 
 impl Picture {
@@ -275,6 +284,7 @@ impl Picture {
             is_full: options.full || !options.items.is_empty(),
             blank: None,
             skips_pity: false,
+            pattern: Pattern::default(),
         }
     }
 }

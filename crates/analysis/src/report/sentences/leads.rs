@@ -42,28 +42,48 @@ fn name(lead: &Lead) -> String {
     lead.tier.as_ref().map_or_else(|| named(&lead.item), |tier| format!("{tier} or better"))
 }
 
-fn wait(Detail { wait, rate, .. }: &Detail, unit: &str) -> Option<String> {
+fn wait(Detail { wait, rate, drought, .. }: &Detail, unit: &str) -> Option<String> {
     let by =
         |answer: Answer| answer.value.filter(|wait| wait.is_finite()).and(about(answer, number));
     let rate = rate.value()?;
-    let long_run = match rate {
+    let mut long_run = match rate {
         0.0 => String::new(),
-        _ => format!(" Overall it is in {} of {unit}s.", percent(rate)),
+        _ => format!(" ({} of {unit}s)", percent(rate)),
     };
+    let later = drought.max.answer.value.map(|others| others + 1.0);
+    if let Some(later) = later.filter(|&later| wait.max.value.is_some_and(|first| later > first)) {
+        long_run += &match later {
+            f64::INFINITY => ". The next one has no guarantee".into(),
+            _ => format!(". The next one can take up to {}", number(later)),
+        };
+    }
     if wait.max.value == Some(1.0) && rate == 1.0 {
         return Some(format!("in every {unit}."));
+    }
+    if let [first, between @ .., _] = &wait.steps[..]
+        && *first > 0.0
+    {
+        let between =
+            (2..).zip(between).map(|(tries, &by)| format!(", {} by {tries}", percent(by)));
+        return Some(format!(
+            "{} of players have it after 1 {unit}{}, everyone by {}{long_run}.",
+            percent(*first),
+            between.collect::<String>(),
+            wait.steps.len()
+        ));
     }
     let Some(median) = by(wait.median) else {
         return (rate > 0.0).then(|| format!("{} of {unit}s ({}).", percent(rate), one_in(rate)));
     };
     let units = if median == "1" { unit.into() } else { format!("{unit}s") };
-    let most = by(wait.p99).map_or(String::new(), |wait| format!(", 99% by {wait}"));
+    let most = by(wait.p99).filter(|_| wait.p99.value != wait.max.value);
+    let most = most.map_or(String::new(), |wait| format!(", 99% by {wait}"));
     let all = match wait.max.value {
         Some(f64::INFINITY) => ", with no guarantee".into(),
         Some(max) => format!(", everyone by {}", number(max)),
         None => String::new(),
     };
-    Some(format!("half of players have it by {median} {units}{most}{all}.{long_run}"))
+    Some(format!("half of players have it by {median} {units}{most}{all}{long_run}."))
 }
 
 /// What comes every time, and how often nothing does.
@@ -84,25 +104,35 @@ pub fn usual_loot(picture: &Picture) -> Option<String> {
     let anything = picture.anything?;
     Some(match anything.value? {
         0.0 if anything.is_exact() => "In the long run, it gives nothing.".into(),
-        1.0 if anything.is_exact() => format!("Every drop gives something{}.", contents(picture)),
+        1.0 if anything.is_exact() => contents(picture),
         _ => {
             format!("{} of drops give something, and the rest nothing.", about(anything, percent)?)
         }
     })
 }
 
-/// What an average drop holds, the commonest first.
+/// How many things a drop has, and the commonest of them.
 fn contents(picture: &Picture) -> String {
+    let Some([least, median, most]) = picture.pattern.things.map(|ends| ends.map(number)) else {
+        return "A drop is never empty.".into();
+    };
     let things = picture.items.iter().filter(|item| Some(&item.item) != picture.blank.as_ref());
-    let mut means =
-        Vec::from_iter(things.filter_map(|item| Some((item.per_drop?.value?, &item.item))));
-    means.retain(|&(mean, _)| mean > 0.0);
-    means.sort_by(|one, other| other.0.total_cmp(&one.0));
-    if means.is_empty() {
-        return String::new();
-    }
-    let amounts = means.iter().map(|(mean, item)| format!("{} {}", number(*mean), named(item)));
-    format!(": on average, {}", and_list(amounts))
+    let means = things.filter_map(|item| Some((item.per_drop?.value?, item)));
+    let commonest = means.rev().max_by_key(|&(mean, _)| (mean as f32).to_bits());
+    let commonest = commonest.and_then(|(mean, ItemRate { item, rate, .. })| {
+        let how_common = match mean {
+            ..1.0 => format!("in {} of drops", percent(rate.value()?)),
+            _ => format!("with {} on average", number(mean)),
+        };
+        Some(format!(" The commonest is {}, {how_common}.", named(item)))
+    });
+    let size = match least == most {
+        true => format!("Every drop has {most} thing{}.", if most == "1" { "" } else { "s" }),
+        false => {
+            format!("A drop has {least} to {most} things, and half of the time {median} or fewer.")
+        }
+    };
+    size + &commonest.unwrap_or_default()
 }
 
 /// What first comes at the same moment in every game.
@@ -123,13 +153,15 @@ pub fn script(picture: &Picture) -> Option<String> {
 }
 
 /// For a spec with drops beside its single draws, what players wait for in the first of those.
-pub fn in_drops(picture: &Picture) -> Option<String> {
+pub fn in_drops(picture: &Picture) -> Vec<String> {
     let is_beside = picture.drop.is_none() && !picture.leads.is_empty();
-    let (name, drop) = picture.drops.first_key_value().filter(|_| is_beside)?;
-    Some(format!(
-        "That is for single draws. With all that the drop {name} adds, {}",
-        waits(drop).first()?
-    ))
+    let Some((name, drop)) = picture.drops.first_key_value().filter(|_| is_beside) else {
+        return Vec::new();
+    };
+    let Some(wait) = waits(drop).into_iter().next() else { return Vec::new() };
+    let opening = format!("That is one draw at a time. Players can also open the drop {name}.");
+    let sure = super::pattern::sure_pair(drop).map_or(String::new(), |sure| format!(" {sure}"));
+    vec![opening + &sure, format!("From that drop, {wait}")]
 }
 
 /// What the inputs or exclusions keep away.
@@ -138,10 +170,23 @@ pub fn never(picture: &Picture) -> Option<String> {
         item.rate.answer == Answer::exact(0.0) && Some(&item.item) != picture.blank.as_ref()
     };
     let absent = Vec::from_iter(picture.items.iter().filter(is_absent).map(|item| &item.item));
-    let first = absent.first().filter(|_| !picture.setting.is_empty())?;
-    let ever = if picture.never_gives(first) { "" } else { " in the long run" };
+    if absent.is_empty() || picture.setting.is_empty() {
+        return None;
+    }
+    let is_never = absent.iter().all(|item| picture.never_gives(item));
+    let ever = if is_never { "" } else { " once a game is under way" };
     let items = or_list(absent.into_iter().map(|item| named(item)));
-    Some(format!("With {}, nobody gets {items}{ever}.", picture.setting))
+    let pity = match &picture.pattern.idle[..] {
+        _ if !picture.has_tiers => String::new(),
+        [] => " Pity carries over when that changes.".into(),
+        idle => {
+            format!(
+                " Pity is kept apart for {}, so these pulls do not count there.",
+                and_list(idle)
+            )
+        }
+    };
+    Some(format!("With {}, nobody gets {items}{ever}.{pity}", picture.setting))
 }
 
 /// For a spec that is only drops.

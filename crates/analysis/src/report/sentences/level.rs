@@ -2,6 +2,7 @@
 
 use crate::report::words::{about, number, percent, precise_number};
 use crate::{Balance, PlayerScore, Range};
+use fairdraw_spec::flags::flag;
 
 /// A perfect score, the length, and a player's score.
 pub fn opening(level: &Balance) -> Vec<String> {
@@ -12,6 +13,13 @@ pub fn opening(level: &Balance) -> Vec<String> {
         range(&level.points).map(|points| format!("A perfect score is {points}{length}."));
     let middle = level.players.get(level.players.len() / 2);
     perfect.into_iter().chain(middle.and_then(score)).collect()
+}
+
+/// For one of several levels that inputs make.
+pub fn other_levels(setting: &str) -> Option<String> {
+    let sweep = flag("--sweep");
+    (!setting.is_empty())
+        .then(|| format!("That is only with {setting}; {sweep} shows how the others play."))
 }
 
 /// How full it gets.
@@ -42,13 +50,14 @@ pub fn range(range: &Range) -> Option<String> {
     })
 }
 
+/// "Usually" is nine games in ten.
 fn score(player: &PlayerScore) -> Option<String> {
     let spread = match [player.p5, player.p95].map(|end| end.value.map(number)) {
-        [Some(low), Some(high)] if low != high => format!(", and {low} to {high} in 9 games of 10"),
+        [Some(low), Some(high)] if low != high => format!(" (usually {low} to {high})"),
         _ => String::new(),
     };
     Some(format!(
-        "A player who takes {} ms a try and lands {} of them scores about {}{spread}.",
+        "A player who takes {} ms a try and lands {} scores about {}{spread}.",
         player.skill.reaction_ms,
         percent(player.skill.accuracy),
         number(player.mean.value?),

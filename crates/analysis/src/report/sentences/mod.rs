@@ -8,7 +8,9 @@ mod identify;
 mod leads;
 mod level;
 mod odds;
+mod pattern;
 mod picture;
+mod rates;
 pub mod reading;
 
 /// A result whose sentences the layer below has left empty.

@@ -1,13 +1,12 @@
 //! What a player will notice, in a few sentences.
 
-use super::{SKIPS_PITY, Worded, leads, level};
+use super::rates::{Rates, rates};
+use super::{SKIPS_PITY, Worded, leads, level, pattern};
 use crate::report::words::{and_list, named, number, percent, plural, significant};
-use crate::{Dependence, Detail, Figure, ItemRate, Loop, Per, Picture};
+use crate::{Answer, Dependence, Detail, Figure, ItemRate, Loop, Per, Picture, Tail};
 
-/// A rate this far from its share, relatively, is worth a sentence.
-const NOTICEABLE: f64 = 0.01;
-/// A player cannot tell a rate that is nearer than this.
-const SLIGHT: f64 = 0.05;
+/// Long waits are eased if they are this many times rarer than by plain luck.
+const EASED: f64 = 10.0;
 
 impl Worded for Picture {
     fn worded(mut self) -> Self {
@@ -23,14 +22,22 @@ fn sentences(picture: &Picture) -> Vec<String> {
     sentences.extend(picture.level.iter().flat_map(level::opening));
     sentences.extend(leads::worth(picture));
     sentences.extend(leads::script(picture));
+    sentences.extend(pattern::turns(picture));
     sentences.extend(leads::waits(picture));
     sentences.extend(leads::in_drops(picture));
     match picture.unit {
-        Per::Drop => sentences.extend(leads::usual_loot(picture)),
-        Per::Draw if picture.level.is_some() => {
-            sentences.extend(picture.rarest().and_then(|detail| drought(detail, picture.unit)));
+        Per::Drop => {
+            sentences.extend(pattern::sure_pair(picture));
+            sentences.extend(leads::usual_loot(picture));
         }
-        Per::Draw if !picture.has_bias => {}
+        Per::Draw if picture.level.is_some() => {
+            sentences.extend(level::other_levels(&picture.setting));
+            sentences.extend(pattern::bagful(picture));
+            let draws = picture.pattern.level_draws.map_or(f64::INFINITY, |draws| draws as f64);
+            sentences.extend(picture.rarest().and_then(|detail| level_drought(detail, draws)));
+        }
+        Per::Draw if picture.has_tiers && !picture.has_bias => {}
+        Per::Draw if !picture.has_bias => sentences.extend(eased(picture)),
         Per::Draw => sentences.extend(order(picture)),
     }
     sentences.extend(picture.level.iter().flat_map(level::board));
@@ -48,16 +55,53 @@ fn order(picture: &Picture) -> impl Iterator<Item = String> {
         Some((words, true)) => (Some(words), None),
         other => (None, other.map(|(words, _)| words)),
     };
+    let rests = pattern::rests(picture);
+    let all_rest = picture.pattern.rests.len() == picture.items.len();
+    let Rates { mix, bias } = rates(picture);
+    let bagful = pattern::bagful(picture);
+    // Where weights are meant to be bent, what comes of them matters more than how far they are.
+    let (bias, bending) = if mix.is_some() { (None, bias) } else { (bias, None) };
+    let rarest = picture.rarest().filter(|_| !is_told);
     let sentences = [
-        glaring,
-        rates(&picture.items, picture.has_typed_shares),
-        picture.rarest().filter(|_| !is_told).and_then(|detail| drought(detail, picture.unit)),
+        rests,
+        glaring.filter(|_| !all_rest),
+        bagful.or(mix).or(bias),
+        eased(picture).filter(|_| picture.has_typed_shares),
+        rarest
+            .filter(|detail| !is_eased(detail) || !picture.has_typed_shares)
+            .and_then(|detail| drought(detail, picture.unit)),
+        bending,
         guaranteed(picture).and_then(|detail| drought(detail, picture.unit)),
         slight,
         (!loops.is_empty()).then(|| loops.join(" ")),
         memory(picture.memory, picture.starts_up),
     ];
     sentences.into_iter().flatten()
+}
+
+/// Whether its longest waits, though they have no limit, are far shorter than plain luck's.
+fn is_eased(Detail { drought, .. }: &Detail) -> bool {
+    let is_slight =
+        |tail: &Tail| tail.chance.value().is_some_and(|own| own * EASED < tail.independent);
+    drought.max.answer.value == Some(f64::INFINITY) && drought.tail.get(1).is_some_and(is_slight)
+}
+
+/// For the rarest of those.
+fn eased(picture: &Picture) -> Option<String> {
+    let is_item = |detail: &&Detail| picture.items.iter().any(|own| own.item == detail.item);
+    let is_scarce = |detail: &&Detail| {
+        detail.rate.value() < Some(0.5) && Some(&detail.item) != picture.blank.as_ref()
+    };
+    let eased =
+        picture.details.iter().filter(is_item).filter(is_scarce).filter(|detail| is_eased(detail));
+    let Detail { item, drought, rate, .. } = eased.min_by_key(|detail| detail.rate.rank())?;
+    let by_luck = (0.01f64.ln() / (-rate.value()?).ln_1p()).ceil();
+    Some(format!(
+        "{} is seldom long away: 99 times in 100 it is back within {}, where plain luck takes {}.",
+        named(item),
+        plural(drought.p99.value()? + 1.0, picture.unit),
+        number(by_luck)
+    ))
 }
 
 /// The rarest item whose droughts have a limit, unless the rarest of all has one.
@@ -72,7 +116,7 @@ fn guaranteed(picture: &Picture) -> Option<&Detail> {
         .details
         .iter()
         .filter(|detail| is_bounded(detail) && Some(&detail.item) != picture.blank.as_ref());
-    bounded.min_by_key(|detail| detail.rate.value().map(f64::to_bits))
+    bounded.min_by_key(|detail| detail.rate.rank())
 }
 
 fn stops(detail: &Detail) -> Option<String> {
@@ -113,69 +157,20 @@ fn agreement(picture: &Picture) -> Option<String> {
     })
 }
 
-fn rates(items: &[ItemRate], typed: bool) -> Option<String> {
-    // Nobody expects a hit and a miss to be equally likely.
-    if let ([one, other], false) = (items, typed) {
-        let rate = percent(one.rate.value()?);
-        return Some(format!(
-            "{} comes in {rate} of draws, and {} in the rest.",
-            named(&one.item),
-            named(&other.item)
-        ));
+/// A limit that is longer than the level is none to a player.
+fn level_drought(detail: &Detail, draws: f64) -> Option<String> {
+    if !detail.drought.max.answer.value.is_some_and(|max| max.is_finite() && max > draws) {
+        return drought(detail, Per::Draw);
     }
-    let first = items[0].share?;
-    let equal = items
-        .iter()
-        .all(|item| item.share.is_some_and(|share| (share - first).abs() <= 1e-12 * first));
-    let fair = if equal || !typed { "an equal share" } else { "its weight alone would give" };
-    let sides = [most_biased(items, -1.0, fair), most_biased(items, 1.0, fair)];
-    let biased: Vec<String> = sides.into_iter().flatten().collect();
-    let is_exact = items.iter().all(|item| item.rate.answer.is_exact());
-    let is_fair = |item: &ItemRate| item.bias == Some(0.0) || item.rate.value() == item.share;
-    let fair = if equal || !typed { "an equal share" } else { "what was typed" };
-    Some(if !biased.is_empty() {
-        biased.join(" ")
-    } else if items.len() == 1 {
-        format!("{} comes every time.", items[0].item)
-    } else if !is_exact {
-        format!("No item's rate clearly differs from {fair}.")
-    } else if !items.iter().all(is_fair) {
-        format!("In the long run, every item's rate is close to {fair}.")
-    } else if equal {
-        format!("All {} items come equally often in the long run.", number(items.len() as f64))
-    } else {
-        "In the long run, every item comes at the rate that was typed.".into()
+    let (item, latest) = (named(&detail.item), detail.wait.max.value?);
+    Some(match latest > draws {
+        true => format!("A level may have no {item} at all."),
+        false => format!(
+            "The first {item} can come as late as draw {} of {}.",
+            number(latest),
+            number(draws)
+        ),
     })
-}
-
-/// Whether its bias is big enough to mention, and more than sampling could explain.
-fn is_clearly_biased(item: &ItemRate) -> bool {
-    let noise = item.rate.interval().map_or(0.0, |[low, high]| high - low);
-    let gap = item.rate.value().zip(item.share).map(|(rate, share)| (rate - share).abs());
-    item.bias.is_some_and(|bias| bias.abs() >= NOTICEABLE) && gap > Some(noise)
-}
-
-/// The items that are furthest from their share, on the side that `sign` gives.
-fn most_biased(items: &[ItemRate], sign: f64, fair: &str) -> Option<String> {
-    let size = |item: &ItemRate| item.bias.unwrap_or(0.0) * sign;
-    let worst = items.iter().filter(|item| is_clearly_biased(item)).map(size).fold(0.0, f64::max);
-    if worst == 0.0 {
-        return None;
-    }
-    let tied: Vec<&ItemRate> =
-        items.iter().filter(|item| size(item) >= worst * (1.0 - 1e-6)).collect();
-    let names = and_list(tied.iter().map(|item| named(&item.item)));
-    let come = if tied.len() == 1 { "comes" } else { "come" };
-    let more = if sign > 0.0 { "more" } else { "less" };
-    let how = match worst {
-        ..SLIGHT => format!("a shade {more} often than {fair}, too little to notice"),
-        ..1.0 => format!("{} {more} often than {fair}", percent(worst)),
-        _ if sign < 0.0 => format!("{} less often than {fair}", percent(worst)),
-        _ => format!("{} times as often as {fair}", significant(1.0 + worst, 2)),
-    };
-    let [rate, share] =
-        [tied[0].rate.value()?, tied[0].share?].map(|rate| significant(100.0 * rate, 3));
-    Some(format!("{names} {come} {how}: {rate} of every 100 draws, against {share}."))
 }
 
 fn drought(Detail { item, drought, .. }: &Detail, unit: Per) -> Option<String> {
@@ -207,15 +202,15 @@ fn drought(Detail { item, drought, .. }: &Detail, unit: Per) -> Option<String> {
 
 /// Also whether that is the first thing a player would notice.
 fn repeats(picture: &Picture) -> Option<(String, bool)> {
+    if picture.items.len() == 2 {
+        return back_to_back(picture.rarest()?).map(|words| (words, false));
+    }
     let repeat = picture.repeat?.value()?;
     let plain: f64 =
         picture.items.iter().filter_map(|item| item.rate.value()).map(|rate| rate * rate).sum();
     let verdict = match repeat / plain {
         0.0 if picture.repeat?.answer.is_exact() => {
-            return Some((
-                "In the long run, the same item never comes twice running.".into(),
-                true,
-            ));
+            return Some(("Once a game is under way, no item comes twice in a row.".into(), true));
         }
         0.9..1.1 if picture.memory == Dependence::Draws(0) => return None,
         0.9..1.1 => "Repeats feel like plain luck",
@@ -226,9 +221,24 @@ fn repeats(picture: &Picture) -> Option<(String, bool)> {
     let [own, usual] = [repeat, plain].map(percent);
     let limit = longest_streak(picture).unwrap_or_default();
     let words = format!(
-        "{verdict}: the same item comes twice running {own} of the time, against {usual} by plain luck.{limit}"
+        "{verdict}: {own} of draws match the one before, against {usual} by plain luck.{limit}"
     );
     Some((words, !(0.5..1.25).contains(&(repeat / plain))))
+}
+
+/// Of a hit and a miss, players watch only the rarer.
+fn back_to_back(Detail { item, rate, streak, .. }: &Detail) -> Option<String> {
+    let again = 1.0 - streak.mean.value()?.recip();
+    let plain = rate.value()?;
+    let item = named(item);
+    if streak.max.answer == Answer::exact(1.0) {
+        return Some(format!("{item} never comes twice in a row."));
+    }
+    let [own, usual] = [again, plain].map(percent);
+    let words = format!(
+        "After one {item}, the next draw is another {own} of the time, against {usual} by plain luck."
+    );
+    (own != usual).then_some(words)
 }
 
 /// Of any item, if it is known and has a limit.
@@ -242,22 +252,28 @@ fn longest_streak(picture: &Picture) -> Option<String> {
     streaks.retain(|&(own, _)| own == most);
     Some(match &streaks[..] {
         [(_, item)] => format!(" {item} has the longest streaks, of up to {}.", number(most)),
-        _ => format!(" None comes over {} times running.", number(most)),
+        _ => format!(" None comes over {} times in a row.", number(most)),
     })
 }
 
 fn favoured(Loop { items, between, is_ring }: &Loop) -> String {
-    let gap = if *between == 0 { "" } else { " with one draw between" };
+    let when = if *between == 0 { "on the next draw" } else { "two draws later" };
     if *is_ring {
-        format!("The loop {} > {} is favoured{gap}.", items.join(" > "), items[0])
+        format!(
+            "In the loop {} > {}, each makes the next likelier {when}.",
+            items.join(" > "),
+            items[0]
+        )
     } else {
-        format!("{} favour each other{gap}.", and_list(items))
+        format!("{} make each other likelier {when}.", and_list(items))
     }
 }
 
 fn memory(memory: Dependence, starts_up: bool) -> Option<String> {
     Some(match memory {
-        Dependence::Draws(0) if starts_up => "In the long run, each draw is independent.".into(),
+        Dependence::Draws(0) if starts_up => {
+            "Once a game is under way, each draw is independent.".into()
+        }
         Dependence::Draws(0) => "The odds never change: each draw is independent.".into(),
         Dependence::Draws(1) => {
             "The odds depend on the last draw, and on nothing before it.".into()
@@ -266,7 +282,7 @@ fn memory(memory: Dependence, starts_up: bool) -> Option<String> {
             "The odds depend on the last {} draws, and on nothing before them.",
             number(n as f64)
         ),
-        Dependence::Long => "No short history is enough to tell the odds of the next draw.".into(),
+        Dependence::Long => "The odds depend on more than the last few draws.".into(),
         Dependence::Unknown => return None,
     })
 }

@@ -180,6 +180,11 @@ impl<T> Bag<T> {
         self.stock.total() - self.stock.refill_at
     }
 
+    /// Whether it keeps every item within one of its fair count.
+    pub fn is_even(&self) -> bool {
+        self.even.is_some()
+    }
+
     /// How many of each item a full bag holds.
     pub fn counts(&self) -> &[u64] {
         self.stock.counts()
