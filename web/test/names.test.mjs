@@ -24,6 +24,10 @@ test("an item named like a tag is text in every view", async (t) => {
   }
 });
 
+test("an item named like a flag keeps its name", async (t) => {
+  await seesResult(await open(t, { spec: 'items = { "--by" = 1, b = 3 }\nkind = "weighted"' }), /--by\s*25%/);
+});
+
 test("names are text in every saved report, which needs no network", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "fairdraw-"));
   const [spec, log, report] = [`${HOSTILE}.toml`, "log.txt", "report.html"].map((name) => join(folder, name));

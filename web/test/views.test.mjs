@@ -57,8 +57,12 @@ test("advice names the page's controls, never an option", async (t) => {
   assert.doesNotMatch(await page.textContent("main"), /--[a-z]/);
   await go(page, "Audit a log");
   await dropFile(page, "log.csv", "player,item\nann,item1\nann,item2\nbob,item1\nbob,item4\n");
-  await seesResult(page, "“One run for each”");
+  await seesResult(page, "“One run for each” set to none");
   assert.doesNotMatch(await page.textContent("main"), /--[a-z]/);
+  await go(page, "Analysis");
+  await dropFile(page, "notes.csv", "who,said\nann,hello\nbob,goodbye\n");
+  await sees(page, ".unread", "“The weights are in the column”");
+  assert.doesNotMatch(await page.textContent(".unread"), /--[a-z]|COLUMN/);
 });
 
 test("a saved report is this design's, with its spec and inputs", async (t) => {

@@ -16,14 +16,26 @@ export const CONTROLS = {
   drop: "Count by",
   with: "Only at the inputs as set",
   effort: "Effort",
-  read: "Say how to read it",
+  sweep: "Show",
   csv: "Save as CSV",
 };
 
-const OPTION = new RegExp(`(?<![\\w"-])--(${Object.keys(CONTROLS).join("|")})\\b(=[\\w-]+| NAME)?`, "g");
+/** The ways to say how a sheet is read. */
+export const ROLES: [string, string][] = [
+  ["item", "The items are in the column"],
+  ["weight", "The weights are in the column"],
+  ["chance", "The chances are in the column"],
+  ["table", "The monsters or tables are in the column"],
+  ["quantity", "The quantities are in the column"],
+  ["ignore", "Ignore the column"],
+  ["sheet", "Read only the tab"],
+];
 
-export function withControls(advice: string): string {
+/** What the library is told, so that its advice names these. */
+export const CONTROLS_BY_FLAG: Record<string, string> = {
+  ...Object.fromEntries(Object.entries(CONTROLS).map(([name, control]) => [`--${name}`, control])),
+  ...Object.fromEntries(ROLES.map(([key, control]) => [`--read ${key}=`, control])),
+  "--drop NAME": CONTROLS.drop,
   // The CSV is of a report's first table, and the Markdown has every row of them all.
-  const control = (_: string, option: keyof typeof CONTROLS, table?: string) => `“${option === "csv" && table ? "Save as Markdown" : CONTROLS[option]}”`;
-  return advice.replace(OPTION, control);
-}
+  "--csv=": "Save as Markdown",
+};

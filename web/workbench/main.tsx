@@ -1,7 +1,6 @@
 /** The page, and what reaches it from outside: keys, pastes, dropped files and links. */
 
 import { render } from "preact";
-import { withControls } from "./controls.js";
 import { Side } from "./design/Side.js";
 import { Lane } from "./engine/lane.js";
 import { takeLog } from "./parts/LogForm.js";
@@ -22,7 +21,7 @@ const wantsLog = (): boolean => screen.value === "luck" || (isOfDesign() && tab.
 function Messages() {
   return (
     <div class="messages">
-      {notice.value && <p id="notice" role="alert">{withControls(notice.value)} <button onClick={() => (notice.value = undefined)}>Dismiss</button></p>}
+      {notice.value && <p id="notice" role="alert">{notice.value} <button onClick={() => (notice.value = undefined)}>Dismiss</button></p>}
       {Lane.all.some((lane) => lane.isSlow.value) && <p role="status">Working… <button onClick={() => Lane.all.forEach((lane) => lane.isSlow.value && lane.cancel())}>Cancel</button></p>}
     </div>
   );

@@ -1,15 +1,18 @@
 /** All that the page asks of the library. It runs in workers. */
 
-import type { Doubt, Section } from "../../src/data.js";
+import type { Section } from "../../src/data.js";
+import { open } from "../../src/files.js";
 import { native } from "../../src/full.js";
 import { FairdrawError, type Given, type LogOptions, type PictureOptions, type Report, type Spec, compare, fit, identify, load } from "../../src/index.js";
 import { read } from "../../src/reply.js";
+import { CONTROLS_BY_FLAG } from "../controls.js";
 import type { Named } from "../state/design.js";
+
+native.call("name_controls", JSON.stringify(CONTROLS_BY_FLAG));
 
 /** A change that a form makes. `Edit` in crates/spec/src/form has them all. */
 export type Edit = { edit: string } & Record<string, unknown>;
 export type Format = "fragment" | "html" | "markdown" | "csv";
-export type Opened = { text: string; reading: string | null } | { doubt: Doubt };
 /** A log as it was pasted, or its file. */
 export type Source = string | File;
 
@@ -77,10 +80,7 @@ export const jobs = {
     return using({ ...design, text }, () => text);
   },
 
-  async open(file: File, answers: [key: string, value: string][]) {
-    const bytes = await bytesOf(file);
-    return JSON.parse(native.text("open", file.name, bytes, bytes.length, JSON.stringify(answers))) as Opened;
-  },
+  open: async (file: File, answers: [key: string, value: string][]) => open(file.name, await bytesOf(file), answers),
 
   async report([name, ...values]: Request, format: Format) {
     const write = reports[name] as (...values: unknown[]) => Report | Promise<Report>;

@@ -1,7 +1,5 @@
 /** A report, with the ways to take it away. */
 
-import { useMemo } from "preact/hooks";
-import { withControls } from "../controls.js";
 import { download } from "../download.js";
 import type { Format, Request } from "../engine/jobs.js";
 import { Lane, Superseded } from "../engine/lane.js";
@@ -15,8 +13,7 @@ const lane = new Lane();
 
 /** Fragments come from the library, which escapes every name in them. */
 export function Fragment({ html }: { html: string }) {
-  const __html = useMemo(() => withControls(html), [html]);
-  return <div dangerouslySetInnerHTML={{ __html }} />;
+  return <div dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
 /** The design goes at the foot of a page, so that the page can be made again. */

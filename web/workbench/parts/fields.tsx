@@ -1,7 +1,6 @@
 /** Labelled controls, each bound to a signal. */
 
 import type { Signal } from "@preact/signals";
-import { withControls } from "../controls.js";
 import { retry } from "../engine/results.js";
 
 const MAX_NAMES = 1000;
@@ -55,7 +54,7 @@ export function FileButton({ label, onFile }: { label: string; onFile(file: File
 export function Complaint({ message, canRetry }: { message: string; canRetry?: boolean }) {
   return (
     <>
-      <pre class="error" role="alert">{withControls(message)}</pre>
+      <pre class="error" role="alert">{message}</pre>
       {canRetry && <button onClick={retry}>Try again</button>}
     </>
   );

@@ -2,19 +2,9 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { CONTROLS } from "../controls.js";
+import { ROLES } from "../controls.js";
 import { Complaint, Select, TextField, submitted } from "../parts/fields.js";
 import { openFile, unread } from "../state/opening.js";
-
-const ROLES: [string, string][] = [
-  ["item", "The items are in the column"],
-  ["weight", "The weights are in the column"],
-  ["chance", "The chances are in the column"],
-  ["table", "The monsters or tables are in the column"],
-  ["quantity", "The quantities are in the column"],
-  ["ignore", "Ignore the column"],
-  ["sheet", "Read only the tab"],
-];
 
 export function Unread() {
   const { file, answers, doubt, problem } = unread.value!;
@@ -31,8 +21,8 @@ export function Unread() {
         {doubt?.choices.map(({ key, value, label }) => <button key={label} class="primary" onClick={() => answer(key, value)}>{label}</button>)}
         <button onClick={() => (unread.value = undefined)}>Leave it</button>
       </div>
-      <details>
-        <summary>{CONTROLS.read}</summary>
+      <details open={!doubt}>
+        <summary>Say how to read it</summary>
         <form class="row" onSubmit={submitted(() => answer(role.value, column.value))}>
           <Select label="What" value={role} options={ROLES} />
           <TextField label="Its heading, or its number" value={column} />

@@ -36,7 +36,7 @@ export function Analysis() {
   return (
     <>
       <div class="row">
-        <Select label="Show" value={show} options={[["picture", "the whole picture"], ...sweeps, ["simulate", "a million real draws"]]} />
+        <Select label={CONTROLS.sweep} value={show} options={[["picture", "the whole picture"], ...sweeps, ["simulate", "a million real draws"]]} />
         <Select label={CONTROLS.item} value={item} options={[["", "the usual ones"], ...nameOptions(names.value)]} />
         {asked[0] !== "sweep" && description.value!.hasTop && <Select label="What comes next, after" value={order} options={[[0, "what matters"], ...orders]} />}
       </div>

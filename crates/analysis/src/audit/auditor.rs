@@ -13,6 +13,7 @@ use crate::audit::log::{Form, Log, Shape, listed};
 use crate::solver::chain::Exact;
 use crate::{Error, Model, Per, Progress};
 use fairdraw::reduce::Memory;
+use fairdraw_spec::flags::flag;
 use std::collections::BTreeSet;
 
 /// The most items that are followed one at a time, and the most draws over all of them.
@@ -29,7 +30,10 @@ pub fn verdict(
 ) -> Result<Audit, Error> {
     let slips = options.slips()?;
     if slips > 0.0 && log.form == Form::Tallies {
-        return Err(Error::new("a tally has no single draws to have slipped; leave out --slips"));
+        return Err(Error::new(format!(
+            "a tally has no single draws to have slipped; leave out {}",
+            flag("--slips")
+        )));
     }
     let auditor = Auditor { classes: Classes::new(model, log)?, log, slips, progress };
     let usual = auditor.audit(if options.fresh { Starting::Fresh } else { Starting::Anywhere })?;
@@ -232,10 +236,12 @@ impl<'a> Auditor<'a> {
 
     fn check_one_setting(&self) -> Result<(), Error> {
         if self.classes.settings() > 1 {
-            return Err(Error::new(
-                "this spec is too big to follow while its inputs change; raise --effort, or keep \
-                 one setting with --where",
-            ));
+            return Err(Error::new(format!(
+                "this spec is too big to follow while its inputs change; raise {}, or keep \
+                 one setting with {}",
+                flag("--effort"),
+                flag("--where")
+            )));
         }
         Ok(())
     }

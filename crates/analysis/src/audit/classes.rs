@@ -10,6 +10,7 @@ use crate::solver::switching::{reshaped_table, switched};
 use crate::{Error, Model};
 use fairdraw::reduce::Labels;
 use fairdraw_spec::Player;
+use fairdraw_spec::flags::flag;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -101,7 +102,8 @@ impl<'a> Classes<'a> {
         {
             return Err(in_log(Error::new(format!(
                 "the table {table:?} holds different things as the inputs change, which an audit \
-                 cannot follow; keep one setting with --where"
+                 cannot follow; keep one setting with {}",
+                flag("--where")
             ))));
         }
         let first = players.first().map(|player| model.with_player(player));

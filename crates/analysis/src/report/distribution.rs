@@ -4,6 +4,7 @@ use super::chart::{Chart, Scale, Series};
 use super::words::{grouped, precise_percent, significant};
 use super::{Cell, Document, Look, Table};
 use crate::{Answer, Asked, Chances, Outcome};
+use fairdraw_spec::flags::flag;
 
 /// Up to this many values, each is shown. Of more, ranges are.
 const MAX_ROWS: usize = 40;
@@ -56,7 +57,7 @@ impl Chances {
                 format!("The chance of each range of {question}"),
                 self.bins(RANGES),
             ));
-            document.note("--csv lists every value.");
+            document.note(format!("{} lists every value.", flag("--csv")));
         }
 
         let bins = self.bins(CHARTED_RANGES);

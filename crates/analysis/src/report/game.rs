@@ -3,6 +3,7 @@
 use super::words::{number, percent, with};
 use super::{Cell, Document, Table, row};
 use crate::{Answer, Picture};
+use fairdraw_spec::flags::flag;
 
 const DROP_ROWS: usize = 30;
 /// Of more drops than this, the text leaves out even the summaries.
@@ -24,7 +25,7 @@ impl Picture {
         let are_many = others.len() > FEW_DROPS;
         if are_many {
             document.table(overview.clone().without_blank_columns(&["-"]).for_people());
-            document.note("--drop NAME shows one in detail.");
+            document.note(format!("{} shows one in detail.", flag("--drop NAME")));
         }
         document.data_table(overview);
 

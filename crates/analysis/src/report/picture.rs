@@ -4,6 +4,7 @@ use crate::{
     Answer, Dependence, Detail, Favour, Figure, ItemRate, Per, Picture, Tail, TransitionRow,
     Transitions,
 };
+use fairdraw_spec::flags::flag;
 
 const ITEM_ROWS: usize = 24;
 const TRANSITION_ROWS: usize = 150;
@@ -65,7 +66,8 @@ impl Picture {
             let shown = self.details.len();
             let all = number(self.items.len() as f64);
             part.note(format!(
-                "{shown} of {all} items are shown in detail; name others with --item."
+                "{shown} of {all} items are shown in detail; name others with {}.",
+                flag("--item")
             ));
         }
         self.add_order(&mut part);

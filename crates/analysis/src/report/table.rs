@@ -2,6 +2,7 @@
 
 use super::words;
 use crate::Answer;
+use fairdraw_spec::flags::flag;
 use indexmap::IndexMap;
 
 /// A merged row says how many it stands for, if that is more than this.
@@ -149,9 +150,9 @@ impl Table {
     pub fn left_out(&self) -> String {
         let (head, tail) = self.ends();
         format!(
-            "... {} more; --csv={} lists them all",
+            "... {} more; {} lists them all",
             words::number((self.rows.len() - head - tail) as f64),
-            self.id
+            flag(&format!("--csv={}", self.id))
         )
     }
 

@@ -9,6 +9,8 @@ enum Reading {
     Weight(Ratio),
     /// With how far the digits typed may have been rounded.
     Chance(Ratio, Ratio),
+    /// A chance whose formula has no percentage, and so may have been meant as a weight.
+    Formula(Ratio),
     Rest,
 }
 
@@ -140,7 +142,9 @@ impl Context<'_> {
             OrKeys::Keys(keys) => self.read_keys(keys)?,
         };
         match reading {
-            Reading::Weight(value) | Reading::Chance(value, _) if value < Ratio::ZERO => {
+            Reading::Weight(value) | Reading::Chance(value, _) | Reading::Formula(value)
+                if value < Ratio::ZERO =>
+            {
                 let value = value.to_f64();
                 Err(Error::new(format!("{name:?} has the amount {value}; use 0 for never")))
             }
@@ -169,7 +173,9 @@ impl Context<'_> {
         if text == "rest" {
             return Ok(if is_open { Reading::Rest } else { Reading::Weight(Ratio::ZERO) });
         }
-        Ok(Reading::Chance(self.gated(is_open, chance, |_| self.value(&text))?, rounding(&text)))
+        let value = self.gated(is_open, chance, |_| self.value(&text))?;
+        let is_plain = text.contains('%') || text.parse::<Ratio>().is_ok();
+        Ok(if is_plain { Reading::Chance(value, rounding(&text)) } else { Reading::Formula(value) })
     }
 }
 
@@ -191,10 +197,13 @@ fn resolve(readings: Vec<(String, Reading)>) -> Result<Amounts, Error> {
         |pair: &&(String, Reading)| !matches!(&pair.1, Reading::Weight(w) if *w == Ratio::ZERO);
     let weight = readings.iter().filter(counts).find(is_weight);
     let chance = readings.iter().find(|pair| !is_weight(pair));
-    if let (Some((weight, _)), Some((chance, _))) = (weight, chance) {
-        let problem = format!(
-            "{weight:?} has a weight and {chance:?} a chance; use one or the other. A weight that is a formula goes in braces, as in {{ weight = \"3 + luck\" }}"
-        );
+    if let (Some((weight, _)), Some((chance, reading))) = (weight, chance) {
+        let mut problem =
+            format!("{weight:?} has a weight and {chance:?} a chance; use one or the other");
+        if matches!(reading, Reading::Formula(_)) {
+            problem +=
+                ". A weight that is a formula goes in braces, as in { weight = \"3 + luck\" }";
+        }
         return Err(Error::at(weight, problem));
     }
     let rests: Vec<_> = readings.iter().filter(|(_, r)| matches!(r, Reading::Rest)).collect();
@@ -204,8 +213,11 @@ fn resolve(readings: Vec<(String, Reading)>) -> Result<Amounts, Error> {
     let mut total = Ratio::ZERO;
     let mut slack = Ratio::ZERO;
     for (_, reading) in &readings {
-        if let Reading::Chance(chance, rounding) = reading {
-            (total, slack) = (total.checked_add(chance)?, &slack + rounding);
+        if let Reading::Chance(chance, _) | Reading::Formula(chance) = reading {
+            total = total.checked_add(chance)?;
+        }
+        if let Reading::Chance(_, rounding) = reading {
+            slack = &slack + rounding;
         }
     }
     let rest = &Ratio::ONE - &total;
@@ -219,7 +231,9 @@ fn resolve(readings: Vec<(String, Reading)>) -> Result<Amounts, Error> {
         return Err(Error::new(format!("the chances total {}, not 100%; {fix}", total.percent())));
     }
     let amount = |(name, reading)| match reading {
-        Reading::Weight(amount) | Reading::Chance(amount, _) => (name, amount),
+        Reading::Weight(amount) | Reading::Chance(amount, _) | Reading::Formula(amount) => {
+            (name, amount)
+        }
         Reading::Rest => (name, rest.clone().max(Ratio::ZERO)),
     };
     Ok(readings.into_iter().map(amount).collect())

@@ -4,6 +4,7 @@ use super::Place;
 use super::amounts::looks_like_amount;
 use super::columns::{Column, Columns, Shape};
 use super::headers::Role;
+use crate::flags::flag;
 use crate::grid::{Cell, Row, Sheet, Type};
 use crate::text::and_list;
 use crate::{Error, ReadOptions, Reading};
@@ -155,7 +156,7 @@ pub fn without_header<'a>(sheet: &'a Sheet, options: &ReadOptions) -> Result<Lis
     let span = whole_width(sheet);
     let mut rows = rows_in(sheet, &span);
     let first = rows.iter().take(TITLE_ROWS).position(|row| filled(row, &span).count() > 1);
-    rows.drain(..first.ok_or_else(|| Error::new(EXPECTED))?);
+    rows.drain(..first.ok_or_else(|| Error::new(expected()))?);
     let place = Place { sheet, row: rows[0].number, column: 0 };
     let (places, cells): (Vec<usize>, Vec<&Cell>) = filled(rows[0], &span).unzip();
     if !cells.iter().any(|cell| looks_like_amount(&cell.text)) {
@@ -169,11 +170,10 @@ pub fn without_header<'a>(sheet: &'a Sheet, options: &ReadOptions) -> Result<Lis
             titled.passed_over().filter(has_numbers).map(|column| column.option("weight")),
         );
         if titled.get(Role::Item).is_none() || choices.is_empty() {
-            return Err(place.fault(format!("{EXPECTED}; the columns are {names}")));
+            return Err(place.fault(format!("{}; the columns are {names}", expected())));
         }
         let problem = format!("none of the columns {names} is headed \"weight\" or \"chance\"");
-        let advice =
-            "if one holds those, name it with --read weight=COLUMN or --read chance=COLUMN";
+        let advice = format!("if one holds those, name it with {}", amount_flags());
         return Err(place.fault(problem).advising(advice, choices));
     }
 
@@ -186,7 +186,9 @@ pub fn without_header<'a>(sheet: &'a Sheet, options: &ReadOptions) -> Result<Lis
         }
     }
     if columns.amounts().is_none() || columns.get(Role::Item).is_none() {
-        return Err(place.fault(format!("{EXPECTED}; with no header, a column goes by its number")));
+        return Err(
+            place.fault(format!("{}; with no header, a column goes by its number", expected()))
+        );
     }
     columns.keep_best().map_err(|problem| place.fault(problem))?;
     Ok(Listing { sheet, title: None, header_row: place.row, columns, rows })
@@ -220,5 +222,15 @@ pub fn ignore_unsteady_tags(listings: &mut [Listing]) {
     }
 }
 
-const EXPECTED: &str = "expected a column headed \"item\", and one headed \"weight\" or \"chance\"; \
-    name others with --read item=COLUMN, and --read weight=COLUMN or --read chance=COLUMN";
+fn amount_flags() -> String {
+    format!("{} or {}", flag("--read weight=COLUMN"), flag("--read chance=COLUMN"))
+}
+
+fn expected() -> String {
+    format!(
+        "expected a column headed \"item\", and one headed \"weight\" or \"chance\"; name others \
+         with {}, and {}",
+        flag("--read item=COLUMN"),
+        amount_flags()
+    )
+}

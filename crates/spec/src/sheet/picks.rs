@@ -3,6 +3,7 @@
 use super::amounts::Amount;
 use super::entries::{Entry, NOTHING};
 use super::tables::{Meaning, Table, weigh_chances};
+use crate::flags::flag;
 use crate::text::percent;
 use crate::{Choice, Error, Pick};
 
@@ -28,9 +29,10 @@ pub fn settle(tables: &mut [Table], pick: Option<Pick>) -> Result<Option<&'stati
     let mut with_chances: Vec<&mut Table> =
         tables.iter_mut().filter(|table| table.meaning != Meaning::Weights).collect();
     if with_chances.is_empty() && pick == Some(Pick::Each) {
-        return Err(Error::new(
-            "only chances can be rolled each; name their column with --read chance=COLUMN",
-        ));
+        return Err(Error::new(format!(
+            "only chances can be rolled each; name their column with {}",
+            flag("--read chance=COLUMN")
+        )));
     }
     let unit = unit(&with_chances)?;
     for table in &mut with_chances {

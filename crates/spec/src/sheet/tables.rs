@@ -6,6 +6,7 @@ use super::entries::{self, Entry};
 use super::headers::Role;
 use super::listings::Listing;
 use super::{counts, doubts};
+use crate::flags::flag;
 use crate::{Error, ReadOptions};
 use fairdraw::Ratio;
 use indexmap::IndexMap;
@@ -95,8 +96,9 @@ pub fn gather<'a>(
             if !std::ptr::eq(table.listing, listing) && !continues {
                 let first = table.entries[0].place;
                 let problem = format!(
-                    "{} is also at {first}; rename one, or read one tab with --read sheet=NAME",
-                    table.title()
+                    "{} is also at {first}; rename one, or read one tab with {}",
+                    table.title(),
+                    flag("--read sheet=NAME")
                 );
                 return Err(entry.place.fault(problem));
             }

@@ -3,6 +3,7 @@
 use super::run::Run;
 use super::{Expect, Form, Log, Tally};
 use crate::Error;
+use fairdraw_spec::flags::flag;
 
 /// The most tries in all of a log's tallies.
 const MAX_TRIES: u64 = 1_000_000_000_000_000;
@@ -56,7 +57,12 @@ impl Log {
             return self.into_draws();
         }
         if self.is_partial && self.values.is_empty() {
-            let unknown = || Error::new("no item came, so say which was hoped for with --seen");
+            let unknown = || {
+                Error::new(format!(
+                    "no item came, so say which was hoped for with {}",
+                    flag("--seen")
+                ))
+            };
             self.add_value(expect.prize.as_ref().ok_or_else(unknown)?, 0)?;
         }
         Ok(self)

@@ -7,6 +7,7 @@ use super::roles::{Things, Unit};
 use super::rows::{self, Opened, Origin, Rows};
 use super::{Log, Vocabulary, in_log};
 use crate::Error;
+use fairdraw_spec::flags::flag;
 use fairdraw_spec::text::{advice, and_list};
 use std::io::Read;
 
@@ -78,7 +79,11 @@ impl Log {
         expect: &Expect,
     ) -> Result<Self, Error> {
         if options.reverse && options.no_reverse {
-            return Err(Error::new("--reverse and --no-reverse cannot both hold"));
+            return Err(Error::new(format!(
+                "{} and {} cannot both hold",
+                flag("--reverse"),
+                flag("--no-reverse")
+            )));
         }
         let vocabulary = Vocabulary::expecting(expect);
         let sheets = match rows::open(input, expect, &vocabulary)? {
@@ -159,8 +164,9 @@ fn choose<'a>(
         // A workbook opens at its first sheet, but a JSON file's lists have no such order.
         Some((rows, _)) if rows.origin != Origin::Cells && names.len() > 1 => {
             Err(Error::new(format!(
-                "{} could each be the log; pick one with --sheet",
-                and_list(names.iter().map(|name| format!("{name:?}")))
+                "{} could each be the log; pick one with {}",
+                and_list(names.iter().map(|name| format!("{name:?}"))),
+                flag("--sheet")
             )))
         }
         Some((rows, plan)) => Ok((rows, plan, names[1..].into())),

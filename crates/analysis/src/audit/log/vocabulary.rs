@@ -1,4 +1,5 @@
 use super::{Expect, words};
+use fairdraw_spec::flags::flag;
 use fairdraw_spec::question::Names;
 use fairdraw_spec::text::{advice, near_miss, printable};
 use std::collections::HashMap;
@@ -116,8 +117,11 @@ impl<'a> Vocabulary<'a> {
         let text = unknown.first().filter(|_| known.len() > unknown.len()).unwrap_or(&text);
         let shown: String = text.trim().chars().take(60).collect();
         let hint = match self.has_one_prize && text.contains(|c: char| c.is_ascii_digit()) {
-            true => ". For kill counts, head their column kc; for a total, use --seen \"3 of 900\"",
-            false => "",
+            true => format!(
+                ". For kill counts, head their column kc; for a total, use {}",
+                flag("--seen \"3 of 900\"")
+            ),
+            false => String::new(),
         };
         let advice = advice(text, self.names.all());
         format!("{shown:?} is not an item or a table of the spec; {advice}{hint}")

@@ -5,6 +5,7 @@ use super::{Worded, reading};
 use crate::audit::{Doubt, Finding, Power, Shares};
 use crate::report::words::{and_list, named, number, one_in, percent, plural};
 use crate::{Audit, FALSE_ALARMS, Observed, Per, Scope, Test, Verdict};
+use fairdraw_spec::flags::flag;
 use fairdraw_spec::text::or_list;
 use indexmap::IndexSet;
 
@@ -202,31 +203,38 @@ impl Audit {
 
 fn doubt(doubt: &Doubt) -> String {
     match doubt {
-        Doubt::Backwards => {
-            "Read from its other end, the log is consistent. If the file's order is \
-             the cause, say which end is newest with --reverse or --no-reverse."
-                .into()
-        }
-        Doubt::NoQuantities => "The log gives no quantities, and is consistent in what each drop \
-             held. Name their column with --count, or if they were not written down, add --count none."
-            .into(),
+        Doubt::Backwards => format!(
+            "Read from its other end, the log is consistent. If the file's order is the cause, say \
+             which end is newest with {} or {}.",
+            flag("--reverse"),
+            flag("--no-reverse")
+        ),
+        Doubt::NoQuantities => format!(
+            "The log gives no quantities, and is consistent in what each drop held. Name their \
+             column with {}, or if they were not written down, add {}.",
+            flag("--count"),
+            flag("--count none")
+        ),
         Doubt::NoMisses(miss) => format!(
             "The log has no {miss:?} at all. If only successes were written down, add a column that \
-             counts the tries, or use --seen."
+             counts the tries, or use {}.",
+            flag("--seen")
         ),
         Doubt::LateStart => "If the count began before the log did, add a first row that says \
-             \"start\" beside the count at which you began to watch.".into(),
-        Doubt::SplitDrops => {
-            "If several rows make one drop, name the column that numbers the drops with --tries."
-                .into()
-        }
-        Doubt::SeveralRuns(columns) => format!(
-            "If the log holds several games, tell them apart with --by{}.",
-            columns.first().map_or(String::new(), |column| format!(" {column}"))
+             \"start\" beside the count at which you began to watch."
+            .into(),
+        Doubt::SplitDrops => format!(
+            "If several rows make one drop, name the column that numbers the drops with {}.",
+            flag("--tries")
         ),
-        Doubt::Slips => {
-            "If a few draws may have been written down wrongly, say how many with --slips.".into()
-        }
+        Doubt::SeveralRuns(columns) => format!(
+            "If the log holds several games, tell them apart with {}.",
+            flag(&columns.first().map_or("--by".into(), |column| format!("--by {column}")))
+        ),
+        Doubt::Slips => format!(
+            "If a few draws may have been written down wrongly, say how many with {}.",
+            flag("--slips")
+        ),
     }
 }
 

@@ -2,6 +2,7 @@ use super::Worded;
 use crate::design::check::Cause;
 use crate::{Check, SavesCheck, Standing};
 use fairdraw_spec::MAX_CASES;
+use fairdraw_spec::flags::flag;
 
 impl Worded for Check {
     fn worded(mut self) -> Self {
@@ -39,7 +40,8 @@ fn reason(cause: Cause) -> String {
         }
         Cause::TooManySettings => format!(
             "it holds wherever it was tried, but there are over {MAX_CASES} \
-             combinations; fix some inputs with --with"
+             combinations; fix some inputs with {}",
+            flag("--with")
         ),
     }
 }

@@ -9,6 +9,7 @@ use crate::{
 };
 use fairdraw::{MAIN, Setting};
 use fairdraw_spec::describe;
+use fairdraw_spec::flags::flag;
 
 /// The most changes that get a sentence.
 const MAX_SENTENCES: usize = 5;
@@ -34,8 +35,8 @@ impl Comparison {
         if self.skips_settings {
             sentences.push(format!(
                 "There may be changes that are not shown, as {} can be set in too many ways to try. \
-                 Fix some with --with.",
-                and_list(&self.varied)
+                 Fix some with {}.",
+                and_list(&self.varied), flag("--with")
             ));
         } else if self.changes.iter().all(is_of_a_wait) {
             sentences.push(self.likeness());

@@ -2,6 +2,7 @@
 
 use crate::audit::log::{Reading, Role, Shape};
 use crate::report::words::plural;
+use fairdraw_spec::flags::flag;
 use fairdraw_spec::text::{and_list, or_list};
 
 /// What was taken from the file, and then what was decided unasked.
@@ -12,8 +13,11 @@ pub fn sentences(reading: Option<&Reading>) -> Vec<String> {
         sentences.push(format!("Found {}.", and_list(&reading.values)));
     }
     if reading.rows_left_out > 0 {
-        sentences
-            .push(format!("--where left out {}.", plural(reading.rows_left_out as f64, "row")));
+        sentences.push(format!(
+            "{} left out {}.",
+            flag("--where"),
+            plural(reading.rows_left_out as f64, "row")
+        ));
     }
     if reading.summary_rows > 0 {
         sentences
@@ -23,14 +27,17 @@ pub fn sentences(reading: Option<&Reading>) -> Vec<String> {
         sentences.push("Each empty line is a drop that gave nothing.".into());
     }
     if reading.chose_runs {
-        sentences.push("To read the log as one run, use --by none.".into());
+        sentences.push(format!("To read the log as one run, use {}.", flag("--by none")));
     }
     if reading.newest_first {
-        sentences.push("The dates run backwards, so the rows were read from the bottom up; --no-reverse stops that.".into());
+        sentences.push(format!(
+            "The dates run backwards, so the rows were read from the bottom up; {} stops that.",
+            flag("--no-reverse")
+        ));
     }
     if !reading.other_sheets.is_empty() {
         let sheets = or_list(reading.other_sheets.iter().map(|sheet| format!("{sheet:?}")));
-        sentences.push(format!("To read {sheets} instead, use --sheet."));
+        sentences.push(format!("To read {sheets} instead, use {}.", flag("--sheet")));
     }
     vec![sentences.join(" ")]
 }

@@ -4,6 +4,7 @@ use super::{Cast, Casting, Things, Unit};
 use crate::Error;
 use crate::audit::log::table::looks_drawn;
 use crate::audit::log::words::{self, marked};
+use fairdraw_spec::flags::flag;
 use fairdraw_spec::grid::{Record, cell};
 use fairdraw_spec::text::and_list;
 use std::collections::{BTreeSet, HashSet};
@@ -88,10 +89,11 @@ impl Casting<'_> {
             return Ok(items);
         }
         if items.iter().any(|&(_, column)| table.cells(column).any(str::is_empty)) {
-            return Err(Error::new(
+            return Err(Error::new(format!(
                 "if each row is a drop, with a column for each item, audit it against its spec; if \
-                 the columns hold draws, pick one with --column",
-            ));
+                 the columns hold draws, pick one with {}",
+                flag("--column")
+            )));
         }
         Ok(Vec::new())
     }
@@ -145,16 +147,16 @@ impl Casting<'_> {
         let successes = BTreeSet::from_iter(cells.map(str::to_lowercase));
         match names {
             Some(_) if !successes.is_empty() && !words::is_any_success(prize) => Ok(None),
-            Some(column) if successes.len() > 1 => Err(Error::new(format!(
-                "column {} holds {}; say which is the success, as in --where {:?}",
-                table.name(column),
-                and_list(&successes),
-                format!(
-                    "{}={}|nothing",
-                    table.title(column),
-                    successes.first().map_or("", |name| name)
-                ),
-            ))),
+            Some(column) if successes.len() > 1 => {
+                let first = successes.first().map_or("", |name| name);
+                let only_first = format!("{}={first}|nothing", table.title(column));
+                Err(Error::new(format!(
+                    "column {} holds {}; say which is the success, as in {}",
+                    table.name(column),
+                    and_list(&successes),
+                    flag(&format!("--where {only_first:?}"))
+                )))
+            }
             _ => Ok(Some((Things::Implied { prize: prize.into(), names }, unit, true))),
         }
     }
@@ -189,7 +191,8 @@ impl Casting<'_> {
             false => "it may number the tries; if so, head it \"try\"",
         };
         Err(Error::new(format!(
-            "column {name} only grows, so {other}. If each row is a stretch of its own, add --tries {name}"
+            "column {name} only grows, so {other}. If each row is a stretch of its own, add {}",
+            flag(&format!("--tries {name}"))
         )))
     }
 }

@@ -3,6 +3,7 @@
 use super::{Casting, Unit};
 use crate::Error;
 use crate::audit::log::words;
+use fairdraw_spec::flags::flag;
 use std::collections::HashSet;
 
 impl Casting<'_> {
@@ -17,12 +18,13 @@ impl Casting<'_> {
 
     pub(super) fn ask_for_count(&self, columns: &[usize], what: &str) -> Error {
         Error::new(format!(
-            "{} may say {what}; if so, add --count {}, or else --count none",
+            "{} may say {what}; if so, add {}, or else {}",
             match columns {
                 [only] => format!("column {}", self.table.name(*only)),
                 _ => format!("one of the columns {}", self.table.names(columns)),
             },
-            self.table.name(columns[0])
+            flag(&format!("--count {}", self.table.name(columns[0]))),
+            flag("--count none")
         ))
     }
 
@@ -137,9 +139,11 @@ impl Casting<'_> {
             return Ok(());
         }
         Err(Error::new(format!(
-            "does column {0} count from the row before, or from the last of the same item? For the \
-             first, add --tries {0}. For the second, keep one item with --where",
-            table.name(since_last)
+            "does column {} count from the row before, or from the last of the same item? For the \
+             first, add {}. For the second, keep one item with {}",
+            table.name(since_last),
+            flag(&format!("--tries {}", table.name(since_last))),
+            flag("--where")
         )))
     }
 

@@ -4,6 +4,7 @@ use super::Casting;
 use crate::Error;
 use crate::audit::log::table::looks_drawn;
 use crate::audit::log::words;
+use fairdraw_spec::flags::flag;
 
 impl Casting<'_> {
     /// With no spec to say otherwise, a running count holds no names.
@@ -65,13 +66,16 @@ impl Casting<'_> {
                 table.names(candidates)
             ),
             (_, []) => format!(
-                "it is unclear which column holds the draws; pick one of {} with --column",
-                table.names(candidates)
+                "it is unclear which column holds the draws; pick one of {} with {}",
+                table.names(candidates),
+                flag("--column")
             ),
             _ => format!(
-                "the columns {} could each hold the draws; pick one with --column, or repeat that \
-                 if they all do, or use --count for one that says how often each came",
-                table.names(&fitting)
+                "the columns {} could each hold the draws; pick one with {}, or repeat that \
+                 if they all do, or use {} for one that says how often each came",
+                table.names(&fitting),
+                flag("--column"),
+                flag("--count")
             ),
         };
         Err(Error::new(problem))
