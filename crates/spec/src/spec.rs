@@ -125,6 +125,11 @@ impl Spec {
         sources.filter_map(|source| source.reading.as_deref())
     }
 
+    /// The paths of the files that it includes, by way of others too.
+    pub fn included_files(&self) -> impl Iterator<Item = &str> {
+        self.source.included.iter().map(|source| source.name.as_str())
+    }
+
     /// A new player. The same spec and seed give the same draws everywhere.
     pub fn randomizer(&self, seed: impl Into<Seed>) -> Player {
         Randomizer::shared(self.tree.clone(), seed)
@@ -247,20 +252,23 @@ fn check(Merged { keys, spare_tables }: Merged) -> Result<Checked, fairdraw::Err
         let level = build::level(spawner, &file.extras, &Arc::new(tree.clone()));
         level.map_err(|error| error.under("spawner"))?;
     }
-    let names = Names::of(&tree);
-    for (number, name) in tree.catalog().focus.iter().enumerate() {
-        names
-            .set(name)
-            .map_err(|error| fairdraw::Error::at(number, error.message).under("focus"))?;
-    }
+    let variants = Variants::new(file, Names::of(&tree), tree);
+    let promises = if cfg!(feature = "promises") { promises(&variants)? } else { Vec::new() };
+    Ok((variants, promises))
+}
 
-    let variants = Variants::new(file, names, tree);
+/// Checks `focus` too, which is in the same language.
+fn promises(variants: &Arc<Variants>) -> Result<Vec<(String, Claim)>, fairdraw::Error> {
+    for (number, name) in variants.names.catalog().focus.iter().enumerate() {
+        let in_place = |error: Error| fairdraw::Error::at(number, error.message).under("focus");
+        variants.names.set(name).map_err(in_place)?;
+    }
     let mut promises = Vec::new();
     for (number, text) in variants.file.extras.promises.iter().enumerate() {
         let in_place = |error: Error| fairdraw::Error::at(number, error.message).under("promises");
-        promises.push((text.clone(), promise(&variants, text).map_err(in_place)?));
+        promises.push((text.clone(), promise(variants, text).map_err(in_place)?));
     }
-    Ok((variants, promises))
+    Ok(promises)
 }
 
 fn promise(variants: &Arc<Variants>, text: &str) -> Result<Claim, Error> {

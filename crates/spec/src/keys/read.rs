@@ -2,25 +2,16 @@
 
 use crate::text::{advice, or_list};
 use fairdraw::Error;
-use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeOwned, Expected, IntoDeserializer, Unexpected, Visitor};
+use serde::de::value::StrDeserializer;
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Expected, IntoDeserializer, Unexpected, Visitor,
+};
 use serde_json::Value;
-use serde_path_to_error::Segment;
 use std::fmt::{self, Display};
 
 /// `neighbours` are the other keys that may stand beside those of `T`.
 pub fn read<T: DeserializeOwned>(value: Value, neighbours: &[&str]) -> Result<T, Error> {
-    serde_path_to_error::deserialize(Keys(value)).map_err(|error| {
-        let path: Vec<String> = error.path().iter().map(key_of).collect();
-        let neighbours = if path.len() == 1 { neighbours } else { &[] };
-        let error = match error.into_inner() {
-            Complaint::UnknownKey { key, valid } => {
-                unknown_key(&key, &[valid, neighbours].concat())
-            }
-            other => Error::new(other),
-        };
-        Error { path, ..error }
-    })
+    T::deserialize(Keys(value)).map_err(|complaint| complaint.explained(neighbours))
 }
 
 pub fn unknown_key(key: &str, valid: &[&str]) -> Error {
@@ -28,17 +19,36 @@ pub fn unknown_key(key: &str, valid: &[&str]) -> Error {
     Error { blames_key: true, ..Error::at(key, message) }
 }
 
-fn key_of(segment: &Segment) -> String {
-    match segment {
-        Segment::Seq { index } => index.to_string(),
-        other => other.to_string(),
-    }
-}
+/// What is wrong, and the keys that lead to it, the innermost first.
+#[derive(Debug)]
+struct Complaint(Box<(Problem, Vec<String>)>);
 
 #[derive(Debug)]
-enum Complaint {
+enum Problem {
     UnknownKey { key: String, valid: &'static [&'static str] },
     Other(String),
+}
+
+impl Complaint {
+    fn of(problem: Problem) -> Self {
+        Self(Box::new((problem, Vec::new())))
+    }
+
+    fn under(mut self, key: &str) -> Self {
+        self.0.1.push(key.into());
+        self
+    }
+
+    fn explained(self, neighbours: &[&str]) -> Error {
+        let (problem, mut path) = *self.0;
+        path.reverse();
+        let neighbours = if path.len() == 1 { neighbours } else { &[] };
+        let error = match problem {
+            Problem::UnknownKey { key, valid } => unknown_key(&key, &[valid, neighbours].concat()),
+            Problem::Other(message) => Error::new(message),
+        };
+        Error { path, ..error }
+    }
 }
 
 /// What serde says that it expected, as a spec writer would.
@@ -55,31 +65,31 @@ fn in_plain_words(expected: &dyn Expected) -> String {
 
 impl de::Error for Complaint {
     fn custom<T: Display>(message: T) -> Self {
-        Self::Other(message.to_string())
+        Self::of(Problem::Other(message.to_string()))
     }
 
     fn unknown_field(key: &str, valid: &'static [&'static str]) -> Self {
-        Self::UnknownKey { key: key.into(), valid }
+        Self::of(Problem::UnknownKey { key: key.into(), valid })
     }
 
     fn missing_field(key: &'static str) -> Self {
-        Self::Other(format!("the key {key:?} is missing"))
+        Self::custom(format!("the key {key:?} is missing"))
     }
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
-        Self::Other(format!("invalid type: {found}, expected {}", in_plain_words(expected)))
+        Self::custom(format!("invalid type: {found}, expected {}", in_plain_words(expected)))
     }
 
     fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
-        Self::Other(format!("invalid value: {found}, expected {}", in_plain_words(expected)))
+        Self::custom(format!("invalid value: {found}, expected {}", in_plain_words(expected)))
     }
 }
 
 impl Display for Complaint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UnknownKey { key, .. } => write!(f, "unknown key {key:?}"),
-            Self::Other(message) => f.write_str(message),
+        match &self.0.0 {
+            Problem::UnknownKey { key, .. } => write!(f, "unknown key {key:?}"),
+            Problem::Other(message) => f.write_str(message),
         }
     }
 }
@@ -89,11 +99,61 @@ impl std::error::Error for Complaint {}
 /// A value whose errors are [`Complaint`]s.
 struct Keys(Value);
 
-impl IntoDeserializer<'_, Complaint> for Keys {
-    type Deserializer = Self;
+/// A list being read.
+struct Elements {
+    values: std::vec::IntoIter<Value>,
+    place: usize,
+}
 
-    fn into_deserializer(self) -> Self {
-        self
+impl<'de> de::SeqAccess<'de> for Elements {
+    type Error = Complaint;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Complaint> {
+        let Some(value) = self.values.next() else { return Ok(None) };
+        self.place += 1;
+        seed.deserialize(Keys(value)).map(Some).map_err(|complaint| self.blame(complaint))
+    }
+}
+
+impl Elements {
+    fn blame(&self, complaint: Complaint) -> Complaint {
+        complaint.under(&(self.place - 1).to_string())
+    }
+
+    /// Refuses a list that is longer than its reader wanted.
+    fn end(&self) -> Result<(), Complaint> {
+        match self.values.len() {
+            0 => Ok(()),
+            more => Err(de::Error::invalid_length(self.place + more, &&*self.place.to_string())),
+        }
+    }
+}
+
+/// Keys being read, and the one whose value is next.
+struct Entries {
+    entries: serde_json::map::IntoIter,
+    key: String,
+    value: Value,
+}
+
+impl<'de> de::MapAccess<'de> for Entries {
+    type Error = Complaint;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Complaint> {
+        let Some(entry) = self.entries.next() else { return Ok(None) };
+        (self.key, self.value) = entry;
+        let key = seed.deserialize(StrDeserializer::<Complaint>::new(&self.key));
+        key.map(Some).map_err(|complaint| complaint.under(&self.key))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Complaint> {
+        seed.deserialize(Keys(self.value.take())).map_err(|complaint| complaint.under(&self.key))
     }
 }
 
@@ -111,11 +171,13 @@ impl<'de> de::Deserializer<'de> for Keys {
             },
             Value::String(text) => visitor.visit_string(text),
             Value::Array(list) => {
-                SeqDeserializer::new(list.into_iter().map(Keys)).deserialize_any(visitor)
+                let mut elements = Elements { values: list.into_iter(), place: 0 };
+                let value = visitor.visit_seq(&mut elements)?;
+                elements.end().map(|()| value)
             }
             Value::Object(map) => {
-                let entries = map.into_iter().map(|(key, value)| (key, Keys(value)));
-                MapDeserializer::new(entries).deserialize_any(visitor)
+                let entries = map.into_iter();
+                visitor.visit_map(Entries { entries, key: String::new(), value: Value::Null })
             }
         }
     }
@@ -141,7 +203,7 @@ impl<'de> de::Deserializer<'de> for Keys {
     ) -> Result<V::Value, Complaint> {
         match self.0.as_str() {
             Some(word) if words.contains(&word) => visitor.visit_enum(word.into_deserializer()),
-            _ => Err(Complaint::Other(format!("expected {}", or_list(words)))),
+            _ => Err(de::Error::custom(format!("expected {}", or_list(words)))),
         }
     }
 
