@@ -3,6 +3,7 @@
 use fairdraw_spec::{Error, ErrorKind};
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 #[repr(C)]
@@ -75,7 +76,11 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str, Fa
     unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|_| bad_argument(name, "is not UTF-8"))
 }
 
-pub unsafe fn array<'a, T>(out: *mut T, length: usize) -> Result<&'a mut [T], Failure> {
+/// Places to write to. C need not have initialised them, so they are never read.
+pub unsafe fn places<'a, T>(
+    out: *mut T,
+    length: usize,
+) -> Result<&'a mut [MaybeUninit<T>], Failure> {
     match length {
         0 => Ok(&mut []),
         _ if out.is_null() || !out.is_aligned() => {
@@ -84,7 +89,7 @@ pub unsafe fn array<'a, T>(out: *mut T, length: usize) -> Result<&'a mut [T], Fa
         _ if length > isize::MAX as usize / size_of::<T>() => {
             Err(bad_argument("out", "cannot be that long"))
         }
-        _ => Ok(unsafe { std::slice::from_raw_parts_mut(out, length) }),
+        _ => Ok(unsafe { std::slice::from_raw_parts_mut(out.cast(), length) }),
     }
 }
 
@@ -93,11 +98,22 @@ pub unsafe fn room<'a, T>(
     out: *mut T,
     capacity: usize,
     needed: usize,
-) -> Result<&'a mut [T], Failure> {
+) -> Result<&'a mut [MaybeUninit<T>], Failure> {
     if capacity < needed {
         Err(bad_argument("out", &format!("needs room for {needed}")))
     } else {
-        unsafe { array(out, needed) }
+        unsafe { places(out, needed) }
+    }
+}
+
+/// The contents of a file.
+#[cfg(all(target_family = "wasm", feature = "analysis"))]
+pub unsafe fn contents<'a>(bytes: *const u8, length: usize) -> Result<&'a [u8], Failure> {
+    match length {
+        0 => Ok(&[]),
+        _ if bytes.is_null() => Err(bad_argument("bytes", "is null")),
+        _ if length > isize::MAX as usize => Err(bad_argument("bytes", "cannot be that long")),
+        _ => Ok(unsafe { std::slice::from_raw_parts(bytes, length) }),
     }
 }
 

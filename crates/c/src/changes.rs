@@ -4,6 +4,7 @@ use crate::boundary::{FdStatus, bad_argument, c_string, guard, owned, require};
 use fairdraw::Change;
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
 
 /// One change. Its strings are valid until this thread's next load.
 #[repr(C)]
@@ -26,10 +27,10 @@ type Kept = (u64, [Option<CString>; 4]);
 thread_local!(static LATEST: RefCell<Vec<Kept>> = RefCell::default());
 
 /// Keeps the changes of a load, and hands over their text if there is a place for it.
-pub fn report(changes: Vec<Change>, lines: Option<&mut *mut c_char>) {
+pub fn report(changes: Vec<Change>, lines: Option<&mut MaybeUninit<*mut c_char>>) {
     if let Some(lines) = lines {
         let texts: Vec<&str> = changes.iter().map(|change| change.text.as_str()).collect();
-        *lines = owned(texts.join("\n"));
+        lines.write(owned(texts.join("\n")));
     }
     let keep = |Change { kind, table, name, lost, text }| {
         let strings = [Some(kind.name().into()), table, name, Some(text)];
@@ -46,7 +47,7 @@ pub extern "C" fn fd_change_count() -> usize {
 
 /// One of them.
 #[unsafe(no_mangle)]
-pub extern "C" fn fd_change(index: usize, out: Option<&mut FdChange>) -> FdStatus {
+pub extern "C" fn fd_change(index: usize, out: Option<&mut MaybeUninit<FdChange>>) -> FdStatus {
     guard(|| {
         require!(out);
         LATEST.with_borrow(|changes| {
@@ -55,7 +56,7 @@ pub extern "C" fn fd_change(index: usize, out: Option<&mut FdChange>) -> FdStatu
             let [kind, table, name, text] = strings
                 .each_ref()
                 .map(|string| string.as_ref().map_or(std::ptr::null(), |string| string.as_ptr()));
-            *out = FdChange { lost: *lost, kind, table, name, text };
+            out.write(FdChange { lost: *lost, kind, table, name, text });
             Ok(())
         })
     })

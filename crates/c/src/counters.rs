@@ -4,6 +4,7 @@ use crate::boundary::{FdStatus, c_string, guard, require, text};
 use crate::randomizer::FdRandomizer;
 use fairdraw_spec::Player;
 use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
 
 /// One counter of one table.
 #[repr(C)]
@@ -45,14 +46,14 @@ impl Listing {
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_counters(
     randomizer: Option<&mut FdRandomizer>,
-    out: Option<&mut *const FdCounter>,
-    count: Option<&mut usize>,
+    out: Option<&mut MaybeUninit<*const FdCounter>>,
+    count: Option<&mut MaybeUninit<usize>>,
 ) -> FdStatus {
     guard(|| {
         require!(randomizer, out, count);
         randomizer.listing = Listing::of(&randomizer.player);
-        *out = randomizer.listing.counters.as_ptr();
-        *count = randomizer.listing.counters.len();
+        out.write(randomizer.listing.counters.as_ptr());
+        count.write(randomizer.listing.counters.len());
         Ok(())
     })
 }
@@ -63,13 +64,13 @@ pub unsafe extern "C" fn fd_counter(
     randomizer: Option<&FdRandomizer>,
     table: *const c_char,
     name: *const c_char,
-    out: Option<&mut i64>,
+    out: Option<&mut MaybeUninit<i64>>,
 ) -> FdStatus {
     guard(|| {
         require!(randomizer, out);
         let table = unsafe { text(table, "table") }?;
         let name = unsafe { text(name, "name") }?;
-        *out = randomizer.player.try_counter(table, name)?;
+        out.write(randomizer.player.try_counter(table, name)?);
         Ok(())
     })
 }

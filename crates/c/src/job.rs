@@ -1,9 +1,10 @@
 //! The analysis, for JavaScript.
 
-use crate::boundary::{FdStatus, array, guard, owned, require, text};
+use crate::boundary::{FdStatus, contents, guard, owned, require, text};
 use fairdraw_analysis::job::{LogSource, Reply, Request, Subject};
 use fairdraw_spec::{Error, Spec};
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 
 /// Runs a request on `specs`, which is JSON: pairs of a name and a text.
 #[unsafe(no_mangle)]
@@ -11,9 +12,9 @@ pub unsafe extern "C" fn fd_job(
     request: *const c_char,
     specs: *const c_char,
     log_name: *const c_char,
-    log: *mut u8,
+    log: *const u8,
     log_length: usize,
-    out: Option<&mut *mut Reply>,
+    out: Option<&mut MaybeUninit<*mut Reply>>,
 ) -> FdStatus {
     guard(|| {
         require!(out);
@@ -25,8 +26,12 @@ pub unsafe extern "C" fn fd_job(
             subjects.push(Subject::Spec(Spec::named(name, text)?.into()));
         }
         let log_name = unsafe { text(log_name, "log_name") }?;
-        let log = LogSource::Read(log_name.into(), Box::new(&*unsafe { array(log, log_length) }?));
-        *out = Box::into_raw(Box::new(request.run(&subjects, Some(log), &Default::default())?));
+        let log = LogSource::Read(log_name.into(), Box::new(unsafe { contents(log, log_length) }?));
+        out.write(Box::into_raw(Box::new(request.run(
+            &subjects,
+            Some(log),
+            &Default::default(),
+        )?)));
         Ok(())
     })
 }
@@ -36,11 +41,11 @@ pub unsafe extern "C" fn fd_job(
 pub unsafe extern "C" fn fd_reply_render(
     reply: Option<&Reply>,
     format: *const c_char,
-    out: Option<&mut *mut c_char>,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FdStatus {
     guard(|| {
         require!(reply, out);
-        *out = owned(reply.render(unsafe { text(format, "format") }?.parse()?)?);
+        out.write(owned(reply.render(unsafe { text(format, "format") }?.parse()?)?));
         Ok(())
     })
 }

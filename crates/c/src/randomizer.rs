@@ -1,11 +1,12 @@
 use crate::boundary::{
-    Failure, FdStatus, array, guard, owned, require, room, text, unreadable_save,
+    Failure, FdStatus, guard, owned, places, require, room, text, unreadable_save,
 };
 use crate::counters::Listing;
 use crate::setup::FdSetup;
 use crate::spec::FdSpec;
 use fairdraw_spec::{Error, Player, Spec, drop_size};
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 /// One enemy's or player's state, and its generator.
@@ -39,17 +40,21 @@ impl FdRandomizer {
     }
 }
 
+fn written(item: usize) -> MaybeUninit<u32> {
+    MaybeUninit::new(item as u32)
+}
+
 /// The same spec, seed and stream give the same draws everywhere. `stream` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_randomizer_new(
     spec: Option<&FdSpec>,
     seed: u64,
     stream: *const c_char,
-    out: Option<&mut *mut FdRandomizer>,
+    out: Option<&mut MaybeUninit<*mut FdRandomizer>>,
 ) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        *out = FdRandomizer::create(spec, &unsafe { FdSetup::plain(seed, stream) }?)?;
+        out.write(FdRandomizer::create(spec, &unsafe { FdSetup::plain(seed, stream) }?)?);
         Ok(())
     })
 }
@@ -59,11 +64,11 @@ pub unsafe extern "C" fn fd_randomizer_new(
 pub extern "C" fn fd_randomizer_from(
     spec: Option<&FdSpec>,
     setup: Option<&FdSetup>,
-    out: Option<&mut *mut FdRandomizer>,
+    out: Option<&mut MaybeUninit<*mut FdRandomizer>>,
 ) -> FdStatus {
     guard(|| {
         require!(spec, setup, out);
-        *out = FdRandomizer::create(spec, setup)?;
+        out.write(FdRandomizer::create(spec, setup)?);
         Ok(())
     })
 }
@@ -77,11 +82,11 @@ pub extern "C" fn fd_randomizer_free(randomizer: Option<Box<FdRandomizer>>) {
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_draw(
     randomizer: Option<&mut FdRandomizer>,
-    out: Option<&mut u32>,
+    out: Option<&mut MaybeUninit<u32>>,
 ) -> FdStatus {
     guard(|| {
         require!(randomizer, out);
-        *out = randomizer.drawable()?.draw_index() as u32;
+        out.write(randomizer.drawable()?.draw_index() as u32);
         Ok(())
     })
 }
@@ -95,7 +100,7 @@ pub unsafe extern "C" fn fd_fill(
 ) -> FdStatus {
     guard(|| {
         require!(randomizer);
-        randomizer.drawable()?.fill_indices(unsafe { array(out, count) }?);
+        randomizer.drawable()?.fill_with(unsafe { places(out, count) }?, written);
         Ok(())
     })
 }
@@ -109,7 +114,7 @@ pub unsafe extern "C" fn fd_peek(
 ) -> FdStatus {
     guard(|| {
         require!(randomizer);
-        randomizer.drawable()?.clone().fill_indices(unsafe { array(out, count) }?);
+        randomizer.drawable()?.clone().fill_with(unsafe { places(out, count) }?, written);
         Ok(())
     })
 }
@@ -124,7 +129,7 @@ pub unsafe extern "C" fn fd_odds(
     guard(|| {
         require!(randomizer);
         let odds = randomizer.drawable()?.odds();
-        unsafe { room(out, capacity, odds.len()) }?.copy_from_slice(&odds);
+        unsafe { room(out, capacity, odds.len()) }?.write_copy_of_slice(&odds);
         Ok(())
     })
 }
@@ -134,11 +139,11 @@ pub unsafe extern "C" fn fd_odds(
 pub unsafe extern "C" fn fd_drop_size(
     randomizer: Option<&FdRandomizer>,
     drop: *const c_char,
-    out: Option<&mut usize>,
+    out: Option<&mut MaybeUninit<usize>>,
 ) -> FdStatus {
     guard(|| {
         require!(randomizer, out);
-        *out = drop_size(randomizer.player.rule(), unsafe { text(drop, "drop") }?)?;
+        out.write(drop_size(randomizer.player.rule(), unsafe { text(drop, "drop") }?)?);
         Ok(())
     })
 }
@@ -150,16 +155,16 @@ pub unsafe extern "C" fn fd_roll(
     drop: *const c_char,
     out: *mut FdRoll,
     capacity: usize,
-    count: Option<&mut usize>,
+    count: Option<&mut MaybeUninit<usize>>,
 ) -> FdStatus {
     guard(|| {
         require!(randomizer, count);
         let drop = unsafe { text(drop, "drop") }?;
         let places = unsafe { room(out, capacity, drop_size(randomizer.player.rule(), drop)?) }?;
         let rolls = randomizer.player.roll_indices(drop).into_iter().flatten();
-        *count = 0;
+        let count = count.write(0);
         for (place, (item, quantity)) in places.iter_mut().zip(rolls) {
-            *place = FdRoll { quantity, item: item as u32 };
+            place.write(FdRoll { quantity, item: item as u32 });
             *count += 1;
         }
         Ok(())
@@ -208,11 +213,11 @@ pub unsafe extern "C" fn fd_set_excluded(
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_save(
     randomizer: Option<&FdRandomizer>,
-    out: Option<&mut *mut c_char>,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FdStatus {
     guard(|| {
         require!(randomizer, out);
-        *out = owned(serde_json::to_string(&randomizer.player.save()).map_err(Error::new)?);
+        out.write(owned(serde_json::to_string(&randomizer.player.save()).map_err(Error::new)?));
         Ok(())
     })
 }
@@ -223,7 +228,7 @@ pub extern "C" fn fd_save(
 pub unsafe extern "C" fn fd_load(
     randomizer: Option<&mut FdRandomizer>,
     save: *const c_char,
-    changes: Option<&mut *mut c_char>,
+    changes: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FdStatus {
     guard(|| {
         require!(randomizer);

@@ -3,6 +3,7 @@
 use crate::boundary::{Failure, FdStatus, guard, require, text};
 use fairdraw::{Seed, Setting};
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 
 /// A seed, its streams, and inputs and exclusions. It can serve any number of new games.
 pub struct FdSetup {
@@ -23,10 +24,13 @@ impl FdSetup {
 
 /// With no stream, and every input at its default.
 #[unsafe(no_mangle)]
-pub extern "C" fn fd_setup_new(seed: u64, out: Option<&mut *mut FdSetup>) -> FdStatus {
+pub extern "C" fn fd_setup_new(seed: u64, out: Option<&mut MaybeUninit<*mut FdSetup>>) -> FdStatus {
     guard(|| {
         require!(out);
-        *out = Box::into_raw(Box::new(FdSetup { seed: seed.into(), setting: Setting::default() }));
+        out.write(Box::into_raw(Box::new(FdSetup {
+            seed: seed.into(),
+            setting: Setting::default(),
+        })));
         Ok(())
     })
 }

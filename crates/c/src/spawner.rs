@@ -6,6 +6,7 @@ use fairdraw::spawner::{Event, Spawner, Status};
 use fairdraw_spec::Error;
 use std::collections::VecDeque;
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 use std::time::Duration;
 
 /// A whack-a-mole level being played.
@@ -76,11 +77,11 @@ pub unsafe extern "C" fn fd_spawner_new(
     spec: Option<&FdSpec>,
     seed: u64,
     stream: *const c_char,
-    out: Option<&mut *mut FdSpawner>,
+    out: Option<&mut MaybeUninit<*mut FdSpawner>>,
 ) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        *out = FdSpawner::create(spec, &unsafe { FdSetup::plain(seed, stream) }?)?;
+        out.write(FdSpawner::create(spec, &unsafe { FdSetup::plain(seed, stream) }?)?);
         Ok(())
     })
 }
@@ -90,11 +91,11 @@ pub unsafe extern "C" fn fd_spawner_new(
 pub extern "C" fn fd_spawner_from(
     spec: Option<&FdSpec>,
     setup: Option<&FdSetup>,
-    out: Option<&mut *mut FdSpawner>,
+    out: Option<&mut MaybeUninit<*mut FdSpawner>>,
 ) -> FdStatus {
     guard(|| {
         require!(spec, setup, out);
-        *out = FdSpawner::create(spec, setup)?;
+        out.write(FdSpawner::create(spec, setup)?);
         Ok(())
     })
 }
@@ -147,7 +148,7 @@ pub extern "C" fn fd_spawner_hit(spawner: Option<&mut FdSpawner>, slot: u32) -> 
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_spawner_next_event(
     spawner: Option<&mut FdSpawner>,
-    out: Option<&mut FdEvent>,
+    out: Option<&mut MaybeUninit<FdEvent>>,
 ) -> FdStatus {
     guard(|| {
         require!(spawner, out);
@@ -162,7 +163,7 @@ pub extern "C" fn fd_spawner_next_event(
         let (_, tick, object) = event.map(Event::parts).unwrap_or_default();
         let score = object.map_or(0, |(_, item)| spawner.game.level().scores()[item]);
         let (slot, item) = object.unwrap_or_default();
-        *out = FdEvent { tick, score, kind, slot: slot as u32, item: item as u32 };
+        out.write(FdEvent { tick, score, kind, slot: slot as u32, item: item as u32 });
         Ok(())
     })
 }
@@ -171,7 +172,7 @@ pub extern "C" fn fd_spawner_next_event(
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_spawner_level(
     spawner: Option<&FdSpawner>,
-    out: Option<&mut FdLevel>,
+    out: Option<&mut MaybeUninit<FdLevel>>,
 ) -> FdStatus {
     guard(|| {
         require!(spawner, out);
@@ -183,14 +184,14 @@ pub extern "C" fn fd_spawner_level(
             Status::Paused => FdLevelStatus::Paused,
             Status::Over => FdLevelStatus::Over,
         };
-        *out = FdLevel {
+        out.write(FdLevel {
             score: game.score(),
             tick: game.tick(),
             remaining: game.remaining(),
             status,
             rows,
             columns,
-        };
+        });
         Ok(())
     })
 }
@@ -206,7 +207,7 @@ pub unsafe extern "C" fn fd_spawner_slots(
         require!(spawner);
         let places = unsafe { room(out, capacity, spawner.game.slots().len()) }?;
         for (place, slot) in places.iter_mut().zip(spawner.game.slots()) {
-            *place = slot.map_or(-1, |object| object.item as i32);
+            place.write(slot.map_or(-1, |object| object.item as i32));
         }
         Ok(())
     })
@@ -216,11 +217,11 @@ pub unsafe extern "C" fn fd_spawner_slots(
 #[unsafe(no_mangle)]
 pub extern "C" fn fd_spawner_save(
     spawner: Option<&FdSpawner>,
-    out: Option<&mut *mut c_char>,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FdStatus {
     guard(|| {
         require!(spawner, out);
-        *out = owned(serde_json::to_string(&spawner.game.save()).map_err(Error::new)?);
+        out.write(owned(serde_json::to_string(&spawner.game.save()).map_err(Error::new)?));
         Ok(())
     })
 }
@@ -230,7 +231,7 @@ pub extern "C" fn fd_spawner_save(
 pub unsafe extern "C" fn fd_spawner_load(
     spawner: Option<&mut FdSpawner>,
     save: *const c_char,
-    changes: Option<&mut *mut c_char>,
+    changes: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FdStatus {
     guard(|| {
         require!(spawner);

@@ -1,6 +1,7 @@
 use crate::boundary::{FdStatus, bad_argument, guard, owned, require, text};
 use fairdraw_spec::{Error, ErrorKind, Spec};
 use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 /// A loaded spec, which any number of randomizers and spawners can share.
@@ -25,35 +26,52 @@ impl FdSpec {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_spec_parse(
     source: *const c_char,
-    out: Option<&mut *mut FdSpec>,
+    out: Option<&mut MaybeUninit<*mut FdSpec>>,
 ) -> FdStatus {
     guard(|| {
         require!(out);
-        *out = FdSpec::boxed(Spec::parse(unsafe { text(source, "source") }?)?)?;
+        out.write(FdSpec::boxed(Spec::parse(unsafe { text(source, "source") }?)?)?);
         Ok(())
     })
 }
 
-/// Loads a TOML or JSON file, with the files that it includes.
+/// Loads a TOML or JSON file or a sheet, with the files that it includes.
 #[cfg(not(target_os = "unknown"))]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fd_spec_load(
     path: *const c_char,
-    out: Option<&mut *mut FdSpec>,
+    out: Option<&mut MaybeUninit<*mut FdSpec>>,
 ) -> FdStatus {
     guard(|| {
         require!(out);
-        *out = FdSpec::boxed(Spec::load(unsafe { text(path, "path") }?)?)?;
+        out.write(FdSpec::boxed(Spec::load(unsafe { text(path, "path") }?)?)?);
+        Ok(())
+    })
+}
+
+/// The paths of the files that it included, one line each. Free them with `fd_string_free`.
+#[cfg(not(target_os = "unknown"))]
+#[unsafe(no_mangle)]
+pub extern "C" fn fd_spec_included(
+    spec: Option<&FdSpec>,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FdStatus {
+    guard(|| {
+        require!(spec, out);
+        out.write(owned(spec.spec.included_files().map(|path| format!("{path}\n")).collect()));
         Ok(())
     })
 }
 
 /// Its TOML or JSON, in one piece. Free it with `fd_string_free`.
 #[unsafe(no_mangle)]
-pub extern "C" fn fd_spec_text(spec: Option<&FdSpec>, out: Option<&mut *mut c_char>) -> FdStatus {
+pub extern "C" fn fd_spec_text(
+    spec: Option<&FdSpec>,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        *out = owned(spec.spec.whole_text());
+        out.write(owned(spec.spec.whole_text()));
         Ok(())
     })
 }
@@ -63,11 +81,11 @@ pub extern "C" fn fd_spec_text(spec: Option<&FdSpec>, out: Option<&mut *mut c_ch
 pub unsafe extern "C" fn fd_spec_label(
     spec: Option<&FdSpec>,
     name: *const c_char,
-    out: Option<&mut *mut c_char>,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        *out = owned(spec.spec.label(unsafe { text(name, "name") }?)?.into());
+        out.write(owned(spec.spec.label(unsafe { text(name, "name") }?)?.into()));
         Ok(())
     })
 }
@@ -88,15 +106,16 @@ pub extern "C" fn fd_spec_item_count(spec: Option<&FdSpec>) -> usize {
 pub extern "C" fn fd_spec_item(
     spec: Option<&FdSpec>,
     item: u32,
-    out: Option<&mut *const c_char>,
+    out: Option<&mut MaybeUninit<*const c_char>>,
 ) -> FdStatus {
     guard(|| {
         require!(spec, out);
-        *out = spec
-            .items
-            .get(item as usize)
-            .ok_or_else(|| bad_argument("item", "is past the last item"))?
-            .as_ptr();
+        out.write(
+            spec.items
+                .get(item as usize)
+                .ok_or_else(|| bad_argument("item", "is past the last item"))?
+                .as_ptr(),
+        );
         Ok(())
     })
 }

@@ -1,7 +1,7 @@
 // Runs corpus/pinned.tsv, from standard input, and then some bad arguments.
 
-#define _DEFAULT_SOURCE
 #include "fairdraw.h"
+#include "fields.h"
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,13 +14,13 @@ static void expect(const FdSpec *spec, const uint32_t *items, char *names) {
   for (int i = 0; i < DRAWS; i++) {
     const char *name;
     OK(fd_spec_item(spec, items[i], &name));
-    assert(strcmp(name, strsep(&names, ",")) == 0);
+    assert(strcmp(name, next_field(&names, ",")) == 0);
   }
 }
 
 static void run_row(char *line) {
   char *field[6];
-  for (int i = 0; i < 6; i++) field[i] = strsep(&line, "\t\n");
+  for (int i = 0; i < 6; i++) field[i] = next_field(&line, "\t\n");
   FdSpec *spec;
   FdRandomizer *player, *other;
   uint32_t items[DRAWS];
@@ -107,7 +107,7 @@ static char *read_file(const char *path) {
 static void expect_next(const FdSpec *spec, uint32_t item, char **pinned) {
   const char *name;
   OK(fd_spec_item(spec, item, &name));
-  assert(strcmp(name, strsep(pinned, ",\n")) == 0);
+  assert(strcmp(name, next_field(pinned, ",\n")) == 0);
 }
 
 static void pinned_setup(void) {
@@ -134,7 +134,7 @@ static void pinned_setup(void) {
   for (size_t i = 0; i < count; i++) {
     char line[64];
     snprintf(line, sizeof line, "%s.%s=%d", counters[i].table, counters[i].name, (int)counters[i].value);
-    assert(strcmp(line, strsep(&pinned, ",\n")) == 0);
+    assert(strcmp(line, next_field(&pinned, ",\n")) == 0);
   }
   FdEvent event;
   OK(fd_spawner_from(spec, setup, &game));
@@ -172,13 +172,10 @@ static void includes_and_labels(void) {
 }
 
 int main(void) {
-  char *line = NULL;
-  size_t capacity = 0;
   int rows = 0;
-  while (getline(&line, &capacity, stdin) > 0) {
+  for (char *line; (line = next_line());) {
     if (rows++ > 0) run_row(line);
   }
-  free(line);
   bad_arguments();
   changes_as_data();
   pinned_setup();

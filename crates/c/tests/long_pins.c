@@ -1,7 +1,7 @@
 // Runs corpus/pinned-long.tsv, from standard input.
 
-#define _DEFAULT_SOURCE
 #include "fairdraw.h"
+#include "fields.h"
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,26 +49,24 @@ static void run_step(FdRandomizer *player, const char *step) {
 
 static void run_row(char *line) {
   char *field[5];
-  for (int i = 0; i < 5; i++) field[i] = strsep(&line, "\t\n");
+  for (int i = 0; i < 5; i++) field[i] = next_field(&line, "\t\n");
   FdSpec *spec;
   FdRandomizer *player;
   OK(fd_spec_parse(field[1], &spec));
   OK(fd_randomizer_new(spec, strtoull(field[2], NULL, 10), NULL, &player));
   hash = 2166136261u;
-  while (field[3]) run_step(player, strsep(&field[3], ";"));
+  while (field[3]) run_step(player, next_field(&field[3], ";"));
   assert(hash == strtoul(field[4], NULL, 10));
   fd_randomizer_free(player);
   fd_spec_free(spec);
 }
 
 int main(void) {
-  char *line = NULL;
-  size_t capacity = 0;
+  assert(fd_abi_version() == FD_ABI_VERSION);
   int rows = 0;
-  while (getline(&line, &capacity, stdin) > 0) {
+  for (char *line; (line = next_line());) {
     if (rows++ > 0) run_row(line);
   }
-  free(line);
   assert(rows > 50);
   printf("C: %d passed, 0 failed\n", rows - 1);
   return 0;

@@ -87,8 +87,13 @@ impl<S: Step, R: Rng> Randomizer<S, R> {
 
     /// Draws positions in [`items`](Self::items) into every place of `out`.
     pub fn fill_indices(&mut self, out: &mut [u32]) {
+        self.fill_with(out, |index| index as u32);
+    }
+
+    /// The same, with what `convert` makes of each position.
+    pub fn fill_with<O>(&mut self, out: &mut [O], convert: impl Fn(usize) -> O) {
         self.dice.has_drawn |= !out.is_empty();
-        self.rule.fill(&mut self.state, &mut self.dice, out, |index| index as u32);
+        self.rule.fill(&mut self.state, &mut self.dice, out, convert);
     }
 
     /// The next `count` items, without changing anything. This copies the state.
