@@ -12,7 +12,7 @@ pub enum Shortcut {
     TableByTable,
     /// A kind's own formulas for its rates and worst cases.
     Formulas,
-    /// Closed forms for the droughts, streaks and order of a plain bag.
+    /// Closed forms for the droughts, streaks, counts and order of a plain bag.
     Shuffle,
     /// The wait for the k-th, as a sum of independent waits.
     Renewal,
@@ -28,11 +28,19 @@ pub enum Shortcut {
     Censoring,
     /// A PRD's states rarer than 1e-320 are left out.
     CutTail,
+    /// Tables that share nothing, under a weighted one, keep a chain each.
+    Factors,
+    /// Long totals, from their generating functions.
+    Generating,
+    /// All the totals above the one that is asked about are kept as one.
+    Capping,
+    /// Unique rolls, as a race of exponential clocks.
+    Clocks,
 }
 
 impl Shortcut {
     /// Every shortcut.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 17] = [
         Self::Lumping,
         Self::Symmetry,
         Self::SmallChain,
@@ -46,5 +54,9 @@ impl Shortcut {
         Self::Squaring,
         Self::Censoring,
         Self::CutTail,
+        Self::Factors,
+        Self::Generating,
+        Self::Capping,
+        Self::Clocks,
     ];
 }

@@ -2,6 +2,7 @@ use super::{Exact, TooBig};
 use crate::Budget;
 use fairdraw::chance::both;
 use indexmap::IndexSet;
+use num_integer::gcd;
 use std::collections::VecDeque;
 use std::hash::Hash;
 use std::ops::Range;
@@ -234,8 +235,4 @@ impl Graph {
         }
         classes
     }
-}
-
-fn gcd(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -1,4 +1,6 @@
+use super::passage::NEGLIGIBLE;
 use super::sparse::trimmed;
+use super::summaries::MAX_WIDTH;
 use super::{Distribution, Split, least_where, moments_of};
 use crate::solver::chain::{Exact, TooBig};
 
@@ -6,8 +8,32 @@ use crate::solver::chain::{Exact, TooBig};
 pub struct Listed {
     pub least: i64,
     pub chances: Vec<f64>,
-    /// The most that is possible, where that is known and `least` is the least.
-    pub most: Option<f64>,
+    /// The least and the most that are possible, where those are known, and all between them are.
+    pub range: Option<(f64, f64)>,
+}
+
+impl Listed {
+    /// Outward from the `mode`, by the `ratio` of the next value's chance to each one's, and then
+    /// scaled to total 1.
+    pub fn about_mode(mode: f64, ratio: impl Fn(f64) -> f64) -> Exact<Self> {
+        let side = |ratio: &dyn Fn(f64) -> f64| -> Exact<Vec<f64>> {
+            let terms = (0..MAX_WIDTH).scan(1.0, |term, step| {
+                *term *= ratio(step as f64);
+                Some(*term).filter(|&term| term > NEGLIGIBLE)
+            });
+            let terms: Vec<f64> = terms.collect();
+            if terms.len() < MAX_WIDTH as usize { Ok(terms) } else { Err(TooBig) }
+        };
+        let lower = side(&|step| ratio(mode - step - 1.0).recip())?;
+        let upper = side(&|step| ratio(mode + step))?;
+        let total = 1.0 + lower.iter().chain(&upper).sum::<f64>();
+        let chances = lower.iter().rev().chain(&[1.0]).chain(&upper).map(|term| term / total);
+        Ok(Self {
+            least: mode as i64 - lower.len() as i64,
+            chances: chances.collect(),
+            range: None,
+        })
+    }
 }
 
 impl Distribution for Listed {
@@ -16,13 +42,12 @@ impl Distribution for Listed {
         Ok(moments_of(values.zip(self.chances.iter().copied())))
     }
 
-    /// Only for a distribution that knows its `most`, and has no holes.
     fn can_be(&self, _: i64) -> Exact<bool> {
-        self.most.map(|_| true).ok_or(TooBig)
+        self.range.map(|_| true).ok_or(TooBig)
     }
 
     fn extremes(&self) -> Exact<Option<(f64, f64)>> {
-        self.most.map(|most| Some((self.least as f64, most))).ok_or(TooBig)
+        self.range.map(Some).ok_or(TooBig)
     }
 
     fn split(&self, value: i64) -> Exact<Split> {

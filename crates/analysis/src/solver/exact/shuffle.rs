@@ -100,6 +100,10 @@ impl Shuffle {
     pub fn distribution(&self, quantity: &Quantity) -> Option<Arc<dyn Distribution>> {
         let others_and_hits = |contents| [0, 1].map(|label| count(contents, |own| own == label));
         let [others, hits] = others_and_hits(&self.full);
+        if let &Quantity::Count(_, draws) = quantity {
+            let count = hits_in(draws, [others, hits], others_and_hits(&self.left)).ok()?;
+            return Some(Arc::new(count));
+        }
         if hits == 0 || !(1..=MAX_OTHERS).contains(&others) {
             return None;
         }
@@ -112,6 +116,27 @@ impl Shuffle {
             _ => return None,
         })
     }
+}
+
+/// Every bagful that is drawn to its end gives all its hits, and the last is hypergeometric.
+/// `full` and `left` are the others and the hits.
+fn hits_in(draws: u64, full: [u64; 2], left: [u64; 2]) -> Exact<Listed> {
+    let size = full[0] + full[1];
+    let (sure, draws, last) = match draws.checked_sub(left[0] + left[1]) {
+        Some(more) => (left[1] + more / size * full[1], more % size, full),
+        None => (0, draws, left),
+    };
+    let [others, hits] = last.map(|count| count as f64);
+    let (sure, draws) = (sure as f64, draws as f64);
+    let (least, most) = ((draws - others).max(0.0), draws.min(hits));
+    let mode = ((draws + 1.0) * (hits + 1.0) / (others + hits + 2.0)).floor().clamp(least, most);
+    let ratio = |k: f64| (hits - k) * (draws - k) / ((k + 1.0) * (others - draws + k + 1.0));
+    let listed = Listed::about_mode(mode, ratio)?;
+    Ok(Listed {
+        least: listed.least + sure as i64,
+        range: Some((sure + least, sure + most)),
+        ..listed
+    })
 }
 
 /// A streak of k or more is another draw and then k of X, which may span one refill.
@@ -137,7 +162,7 @@ fn streaks(hits: u64, others: u64) -> Listed {
     Listed {
         least: 1,
         chances: tails.windows(2).map(|pair| pair[0] - pair[1]).collect(),
-        most: Some(2.0 * hits as f64),
+        range: Some((1.0, 2.0 * hits as f64)),
     }
 }
 

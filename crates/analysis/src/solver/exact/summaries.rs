@@ -93,7 +93,7 @@ impl Summary for (f64, f64) {
 
 impl Summary for Listed {
     fn nothing_yet() -> Self {
-        Self { least: 0, chances: vec![1.0], most: None }
+        Self { least: 0, chances: vec![1.0], range: None }
     }
 
     fn mix(into: &mut Option<Self>, from: &Self, chance: f64, addend: Addend) -> Exact<()> {
@@ -112,7 +112,7 @@ impl Summary for Listed {
             .and_then(|last| last.checked_add(source.len() as i64))
             .ok_or(TooBig)?;
         let all =
-            into.get_or_insert_with(|| Self { least: start, chances: Vec::new(), most: None });
+            into.get_or_insert_with(|| Self { least: start, chances: Vec::new(), range: None });
         let low = all.least.min(start);
         if end.max(all.least + all.chances.len() as i64).abs_diff(low) > MAX_WIDTH as u64 {
             return Err(TooBig);

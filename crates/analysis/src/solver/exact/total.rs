@@ -3,13 +3,14 @@
 //! Each state carries a summary of the totals with which it is reached, and one step mixes those
 //! along the edges. The summary is the moments, the extremes or the whole distribution.
 
+use super::capped::{capped_cost, capped_split};
+use super::generating::{Generating, Move};
 use super::listed::Listed;
-use super::passage::NEGLIGIBLE;
 use super::sparse::Sparse;
-use super::summaries::{Addend, MAX_WIDTH, Moments, Possible, Summary};
+use super::summaries::{Addend, Moments, Possible, Summary};
 use super::{Distribution, Split};
 use crate::Shortcut;
-use crate::solver::chain::{Chain, Exact, FAINT, TooBig};
+use crate::solver::chain::{Chain, Edge, Exact, FAINT, TooBig};
 use fairdraw::Gift;
 use fairdraw::chance::both;
 use std::cmp::Reverse;
@@ -20,6 +21,12 @@ use std::sync::{Arc, OnceLock};
 const ADDITIONS_A_STEP: u64 = 8;
 /// What following an edge costs, in those.
 const EDGE_COST: u64 = 12;
+
+/// Listing a total is quick if its additions are at most this share of the budget's steps.
+const QUICK_SHARE: f64 = 0.05;
+const MAX_GENERATING_STATES: usize = 200;
+/// The chances that may be held for each state of the budget.
+const CELLS_A_STATE: f64 = 8.0;
 
 /// The states in which it can start, each with its chance.
 type Starts = Vec<(u32, f64)>;
@@ -37,6 +44,16 @@ pub struct Total {
     /// The states in which a draw or a drop can begin.
     beginnings: Vec<u32>,
     listed: OnceLock<Exact<Box<dyn Distribution>>>,
+    long: OnceLock<Option<Long>>,
+}
+
+/// A total of too many units to list quickly.
+struct Long {
+    states: usize,
+    moves: Vec<Move>,
+    generating: Option<Generating>,
+    /// About how many additions listing it would take.
+    listing_cost: f64,
 }
 
 impl Total {
@@ -46,6 +63,7 @@ impl Total {
             ranks: if chain.gifts.is_empty() { Vec::new() } else { chain.ranks() },
             beginnings: chain.graph.states().filter(|&state| begins[state as usize]).collect(),
             listed: OnceLock::new(),
+            long: OnceLock::new(),
             starts_anywhere: units.is_none(),
             chain,
             values,
@@ -176,6 +194,72 @@ impl Total {
         Ok((least * times, most * times))
     }
 
+    /// Each way that a whole unit can go, and the number of states.
+    fn moves(&self) -> Exact<(Vec<Move>, usize)> {
+        let graph = &self.chain.graph;
+        if self.chain.gifts.is_empty() {
+            let way = |(from, edge): (u32, &Edge)| Move {
+                from: from as usize,
+                to: edge.to as usize,
+                adds: self.value(edge.label),
+                chance: edge.chance,
+            };
+            return Ok((graph.edges().map(way).collect(), graph.len()));
+        }
+        if !self.is_independent() {
+            return Err(TooBig);
+        }
+        let one = self.run::<Listed>(self.starts()?, 1)?;
+        let ways = (one.least..).zip(one.chances).filter(|&(_, chance)| chance > 0.0);
+        Ok((ways.map(|(adds, chance)| Move { from: 0, to: 0, adds, chance }).collect(), 1))
+    }
+
+    fn long(&self) -> Option<&Long> {
+        let find = || {
+            let units = self.units.filter(|&units| units > 1 && !self.starts_anywhere)?;
+            let (moves, states) = self.moves().ok().filter(|_| self.binomial_odds().is_none())?;
+            let adds = || moves.iter().map(|way| way.adds as f64);
+            let span = adds().fold(f64::MIN, f64::max) - adds().fold(f64::MAX, f64::min);
+            // Chances run out about 38 standard deviations from the mean.
+            let width = span * (units as f64 / 2.0).min(20.0 * (units as f64).sqrt());
+            let listing_cost = moves.len() as f64 * units as f64 * (width + EDGE_COST as f64);
+            let budget = &self.chain.budget;
+            let is_quick = listing_cost <= QUICK_SHARE * budget.steps() as f64;
+            let generating = (budget.takes(Shortcut::Generating)
+                && states <= MAX_GENERATING_STATES)
+                .then(|| Generating::new(moves.clone(), states, units, budget));
+            (!is_quick).then(|| Long {
+                states,
+                moves,
+                generating: generating.flatten(),
+                listing_cost,
+            })
+        };
+        self.long.get_or_init(find).as_ref()
+    }
+
+    /// By the generating function where that is quicker and can tell, and else from the list.
+    fn either_way<T>(&self, ask: impl Fn(&dyn Distribution) -> Exact<T>) -> Exact<T> {
+        let generating = self.long().and_then(|long| long.generating.as_ref());
+        generating
+            .map_or(Err(TooBig), |generating| ask(generating))
+            .or_else(|_| ask(self.listed()?))
+    }
+
+    /// `None` unless capping the total is the quickest way to this split.
+    fn capped(&self, value: i64) -> Option<Split> {
+        let Long { states, moves, listing_cost, .. } = self.long()?;
+        let (budget, units) = (&self.chain.budget, self.units?);
+        let cost = capped_cost(moves, units, value);
+        let only_rises = value >= 0 && moves.iter().all(|way| way.adds >= 0);
+        let fits = *states as f64 * (value as f64 + 2.0) <= CELLS_A_STATE * budget.states() as f64;
+        if !budget.takes(Shortcut::Capping) || !only_rises || !fits || 2.0 * cost > *listing_cost {
+            return None;
+        }
+        budget.work().add((cost / ADDITIONS_A_STEP as f64) as usize).ok()?;
+        Some(capped_split(moves, *states, units, value as usize))
+    }
+
     fn listed(&self) -> Exact<&dyn Distribution> {
         let listed = self.listed.get_or_init(|| {
             let dense = match self.binomial_odds() {
@@ -216,33 +300,29 @@ impl Distribution for Total {
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
-        self.listed()?.split(value)
+        let generating = self.long().and_then(|long| long.generating.as_ref());
+        let quick = generating.and_then(|generating| generating.split(value).ok());
+        quick.or_else(|| self.capped(value)).map_or_else(|| self.listed()?.split(value), Ok)
+    }
+
+    fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
+        self.either_way(|whole| whole.splits(values))
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
-        self.listed()?.quantile(reached)
+        self.either_way(|whole| whole.quantile(reached))
     }
 
     fn table(&self, tail: f64) -> Exact<Vec<(i64, f64)>> {
-        self.listed()?.table(tail)
+        match self.listed() {
+            Ok(listed) => listed.table(tail),
+            Err(TooBig) => self.either_way(|whole| whole.table(tail)),
+        }
     }
 }
 
-/// Outward from the mode, by the ratio of each term to the next, and then scaled to total 1.
 fn binomial(draws: u64, odds: f64) -> Exact<Listed> {
     let n = draws as f64;
     let mode = ((n + 1.0) * odds / (1.0 + odds)).floor().min(n);
-    let side = |ratio: &dyn Fn(f64) -> f64| -> Exact<Vec<f64>> {
-        let terms = (0..MAX_WIDTH).scan(1.0, |term, step| {
-            *term *= ratio(step as f64);
-            Some(*term).filter(|&term| term > NEGLIGIBLE)
-        });
-        let terms: Vec<f64> = terms.collect();
-        if terms.len() < MAX_WIDTH as usize { Ok(terms) } else { Err(TooBig) }
-    };
-    let lower = side(&|step| (mode - step) / (n - mode + step + 1.0) / odds)?;
-    let upper = side(&|step| (n - mode - step) / (mode + step + 1.0) * odds)?;
-    let total = 1.0 + lower.iter().chain(&upper).sum::<f64>();
-    let chances = lower.iter().rev().chain(&[1.0]).chain(&upper).map(|term| term / total).collect();
-    Ok(Listed { least: mode as i64 - lower.len() as i64, chances, most: None })
+    Listed::about_mode(mode, |hits| (n - hits) / (hits + 1.0) * odds)
 }
