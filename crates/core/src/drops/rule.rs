@@ -237,6 +237,11 @@ impl LinkedRoll {
     pub fn is_plain(&self) -> bool {
         self.unique.is_none() && !self.hand && self.guarantee.is_none()
     }
+
+    /// Whether `unique` is all that keeps it from being plain.
+    pub fn is_only_unique(&self) -> bool {
+        self.unique.is_some() && !self.hand && self.guarantee.is_none()
+    }
 }
 
 impl Drops {

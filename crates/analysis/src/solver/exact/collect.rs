@@ -1,6 +1,7 @@
 //! The draws until each member of a set has come.
 
-use super::{Distribution, Passage, Shared, Split};
+use super::coupons::Coupons;
+use super::{Passage, Shared};
 use crate::solver::chain::{Exact, Graph, TooBig};
 use crate::solver::tally::Tally;
 use crate::{Budget, Model, Shortcut};
@@ -13,13 +14,16 @@ use std::sync::Arc;
 /// The most ways in which a collection can be part done, where each is followed.
 const MAX_HAULS: f64 = 262_144.0;
 
+/// Past this share of the budget, independent draws are collected by [`Coupons`].
+const SHARE_FOR_CHAIN: f64 = 0.01;
+
 impl Model {
     pub(super) fn collect(&self, members: &[(Set, u64)]) -> Shared {
         if let Some(coupons) = self.coupons(members) {
             return match coupons.passage(&self.budget) {
                 Ok(passage) => Ok(Arc::new(passage)),
                 Err(TooBig) if coupons.bagful.is_none() && members.len() > 1 => {
-                    Ok(Arc::new(coupons))
+                    Ok(Arc::new(Coupons { groups: coupons.groups, budget: self.budget.clone() }))
                 }
                 Err(TooBig) => Err(TooBig),
             };
@@ -43,7 +47,7 @@ impl Model {
     }
 
     /// For independent draws and full shuffled bags, where an item not yet seen keeps its weight.
-    fn coupons(&self, members: &[(Set, u64)]) -> Option<Coupons> {
+    fn coupons(&self, members: &[(Set, u64)]) -> Option<Groups> {
         if self.drop.is_some() || members.is_empty() || !self.budget.takes(Shortcut::Coupons) {
             return None;
         }
@@ -74,21 +78,22 @@ impl Model {
         let groups: Vec<(f64, u32)> =
             sizes.into_iter().map(|(chance, size)| (f64::from_bits(chance), size)).collect();
         let has_faint_member = groups.iter().any(|&(chance, _)| chance <= 1e-100);
-        (!has_faint_member).then_some(Coupons { groups, rest, bagful })
+        (!has_faint_member).then_some(Groups { groups, rest, bagful })
     }
 }
 
 /// Members in groups with the same chance, of which only the number still missing matters.
-struct Coupons {
+struct Groups {
     groups: Vec<(f64, u32)>,
     /// The chance of anything else.
     rest: f64,
     bagful: Option<u64>,
 }
 
-impl Coupons {
+impl Groups {
     fn passage(&self, budget: &Budget) -> Exact<Passage> {
-        let max_states = budget.part(0.3).states();
+        let max_states =
+            budget.part(if self.bagful.is_some() { 0.3 } else { SHARE_FOR_CHAIN }).states();
         let states: f64 = self.groups.iter().map(|&(_, size)| f64::from(size + 1)).product();
         if states > max_states as f64 {
             return Err(TooBig);
@@ -126,44 +131,3 @@ impl Coupons {
 
 /// How many of each group are missing, and how many draws a bag has given.
 type Missing = (Vec<u32>, u64);
-
-/// For many different chances.
-impl Distribution for Coupons {
-    /// With draws at random times, members come independently: the chance of not being done by time
-    /// t is S(t) = 1 - Π(1 - e^(-pt)). Then E[T] = ∫S and E[T(T + 1)] = 2∫tS. In u = ln t these are
-    /// smooth and fall off fast, so the trapezoid rule is right to rounding.
-    fn moments(&self, _: bool) -> Exact<(f64, f64)> {
-        const STEP: f64 = 1.0 / 32.0;
-        let end = (100.0 / self.groups[0].0).ln();
-        let mut first = 0.0;
-        let mut second = 0.0;
-        for t in
-            (0..).map(|step| f64::from(step) * STEP - 32.0).take_while(|&u| u < end).map(f64::exp)
-        {
-            let done: f64 = self
-                .groups
-                .iter()
-                .map(|&(p, size)| f64::from(size) * (-(-p * t).exp()).ln_1p())
-                .sum();
-            first -= done.exp_m1() * t * STEP;
-            second -= 2.0 * done.exp_m1() * t * t * STEP;
-        }
-        Ok((first, (second - first - first * first).sqrt()))
-    }
-
-    fn extremes(&self) -> Exact<Option<(f64, f64)>> {
-        Ok(Some((self.groups.iter().map(|&(_, size)| f64::from(size)).sum(), f64::INFINITY)))
-    }
-
-    fn can_be(&self, _: i64) -> Exact<bool> {
-        Ok(true)
-    }
-
-    fn split(&self, _: i64) -> Exact<Split> {
-        Err(TooBig)
-    }
-
-    fn quantile(&self, _: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
-        Err(TooBig)
-    }
-}

@@ -1,13 +1,15 @@
-//! What a drop gives of every name at once, where its tables are all weighted and its rolls plain.
+//! What a drop gives of every name at once, where its tables are all weighted and its rolls plain
+//! or [unique](super::clocks).
 //!
-//! Every time of every roll is then independent, so one pass from the items upward is enough. A
+//! Every time of a plain roll is then independent, so one pass from the items upward is enough. A
 //! table mixes its entries; t times miss with chance miss^t; and a drop misses if all its rolls do.
 //! The chances of a hit and of a miss are both carried, so neither comes from a subtraction.
 
+use super::clocks::first_picks;
 use crate::solver::chain::{Chain, Edge, Graph};
 use crate::{Answer, Budget, Model, Shortcut};
 use fairdraw::chance::{FAINTEST, both, share_of};
-use fairdraw::{Count, Link, Step, Table, Tree};
+use fairdraw::{Count, Link, LinkedRoll, Step, Table, Tree};
 use fairdraw_spec::Names;
 use fairdraw_spec::question::{Quantity, Question, Set, Statistic};
 use std::collections::BTreeMap;
@@ -16,6 +18,9 @@ use std::collections::BTreeMap;
 const ANYTHING: usize = usize::MAX;
 /// The steps that carrying one name up one level takes.
 const NAME_COST: usize = 20;
+
+/// A race with a rarer item than this would run too long.
+const FAINT_SHARE: f64 = 1e-30;
 
 /// What something gives of one name. The amounts are right only for items.
 #[derive(Clone, Copy, Debug)]
@@ -216,20 +221,59 @@ impl Pass<'_> {
         Some(cases.into_iter().map(mix).collect())
     }
 
+    /// What a unique roll gives of each item, if it picks from one table of bare items. Whether it
+    /// gives anything is the same as for a plain roll.
+    fn unique(&self, roll: &LinkedRoll, budget: &Budget) -> Option<ByName> {
+        let number = roll.target.table()?;
+        let node = &self.tree.nodes()[number];
+        let Table::Weighted(table) = &node.table else { return None };
+        let gives_some = roll.quantity.as_ref().is_none_or(|count| *count.range().start() > 0);
+        if !roll.is_only_unique() || !gives_some || !budget.takes(Shortcut::Clocks) {
+            return None;
+        }
+        let mut shares = BTreeMap::<usize, f64>::new();
+        for (entry, share) in
+            table.odds(&()).into_iter().enumerate().filter(|&(_, share)| share > 0.0)
+        {
+            let Link::Item(item) = node.links[entry] else { return None };
+            if node.has_quantity(entry) || share < FAINT_SHARE {
+                return None;
+            }
+            *shares.entry(item as usize).or_default() += share;
+        }
+        let blank = self.tree.blank().and_then(|blank| shares.remove(&blank)).unwrap_or(0.0);
+        let (items, shares): (Vec<usize>, Vec<f64>) = shares.into_iter().unzip();
+
+        let budget = budget.part(1.0 / roll.times.chances().len() as f64);
+        let one = roll.quantity.as_ref().map_or(Yield::ONE, |count| Yield::ONE.multiplied(count));
+        let mut cases = vec![Vec::new(); items.len()];
+        for (times, chance) in roll.times.chances() {
+            let sides = first_picks(&shares, blank, times.try_into().ok()?, &budget)?;
+            for (cases, [hit, miss]) in cases.iter_mut().zip(sides) {
+                cases.extend([(both(chance, hit), one), (both(chance, miss), Yield::NONE)]);
+            }
+        }
+        Some(
+            items
+                .into_iter()
+                .zip(cases.into_iter().map(|cases| Yield::mixed(cases.into_iter())))
+                .collect(),
+        )
+    }
+
     fn drop(&self, number: u32, budget: &Budget) -> Option<ByName> {
         let drop = self.tree.drop(number);
         let mut all = ByName::new();
         for roll in &drop.rolls {
-            if !roll.is_plain() {
-                return None;
-            }
             let times = roll.times.chances();
+            let unique = if roll.is_plain() { ByName::new() } else { self.unique(roll, budget)? };
             let given = self.given(roll.target.next, roll.quantity.as_ref());
             budget.afford(NAME_COST * times.len() * given.len()).ok()?;
             for (name, once) in given {
                 let cases = times.iter().map(|&(times, chance)| (chance, once.repeated(times)));
+                let own = unique.get(&name).copied().unwrap_or_else(|| Yield::mixed(cases));
                 let total = all.entry(name).or_insert(Yield::NONE);
-                *total = total.and(Yield::mixed(cases));
+                *total = total.and(own);
             }
         }
         for (&item, quantity) in &drop.quantities {
