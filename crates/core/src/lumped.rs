@@ -3,7 +3,7 @@
 use crate::drops::{Cursor, Drops, Gift, LinkedDrop, LinkedRoll, Tables};
 use crate::reduce::{Labels, Symmetry};
 use crate::{Count, Dice, Link, Step, Table, TableState};
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 /// An item that need not be told from any other.
@@ -151,6 +151,34 @@ impl Lumped {
         homes.retain(|&item, _| Link::Item(item) != ANY_ITEM && Some(item) != self.drops.blank);
         self.symmetry = Some(Symmetry::new(homes.values()));
         self.named_items = homes.into_keys().collect();
+    }
+
+    /// What a plain draw does from one entry of the top table on, without the tables that it cannot reach.
+    pub fn branch(&self, entry: Target) -> Self {
+        let mut reached = BTreeSet::from_iter(entry.table());
+        let mut numbers = BTreeMap::new();
+        let mut kept = Vec::new();
+        while let Some(table) = reached.pop_last() {
+            kept.push(table);
+            reached.extend(self.tables[table].items().iter().filter_map(Target::table));
+        }
+        let labels = Labels { combine: self.combine, ..Labels::new(Vec::new()) };
+        let mut branch = Self::empty(&labels);
+        let renumbered = |target: &Target, numbers: &BTreeMap<usize, u32>| match target.table() {
+            Some(table) => Target { next: Link::Table(numbers[&table]), ..*target },
+            None => *target,
+        };
+        for table in kept.into_iter().rev() {
+            let rule = &self.tables[table];
+            let targets =
+                Vec::from_iter(rule.items().iter().map(|target| renumbered(target, &numbers)));
+            numbers.insert(
+                table,
+                branch.add_table(rule.lump(&self.start[table], &targets), self.sources[table]),
+            );
+        }
+        let label = (self.combine)(self.root.label, entry.label);
+        Self { root: Target { label, ..renumbered(&entry, &numbers) }, ..branch }
     }
 
     /// Whether states rarer than 1e-320 were left out, so that worst cases cannot be read from it.

@@ -1,6 +1,12 @@
 //! Exact answers. `None` is a figure that is undefined.
 
+mod attained;
+mod capped;
+mod clocks;
 mod collect;
+mod coupons;
+mod factors;
+mod generating;
 mod limits;
 mod listed;
 mod longest;
@@ -11,6 +17,7 @@ mod possible;
 mod presence;
 mod rates;
 mod renewal;
+mod saddle;
 mod shuffle;
 mod sparse;
 mod squaring;
@@ -175,6 +182,9 @@ impl Model {
         if let Some(value) = self.yields().and_then(|yields| yields.answer(question, &self.names)) {
             return Ok(Some(value));
         }
+        if let Some(value) = self.settled_by_limits(question) {
+            return Ok(Some(value));
+        }
         match question {
             Question::Rate(set, after) if after.is_empty() => self.rate(set).map(Some),
             Question::Rate(set, after) => self.rate_after(set, after),
@@ -184,7 +194,9 @@ impl Model {
             }
             Question::Of(statistic, quantity) => match self.closed_form(*statistic, quantity) {
                 Some(value) => Ok(Some(value)),
-                None => self.figure(*statistic, quantity),
+                None => self
+                    .figure(*statistic, quantity)
+                    .or_else(|TooBig| self.attained(*statistic, quantity).map(Some).ok_or(TooBig)),
             },
         }
     }
@@ -258,12 +270,15 @@ impl Model {
     fn find_distribution(&self, quantity: &Quantity) -> Shared {
         use Quantity::{Amount, Collect, Count, Drought, LongestDrought, LongestStreak};
         use Quantity::{Plan, Score, Streak, Wait, Worth};
-        if let Drought(set) | Streak(set) | Wait(set, 1) = quantity
+        if let Drought(set) | Streak(set) | Wait(set, 1) | Count(set, _) = quantity
             && let Some(bag) =
                 self.plain_labelling(set).and_then(|labelling| self.shuffle(&labelling))
             && let Some(closed) = bag.distribution(quantity)
         {
             return Ok(closed);
+        }
+        if let Some(factors) = self.factors(quantity) {
+            return Ok(Arc::new(factors));
         }
         let chain = |set: &Set| self.events(&[set]);
         Ok(match quantity {
