@@ -9,6 +9,7 @@ mod docs;
 mod drop_keys;
 mod false_claims;
 mod forms;
+mod frontier;
 mod hardening;
 mod includes;
 mod log_shapes;

@@ -1,0 +1,171 @@
+//! Questions too big for brute force, and the shortcuts that answer them against the plain chain.
+
+use crate::*;
+use fairdraw_analysis::{Shortcut, Situation};
+
+fn weights(count: usize) -> String {
+    let items = Vec::from_iter((0..count).map(|item| format!("i{item} = {}", item + 1)));
+    format!("kind = 'weighted'\nitems = {{ {} }}", items.join(", "))
+}
+
+/// The budget is so small that only `shortcut` can give the answers, and they are the plain chain's.
+#[track_caller]
+fn assert_agrees(model: &Model, shortcut: Shortcut, seconds: f64, questions: &[&str]) {
+    let small = Budget::of_seconds(seconds).unwrap();
+    let quick = model.with_budget(&small);
+    let starved = model.with_budget(&small.without(shortcut));
+    let plain = model.with_budget(&Budget::of_seconds(300.0).unwrap().without(shortcut));
+    for question in questions {
+        let [found, expected] = [&quick, &plain].map(|model| exact(model, question));
+        assert!(is_close(found, expected, 1e-9), "{question} is {found:e}, not {expected:e}");
+    }
+    let is_too_big = |question: &&str| starved.ask_exactly(question).unwrap().is_none();
+    assert!(questions.iter().any(is_too_big), "{shortcut:?} was not needed");
+}
+
+#[test]
+fn the_frontier_is_exact() {
+    let rows = std::fs::read_to_string("corpus/frontier/answers.tsv").unwrap();
+    for row in rows.lines().skip(1) {
+        let [spec, drop, question, answer] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let spec = Spec::load(format!("corpus/frontier/{spec}")).unwrap();
+        let situation =
+            Situation { drop: (!drop.is_empty()).then(|| drop.into()), ..Situation::default() };
+        let found = exact(&Model::of(&spec, &situation, &Budget::default()).unwrap(), question);
+        assert!(is_close(found, answer.parse().unwrap(), 1e-9), "{row}: {found}");
+    }
+}
+
+#[test]
+fn generating_functions_keep_the_digits_of_far_tails() {
+    let counts = [
+        "P(count(I, 3000) > 440)",
+        "P(count(I, 3000) = 428)",
+        "P(count(I, 3000) < 428)",
+        "P(count(I, 3000) > 600)",
+        "P(count(I, 3000) <= 200)",
+        "quantile(count(I, 3000), 99.99%)",
+        "median(count(I, 3000))",
+    ];
+    let nes = model("preset = 'nes'");
+    assert_agrees(&nes, Shortcut::Generating, 0.005, &counts);
+
+    let purse = model("[drops.kill.rolls]\ngold = { chance = '30%', quantity = '10 * 3d6 + 10' }");
+    let sums = [
+        "P(count(gold, 400) > 15000)",
+        "P(count(gold, 400) = 13800)",
+        "P(count(gold, 400) <= 13805)",
+        "P(count(gold, 400) < 2000)",
+        "P(count(gold, 400) > 40000)",
+        "quantile(count(gold, 400), 1%)",
+    ];
+    assert_agrees(&purse, Shortcut::Generating, 0.01, &sums);
+
+    let bet = model(
+        "kind = 'weighted'\nitems = { win = 18, lose = 19, big = 1 }\n[catalog]\nwin.value = 1\nlose.value = -2\nbig.value = 19",
+    );
+    assert_agrees(
+        &bet,
+        Shortcut::Generating,
+        0.005,
+        &["P(worth(2000) > 0)", "P(worth(2000) < -1500)", "P(worth(2000) = -52)"],
+    );
+}
+
+#[test]
+fn a_capped_total_splits_as_the_whole_one_does() {
+    let tiers = model(
+        "kind = 'pity'\notherwise = 'c'\ntiers = [{ item = 'a', chance = '1%', certain = 30 }, { item = 'b', chance = '2%', certain = 25 }]",
+    );
+    let counts = [
+        "P(count(b, 200) >= 12)",
+        "P(count(b, 200) = 8)",
+        "P(count(b, 200) < 10)",
+        "P(count(b, 200) > 20)",
+    ];
+    assert_agrees(&tiers, Shortcut::Capping, 0.005, &counts);
+}
+
+#[test]
+fn a_bag_counts_hypergeometrically() {
+    let bag = model("kind = 'bag'\nitems = { a = 40, b = 160 }");
+    let counts = [
+        "P(count(a, 90) = 18)",
+        "P(count(a, 530) > 115)",
+        "sd(count(a, 530))",
+        "min(count(a, 390))",
+        "max(count(a, 390))",
+        "P(count(a, 400) = 80)",
+    ];
+    assert_agrees(&bag, Shortcut::Shuffle, 0.001, &counts);
+}
+
+#[test]
+fn coupons_of_many_chances_are_collected_as_the_chain_does() {
+    let album = model(&weights(12));
+    let waits = [12, 13, 20, 100, 400, 3000, 6000]
+        .map(|draws| ["<", "=", ">"].map(|relation| format!("P(collect(all) {relation} {draws})")));
+    let mut questions = Vec::from_iter(waits.as_flattened().iter().map(String::as_str));
+    questions
+        .extend(["quantile(collect(all), 99%)", "P(collect(i0|i1|i2|i3|i4|i5|i6|i7|i8|i9) <= 30)"]);
+    assert_agrees(&album, Shortcut::Coupons, 0.003, &questions);
+}
+
+#[test]
+fn unique_picks_are_a_race() {
+    let stock = weights(13).replace("kind", "[tables.stock]\nkind");
+    for (blank, times) in [("", "7"), ("", "[0, 14]"), ("blank = 'i3'", "[6, 8]")] {
+        let shop = model(&format!(
+            "{blank}\n[drops.shop.rolls]\nstock = {{ times = {times}, unique = true, quantity = [1, 2] }}\n{stock}"
+        ));
+        let questions = [
+            "rate(i0)",
+            "rate(i10)",
+            "rate(i3)",
+            "rate(stock)",
+            "mean(amount(i1))",
+            "min(amount(i1))",
+            "max(amount(i1))",
+            "mean(drought(i10))",
+        ];
+        assert_agrees(&shop, Shortcut::Clocks, 0.004, &questions);
+    }
+}
+
+#[test]
+fn tables_that_share_nothing_are_not_multiplied_out() {
+    let tables = model(
+        "kind = 'weighted'\nitems = { a = 5, b = 3, c = 2, junk = 1 }
+        [tables.a]\nkind = 'bag'\nitems = { a0 = 6, a1 = 1 }
+        [tables.b]\nkind = 'pity'\notherwise = 'b0'\ntiers = [{ item = 'b1', chance = '5%', certain = 20 }]
+        [tables.c]\nkind = 'bag'\nitems = { c0 = 5, inner = 3 }
+        [tables.inner]\nkind = 'sequence'\norder = ['c0', 'c0']\nthen = 'c1'",
+    );
+    for set in ["a1|b1|c1", "a1|b1|c1|junk"] {
+        let questions = ["drought", "wait"].map(|name| {
+            let quantity = format!("{name}({set})");
+            let figures = ["mean", "sd", "median", "min", "max"]
+                .map(|figure| format!("{figure}({quantity})"));
+            [&figures[..], &["= 1", "> 20", "< 4"].map(|event| format!("P({quantity} {event})"))]
+                .concat()
+        });
+        let questions = Vec::from_iter(questions.iter().flatten().map(String::as_str));
+        assert_agrees(&tables, Shortcut::Factors, 0.004, &questions);
+    }
+}
+
+#[test]
+fn a_limit_is_the_answer_once_a_game_reaches_it() {
+    let spaced = model(&weights(9).replace("'weighted'", "'history'\nwindow = 4"));
+    assert_agrees(
+        &spaced,
+        Shortcut::Formulas,
+        0.001,
+        &["min(drought(i0))", "min(wait(i0))", "repeat()", "max(streak(i0))"],
+    );
+    let scripted = model("kind = 'sequence'\norder = ['b', 'b', 'a']")
+        .with_budget(&Budget::of_seconds(0.0).unwrap());
+    assert_eq!(scripted.ask_exactly("min(collect(all))").unwrap(), None);
+}
