@@ -22,16 +22,16 @@ conda() {
   micromamba create -y -q -p "$TOOLS/$1" -c conda-forge "${@:2}" >/dev/null
 }
 
-# cargo, on a toolchain that has the WebAssembly target.
-wasm_cargo() {
-  local path=$PATH
-  if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
-    if [ -d "$TOOLS/wasm" ] || ! rustup target add wasm32-unknown-unknown 2>/dev/null; then
-      conda wasm rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
-      path=$TOOLS/wasm/bin:$PATH
-    fi
+# Runs a command for which cargo can build the standard library, and so any target that has a linker.
+with_std_source() {
+  local path=$PATH sysroot=$(rustc --print sysroot)
+  if [ ! -d "$sysroot/lib/rustlib/src" ] && { [ -d "$TOOLS/sysroot" ] || ! rustup component add rust-src 2>/dev/null; }; then
+    conda rust-src --no-deps "rust-src=$(rustc --version | cut -d' ' -f2)"
+    [ -d "$TOOLS/sysroot" ] || cp -a "$sysroot" "$TOOLS/sysroot"
+    ln -sfn "$TOOLS/rust-src/lib/rustlib/src" "$TOOLS/sysroot/lib/rustlib/src"
+    path=$TOOLS/sysroot/bin:$PATH
   fi
-  PATH=$path cargo "$@" --target wasm32-unknown-unknown --target-dir "$TOOLS/../target/wasm"
+  PATH=$path RUSTC_BOOTSTRAP=1 "$@"
 }
 
 need_node() {
@@ -56,4 +56,24 @@ need_python() {
 
 need_cbindgen() {
   has cbindgen || cargo install --quiet --locked --debug cbindgen --version 0.29.2 --root "$TOOLS"
+}
+
+# Debian's stable release has no Godot 4, so testing's is unpacked in .tools/godot, with its own libraries.
+need_godot() {
+  has godot && return
+  has apt-get || { echo "Please install Godot 4.3 or later, as godot." >&2; exit 2; }
+  local root=$TOOLS/godot apt=$TOOLS/godot/apt
+  mkdir -p "$apt/lists/partial" "$apt/archives/partial" "$TOOLS/bin"
+  touch "$apt/status"
+  local mirror=$(apt-get update --print-uris | sed -n "s|^'\(.*/debian\)/dists/.*|\1|p" | head -1)
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror testing main" >"$apt/sources.list"
+  local own=(-qq -o Dir::Etc::SourceList="$apt/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$apt/lists"
+    -o Dir::State::Status="$apt/status" -o Dir::Cache="$apt")
+  apt-get "${own[@]}" update
+  apt-get "${own[@]}" install -y --download-only --no-install-recommends godot
+  for package in "$apt"/archives/*.deb; do dpkg-deb -x "$package" "$root"; done
+  local libraries=$root/usr/lib/x86_64-linux-gnu
+  printf '#!/bin/sh\nexec "%s" --library-path "%s" "%s" "$@"\n' \
+    "$libraries/ld-linux-x86-64.so.2" "$libraries:$libraries/pulseaudio" "$root/usr/bin/godot" >"$TOOLS/bin/godot"
+  chmod +x "$TOOLS/bin/godot"
 }
