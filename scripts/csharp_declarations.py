@@ -98,6 +98,8 @@ def functions(header: str) -> Iterator[str]:
     handles = set(re.findall(r"typedef struct (\w+) \w+;", header))
     yield "    internal static partial class Native"
     yield "    {"
+    for version in re.findall(r"#define FD_ABI_VERSION (\d+)", header):
+        yield f"        const int AbiVersion = {version};\n"
     for kind, stars, name, listed in re.findall(
         rf"^{DECLARATION}\(([^)]*)\);", header, re.MULTILINE
     ):

@@ -74,7 +74,7 @@ static class Program
         using (var singly = new Randomizer(spec, 1))
         using (var inBulk = new Randomizer(spec, 1))
         {
-            foreach (int count in new[] { 64, 65, 128, 129, 1, 300 })
+            foreach (int count in new[] { 1, 64, 300 })
             {
                 var items = new int[count];
                 inBulk.Fill(items);
@@ -164,6 +164,18 @@ static class Program
         long before = GC.GetAllocatedBytesForCurrentThread();
         for (int draw = 0; draw < 100000; draw++) bag.DrawName();
         Expect(GC.GetAllocatedBytesForCurrentThread() == before, "no garbage");
+
+        var hero = new Randomizer(Spec.Load("specs/wolf.toml"), 1);
+        var rolls = new List<Roll>(16);
+        Action kill = () =>
+        {
+            hero.SetInput("luck", 20);
+            hero.Roll("wolf", rolls);
+        };
+        kill();
+        before = GC.GetAllocatedBytesForCurrentThread();
+        for (int drop = 0; drop < 10000; drop++) kill();
+        Expect(GC.GetAllocatedBytesForCurrentThread() == before && rolls.Count > 0, "no garbage from drops");
     }
 
     static double Nanoseconds(Func<int> draw) => Enumerable.Range(0, 40).Min(_ =>

@@ -60,12 +60,13 @@ namespace Fairdraw
     /// <summary>What the functions of fairdraw.h need around them.</summary>
     internal static partial class Native
     {
-#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+#if UNITY_IOS && !UNITY_EDITOR
         const string Library = "__Internal";
 #else
         const string Library = "fairdraw_c";
 #endif
         static readonly UTF8Encoding Strict = new UTF8Encoding(false, true);
+        [ThreadStatic] static byte[] brief;
 
         public static void Check(int status)
         {
@@ -75,11 +76,26 @@ namespace Fairdraw
         static void Fail() =>
             throw new FairdrawException(Read(fd_error()), Read(fd_error_kind()), (int)fd_error_line(), (int)fd_error_column());
 
-        public static byte[] Utf8(string text)
+        public static void CheckVersion()
         {
-            if (text != null && text.IndexOf('\0') >= 0) throw new ArgumentException("the text holds a NUL");
-            return text == null ? null : Strict.GetBytes(text + "\0");
+            if (fd_abi_version() != AbiVersion)
+                throw new DllNotFoundException("the fairdraw_c library is of another release than these sources");
         }
+
+        public static byte[] Utf8(string text) => text == null ? null : Strict.GetBytes(WithoutNul(text) + "\0");
+
+        /// <summary>The same with no garbage, in a buffer that this thread's next call overwrites.</summary>
+        public static byte[] Briefly(string text)
+        {
+            if (text == null) return null;
+            int size = Strict.GetMaxByteCount(WithoutNul(text).Length) + 1;
+            if (brief == null || brief.Length < size) brief = new byte[size];
+            brief[Strict.GetBytes(text, 0, text.Length, brief, 0)] = 0;
+            return brief;
+        }
+
+        static string WithoutNul(string text) =>
+            text.IndexOf('\0') < 0 ? text : throw new ArgumentException("the text holds a NUL");
 
         public static UIntPtr Length(Array array) => (UIntPtr)array.Length;
 

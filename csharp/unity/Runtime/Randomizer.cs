@@ -16,11 +16,7 @@ namespace Fairdraw
         // Counting a safe handle's references would cost more than the draw. Zero once disposed.
         IntPtr pointer;
 
-        // A native call costs more than a draw, so a long run of draws is served from a peek.
-        // A peek copies the state, which is only cheap while there are few items.
-        const int ReadAhead = 64, MostItemsToReadAhead = 64;
-        readonly int[] ahead;
-        int peeked, served, drawsInARow;
+        [ThreadStatic] static Roll[] rolled;
 
         /// <summary>The items' names. Draws are positions in this list.</summary>
         public IReadOnlyList<string> Items { get; }
@@ -33,7 +29,6 @@ namespace Fairdraw
             using (Handle native = setup.ToNative()) Check(fd_randomizer_from(spec.Handle, native, out pointer));
             handle = new Handle(pointer, fd_randomizer_free);
             Items = spec.Items;
-            if (Items.Count <= MostItemsToReadAhead) ahead = new int[ReadAhead];
         }
 
         /// <summary>A shuffled bag of the numbers from 0 to count - 1.</summary>
@@ -43,76 +38,69 @@ namespace Fairdraw
                 return new Randomizer(spec, seed, stream);
         }
 
-        public int Draw() => served < peeked ? ahead[served++] : DrawNatively();
-
-        int DrawNatively()
+        public int Draw()
         {
             if (pointer == IntPtr.Zero) throw new ObjectDisposedException(nameof(Randomizer));
-            if (ahead != null && (peeked > 0 || ++drawsInARow > ReadAhead))
-            {
-                Check(fd_peek(Settled(), ahead, Length(ahead)));
-                peeked = ReadAhead;
-                return ahead[served++];
-            }
             Check(fd_draw(pointer, out int item));
             GC.KeepAlive(handle);
             return item;
         }
 
-        /// <summary>The native randomizer, once it has made the draws that were served ahead.</summary>
-        Handle Settled()
-        {
-            if (served > 0) Check(fd_fill(handle, ahead, (UIntPtr)served));
-            peeked = served = drawsInARow = 0;
-            return handle;
-        }
-
         public string DrawName() => Items[Draw()];
 
         /// <summary>Draws into every place.</summary>
-        public void Fill(int[] items) => Check(fd_fill(Settled(), items, Length(items)));
+        public void Fill(int[] items) => Check(fd_fill(handle, items, Length(items)));
 
         /// <summary>Writes the next draws without making them.</summary>
-        public void Peek(int[] items) => Check(fd_peek(Settled(), items, Length(items)));
+        public void Peek(int[] items) => Check(fd_peek(handle, items, Length(items)));
 
         /// <summary>Each item's exact chance on the next draw.</summary>
         public double[] Odds()
         {
             var odds = new double[Items.Count];
-            Check(fd_odds(Settled(), odds, Length(odds)));
+            Check(fd_odds(handle, odds, Length(odds)));
             return odds;
         }
 
+        /// <summary>Rolls a drop.</summary>
         public Roll[] Roll(string drop)
         {
-            byte[] name = Utf8(drop);
-            Check(fd_drop_size(Settled(), name, out UIntPtr size));
-            var rolls = new Roll[(int)size];
-            Check(fd_roll(Settled(), name, rolls, size, out UIntPtr count));
-            Array.Resize(ref rolls, (int)count);
-            return rolls;
+            var rolls = new List<Roll>();
+            Roll(drop, rolls);
+            return rolls.ToArray();
+        }
+
+        /// <summary>The same, in place of what a list holds. This makes no garbage once the list has grown.</summary>
+        public void Roll(string drop, List<Roll> rolls)
+        {
+            byte[] name = Briefly(drop);
+            Check(fd_drop_size(handle, name, out UIntPtr size));
+            if (rolled == null || rolled.Length < (int)size) rolled = new Roll[(int)size];
+            Check(fd_roll(handle, name, rolled, size, out UIntPtr count));
+            rolls.Clear();
+            for (int index = 0; index < (int)count; index++) rolls.Add(rolled[index]);
         }
 
         /// <summary>Goes back to a full bag and no history. The generator rolls on.</summary>
-        public void Reset() => Check(fd_reset(Settled()));
+        public void Reset() => Check(fd_reset(handle));
 
         /// <summary>Sets an input. Counts carry over.</summary>
-        public void SetInput(string name, long value) => Check(fd_set_input(Settled(), Utf8(name), value));
+        public void SetInput(string name, long value) => Check(fd_set_input(handle, Briefly(name), value));
 
         /// <summary>Makes an item count as 0, or count again.</summary>
-        public void SetExcluded(string name, bool excluded = true) => Check(fd_set_excluded(Settled(), Utf8(name), excluded));
+        public void SetExcluded(string name, bool excluded = true) => Check(fd_set_excluded(handle, Briefly(name), excluded));
 
         /// <summary>A counter, such as a pity tier's misses.</summary>
         public long Counter(string name, string table = "main")
         {
-            Check(fd_counter(Settled(), Utf8(table), Utf8(name), out long value));
+            Check(fd_counter(handle, Utf8(table), Utf8(name), out long value));
             return value;
         }
 
         /// <summary>Every counter, by table and then by name.</summary>
         public Dictionary<string, Dictionary<string, long>> Counters()
         {
-            Check(fd_counters(Settled(), out IntPtr list, out UIntPtr count));
+            Check(fd_counters(handle, out IntPtr list, out UIntPtr count));
             var tables = new Dictionary<string, Dictionary<string, long>>();
             for (int index = 0; index < (int)count; index++)
             {
@@ -126,19 +114,19 @@ namespace Fairdraw
         }
 
         public void SetCounter(string name, long value, string table = "main") =>
-            Check(fd_set_counter(Settled(), Utf8(table), Utf8(name), value));
+            Check(fd_set_counter(handle, Utf8(table), Utf8(name), value));
 
         /// <summary>The whole state, as JSON.</summary>
         public string Save()
         {
-            Check(fd_save(Settled(), out IntPtr save));
+            Check(fd_save(handle, out IntPtr save));
             return Take(save);
         }
 
         /// <summary>Goes on from a save, and lists what an edit of the spec has changed.</summary>
         public string[] Load(string save)
         {
-            Check(fd_load(Settled(), Utf8(save), out IntPtr lines));
+            Check(fd_load(handle, Utf8(save), out IntPtr lines));
             fd_string_free(lines);
             Changes = LatestChanges();
             return Array.ConvertAll(Changes, change => change.Text);
@@ -150,7 +138,6 @@ namespace Fairdraw
         public void Dispose()
         {
             pointer = IntPtr.Zero;
-            peeked = served = 0;
             handle.Dispose();
         }
     }

@@ -15,15 +15,17 @@ namespace Fairdraw
         /// <summary>Loads TOML, JSON, a preset by its name, dice such as "2d6+1", or a chance such as "5%".</summary>
         public Spec(string source) : this(Parsed(source)) { }
 
-        /// <summary>Loads a TOML or JSON file, with the files that it includes.</summary>
+        /// <summary>Loads a TOML or JSON file or a sheet, with the files that it includes.</summary>
         public static Spec Load(string path)
         {
+            CheckVersion();
             Check(fd_spec_load(Utf8(path), out IntPtr spec));
             return new Spec(spec);
         }
 
         static IntPtr Parsed(string source)
         {
+            CheckVersion();
             Check(fd_spec_parse(Utf8(source), out IntPtr spec));
             return spec;
         }
@@ -38,6 +40,20 @@ namespace Fairdraw
                 items[item] = Read(name);
             }
             Items = items;
+        }
+
+        /// <summary>Its TOML or JSON, in one piece with all that it includes.</summary>
+        public string Text()
+        {
+            Check(fd_spec_text(Handle, out IntPtr text));
+            return Take(text);
+        }
+
+        /// <summary>The paths of the files that it included.</summary>
+        public string[] IncludedFiles()
+        {
+            Check(fd_spec_included(Handle, out IntPtr lines));
+            return Take(lines).Split(new[] { '\n' }, StringSplitOptions.RemoveEmptyEntries);
         }
 
         /// <summary>The catalog's label for an item or a table, or else its name.</summary>
