@@ -71,4 +71,4 @@ await page.waitForSelector(".result[aria-busy=false]");
 console.log(`With a design open and analysed, gzipped: ${kilobytes([...fetched])} kB`);
 await close();
 
-console.log(`fairdraw/draw, gzipped: ${kilobytes(["draw.wasm", "draw.js", "native.js", "playing.js"].map((file) => `dist/${file}`))} kB`);
+console.log(`fairdraw/draw, gzipped: ${kilobytes(["dist/draw.global.js"])} kB`);

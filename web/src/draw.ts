@@ -1,5 +1,6 @@
 /** The small build, for games: draws, saves and the spawner, from JSON specs and presets. */
 
+import packed from "../engines/draw.wasm.gz";
 import { Native } from "./native.js";
 import { Spec } from "./playing.js";
 
@@ -7,7 +8,7 @@ export { FairdrawError } from "./native.js";
 export type { Change } from "./data.js";
 export type { Level, LevelEvent, Randomizer, Roll, Seed, Setting, Spawner, Spec, Stream } from "./playing.js";
 
-const native = await Native.load(new URL("./draw.wasm", import.meta.url));
+const native = new Native(packed);
 
 /** Loads a spec from an object, JSON text or a preset's name. */
 export function load(source: string | object): Spec {

@@ -1,5 +1,6 @@
 /** The full build's WebAssembly, which has the analysis. */
 
+import packed from "../engines/full.wasm.gz";
 import { Native } from "./native.js";
 
-export const native = await Native.load(new URL("./full.wasm", import.meta.url));
+export const native = new Native(packed);

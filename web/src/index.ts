@@ -1,6 +1,7 @@
 /** The whole library: all of `fairdraw/draw`, and TOML, questions, reports and audits. */
 
 import type * as Data from "./data.js";
+import { open } from "./files.js";
 import { native } from "./full.js";
 import { FairdrawError, refuseOthers } from "./native.js";
 import { Spec as PlayableSpec, type Seed, seedOf } from "./playing.js";
@@ -39,7 +40,8 @@ class Spec extends PlayableSpec {
   /** Its TOML or JSON, a preset's too. */
   readonly source: string;
 
-  constructor(source: string | object, readonly name: string) {
+  /** `reading` says how a sheet was read. */
+  constructor(source: string | object, readonly name: string, readonly reading?: string) {
     super(native, source);
     this.source = native.text("spec_text", this.pointer);
   }
@@ -120,6 +122,19 @@ class Spec extends PlayableSpec {
 /** Loads a spec from an object, TOML or JSON text, a preset's name, dice or a chance. `name` is for reports. */
 export function load(source: string | object, name?: string): Spec {
   return new Spec(source, name ?? (typeof source === "string" && /^[^={\n]+$/.test(source) ? source : "spec"));
+}
+
+/**
+ * Loads a sheet, a workbook or a spec from a file's name and contents. `options` settle what a sheet
+ * leaves open, as in `{ pick: "each" }`.
+ */
+export function loadFile(name: string, contents: string | Uint8Array | ArrayBuffer, options: Record<string, string | string[]> = {}): Spec {
+  const bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : new Uint8Array(contents);
+  const answers = Object.entries(options).flatMap(([key, values]) => [values].flat().map((value): [string, string] => [key, value]));
+  const opened = open(name, bytes, answers);
+  if ("text" in opened) return new Spec(opened.text, name, opened.reading ?? undefined);
+  const choices = opened.doubt.choices.map(({ key, value, label }) => `${JSON.stringify({ [key]: value })} (${label})`);
+  throw new FairdrawError(`${name}: ${opened.doubt.problem}; read it with ${choices.join(" or ")}`, 0, 0, "spec");
 }
 
 /** Specs side by side, each against the first. */

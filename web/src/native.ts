@@ -1,5 +1,7 @@
 /** Calls into the WebAssembly, which exports the functions of fairdraw.h. */
 
+import { gunzipSync } from "fflate";
+
 export type ErrorKind = "spec" | "input" | "save" | "log";
 
 /** A spec, a question, a log, a save or a value was refused. Nothing was changed. */
@@ -18,7 +20,6 @@ export class Out {
 
 type Argument = number | bigint | string | Uint8Array | Out;
 type Exports = { memory: WebAssembly.Memory } & Record<`fd_${string}`, (...values: (number | bigint)[]) => number>;
-type Node = { process: { getBuiltinModule(name: "fs"): { readFileSync(url: URL): BufferSource } } };
 
 export const POINTER = new Out(4);
 
@@ -27,16 +28,14 @@ export class Native {
   readonly #collector = new FinalizationRegistry<() => void>((free) => free());
   readonly #scratch: number;
   #view: DataView;
+  readonly exports: Exports;
 
-  private constructor(readonly exports: Exports) {
-    this.#scratch = exports.fd_alloc!(1) >>> 0;
-    this.#view = new DataView(exports.memory.buffer);
-  }
-
-  static async load(url: URL): Promise<Native> {
-    const read = () => (globalThis as unknown as Node).process.getBuiltinModule("fs").readFileSync(url);
-    const bytes = url.protocol === "file:" ? read() : await (await fetch(url)).arrayBuffer();
-    const module = await WebAssembly.compile(bytes);
+  /**
+   * From gzipped WebAssembly, which the build writes into the JavaScript. With no file to fetch and
+   * nothing to await, it loads under any bundler, from `require()`, and on a `file://` page.
+   */
+  constructor(packed: Uint8Array) {
+    const module = new WebAssembly.Module(gunzipSync(packed) as Uint8Array<ArrayBuffer>);
     // The workbook reader links in wasm-bindgen, whose imports reading a workbook never calls.
     const imports: Record<string, WebAssembly.ModuleImports> = {};
     for (const { module: from, name } of WebAssembly.Module.imports(module)) {
@@ -44,7 +43,9 @@ export class Native {
         throw new Error(`${name} is not available`);
       };
     }
-    return new Native((await WebAssembly.instantiate(module, imports)).exports as Exports);
+    this.exports = new WebAssembly.Instance(module, imports).exports as Exports;
+    this.#scratch = this.exports.fd_alloc!(1) >>> 0;
+    this.#view = new DataView(this.exports.memory.buffer);
   }
 
   /** Calls `fd_name`, and returns a copy of what it wrote to each `Out`. */

@@ -10,7 +10,7 @@ test("the first view needs no WebAssembly", async (t) => {
   const fetched = [];
   const page = await open(t, {}, { before: (context) => context.on("request", (request) => fetched.push(request.url())) });
   await sees(page, "h2", "Nobody waits for ever");
-  assert.deepEqual(fetched.filter((url) => url.endsWith(".wasm")), []);
+  assert.deepEqual(fetched.filter((url) => /worker|jobs/.test(url)), []);
 });
 
 test("every example of the gallery opens, with a report", async (t) => {
@@ -72,7 +72,7 @@ test("a link that is cut short says so", async (t) => {
 });
 
 test("an engine that fails to load says so, and can be tried again", async (t) => {
-  const page = await open(t, { spec: LOOT }, { before: (context) => context.route("**/full.wasm", (route) => route.abort()) });
+  const page = await open(t, { spec: LOOT }, { before: (context) => context.route("**/jobs-*.js", (route) => route.abort()) });
   await sees(page, "#problem", "could not be loaded");
   await sees(page, ".editors", "could not be loaded");
   await page.context().unrouteAll();

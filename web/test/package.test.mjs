@@ -1,18 +1,14 @@
-// The packed package, installed in an empty folder.
+// What the installed package does.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { browse, fairdraw } from "./browser.mjs";
+import { folder } from "./installed.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "fairdraw-"));
-after(() => rmSync(folder, { recursive: true }));
-const npm = (cwd, ...words) => execFileSync("npm", [...words, "--silent"], { cwd, encoding: "utf8" }).trim();
-npm(folder, "install", "--offline", `./${npm(".", "pack", "--pack-destination", folder)}`);
 const installed = (name, source) => {
   writeFileSync(join(folder, name), source);
   return import(pathToFileURL(join(folder, name)));
@@ -169,4 +165,14 @@ test("the examples in the manual run", async () => {
   const blocks = [...read("docs/javascript.md").matchAll(/```js\n(.*?)```/gs)];
   assert.ok(blocks.length > 0);
   for (const [place, block] of blocks.entries()) await installed(`example-${place}.mjs`, block[1]);
+});
+
+test("a sheet is a spec, and what it leaves open is asked", () => {
+  const sheet = "Loot\n\nItem;Chance\ngold;40%\ngem;5%\n";
+  assert.throws(() => full.loadFile("loot.csv", sheet), /read it with .*"pick":"each"/);
+  const spec = full.loadFile("loot.csv", sheet, { pick: "one" });
+  assert.deepEqual([...spec.randomizer(1).odds()], [["gold", 0.4], ["gem", 0.05], ["nothing", 0.55]]);
+  assert.match(spec.reading, /Read 2 rows of loot.csv/);
+  const workbook = full.loadFile("chances.xlsx", readFileSync("../corpus/chances.xlsx"));
+  assert.deepEqual(workbook.randomizer(3).draw(50), fairdraw("draw", "corpus/chances.xlsx", "-n", "50", "--seed", "3").trim().split("\n"));
 });
