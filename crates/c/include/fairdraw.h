@@ -14,6 +14,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Rises whenever a program built on an older header could break. New functions do not raise it.
+#define FD_ABI_VERSION 1
+
 typedef enum {
   FD_STATUS_OK = 0,
   // A null pointer, text that is not UTF-8, or an array that is too short.
@@ -104,6 +107,9 @@ typedef struct {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// That of the library. A program that loads it at run time should compare this with `FD_ABI_VERSION`.
+uint32_t fd_abi_version(void);
 
 // Why this thread's latest failed call failed. Valid until its next one.
 const char *fd_error(void);
@@ -248,8 +254,11 @@ FdStatus fd_spawner_load(FdSpawner *spawner, const char *save, char **changes);
 // Loads TOML, JSON, a preset by its name, dice such as "2d6+1", or a chance such as "5%".
 FdStatus fd_spec_parse(const char *source, FdSpec **out);
 
-// Loads a TOML or JSON file, with the files that it includes.
+// Loads a TOML or JSON file or a sheet, with the files that it includes.
 FdStatus fd_spec_load(const char *path, FdSpec **out);
+
+// The paths of the files that it included, one line each. Free them with `fd_string_free`.
+FdStatus fd_spec_included(const FdSpec *spec, char **out);
 
 // Its TOML or JSON, in one piece. Free it with `fd_string_free`.
 FdStatus fd_spec_text(const FdSpec *spec, char **out);

@@ -70,6 +70,10 @@ namespace Fairdraw
 
     internal static partial class Native
     {
+        const int AbiVersion = 1;
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fd_abi_version();
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern IntPtr fd_error();
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -163,6 +167,8 @@ namespace Fairdraw
         public static extern int fd_spec_parse(byte[] @source, out IntPtr @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fd_spec_load(byte[] @path, out IntPtr @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int fd_spec_included(Handle @spec, out IntPtr @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int fd_spec_text(Handle @spec, out IntPtr @out);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
