@@ -22,16 +22,10 @@ conda() {
   micromamba create -y -q -p "$TOOLS/$1" -c conda-forge "${@:2}" >/dev/null
 }
 
-# Runs a command for which cargo can build the standard library, and so any target that has a linker.
-with_std_source() {
-  local path=$PATH sysroot=$(rustc --print sysroot)
-  if [ ! -d "$sysroot/lib/rustlib/src" ] && { [ -d "$TOOLS/sysroot" ] || ! rustup component add rust-src 2>/dev/null; }; then
-    conda rust-src --no-deps "rust-src=$(rustc --version | cut -d' ' -f2)"
-    [ -d "$TOOLS/sysroot" ] || cp -a "$sysroot" "$TOOLS/sysroot"
-    ln -sfn "$TOOLS/rust-src/lib/rustlib/src" "$TOOLS/sysroot/lib/rustlib/src"
-    path=$TOOLS/sysroot/bin:$PATH
-  fi
-  PATH=$path RUSTC_BOOTSTRAP=1 "$@"
+# cargo, able to build the standard library from its source.
+std_cargo() {
+  [ -d "$(rustc --print sysroot)/lib/rustlib/src" ] || rustup component add rust-src
+  RUSTC_BOOTSTRAP=1 cargo "$@"
 }
 
 need_node() {
@@ -55,7 +49,7 @@ need_python() {
 }
 
 need_cbindgen() {
-  has cbindgen || cargo install --quiet --locked --debug cbindgen --version 0.29.2 --root "$TOOLS"
+  has cbindgen || cargo install --quiet --locked --debug cbindgen --version 0.29.4 --root "$TOOLS"
 }
 
 # Debian's stable release has no Godot 4, so testing's is unpacked in .tools/godot, with its own libraries.

@@ -22,7 +22,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default 1.95.0
+      - run: rustup default 1.100
       - run: scripts/package ${{ matrix.parts }}
       - uses: actions/upload-artifact@v4
         with:
@@ -36,7 +36,10 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default 1.95.0
+      - run: rustup default 1.100
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - uses: actions/download-artifact@v4
         with:
           path: dist

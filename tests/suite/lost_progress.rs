@@ -135,11 +135,11 @@ fn an_edited_drop_or_level_is_reported() {
 fn a_save_works_in_a_format_that_does_not_name_its_fields() {
     for name in ["7-bag", "banner.toml", "boss.toml", "tgm2"] {
         let save = spec(name).randomizer(1).save();
-        assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&save).unwrap()), Ok(save));
+        assert_eq!(postcard::from_bytes(&postcard::to_vec(&save).unwrap()), Ok(save));
     }
     let level = spec("whack.toml");
     let save = fairdraw::spawner::Spawner::new(level.level(level.tree()).unwrap(), 1).save();
-    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&save).unwrap()), Ok(save));
+    assert_eq!(postcard::from_bytes(&postcard::to_vec(&save).unwrap()), Ok(save));
 }
 
 #[test]

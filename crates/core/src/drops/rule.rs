@@ -142,9 +142,9 @@ impl Amount {
 pub struct Cursor {
     frame: Frame,
     /// The drops that this one is inside, outermost first.
-    outer: SmallVec<[Frame; 3]>,
+    outer: SmallVec<Frame, 3>,
     /// The items that a unique roll has given, and the entries that each hand holds.
-    taken: SmallVec<[u32; 16]>,
+    taken: SmallVec<u32, 16>,
 }
 
 /// One drop being made.
