@@ -73,7 +73,7 @@ crate::list_kinds!(declare);
 
 impl<T> Table<T> {
     #[inline(never)]
-    fn step_any(&self, state: &mut TableState, dice: &mut impl Dice) -> usize {
+    pub(crate) fn step_any(&self, state: &mut TableState, dice: &mut impl Dice) -> usize {
         with_state!(self, state, |rule, state| rule.step(state, dice))
     }
 }
@@ -95,9 +95,14 @@ impl<T> Step for Table<T> {
     /// The two commonest kinds are stepped in line, and the rest by a call, which keeps this small.
     #[inline(always)]
     fn step(&self, state: &mut TableState, dice: &mut impl Dice) -> usize {
+        if let TableState::Bag(bag) = state
+            && let Some(entry) = bag.take_in_hand(dice)
+        {
+            return entry;
+        }
         match (self, state) {
             (Self::Weighted(rule), _) => rule.step(&mut (), dice),
-            (Self::Bag(rule), TableState::Bag(state)) => rule.step(state, dice),
+            (Self::Bag(rule), TableState::Bag(state)) => rule.step_by_rule(state, dice),
             (_, state) => self.step_any(state, dice),
         }
     }

@@ -4,7 +4,6 @@
 //! all uniform and independent once words whose final low half is below 2^64 mod the product have
 //! been rejected (Brackett-Rozinsky and Lemire, "Batched Ranged Random Integer Generation").
 
-use super::Stock;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use rand_core::Rng;
@@ -28,19 +27,31 @@ static BATCHES: [(u64, u64); MAX_SLOTS + 1] = {
     batches
 };
 
-/// `T` holds an entry. Words are faster to swap, and bytes are smaller.
+/// A refill copies this many slots at a time.
+const BLOCK: usize = 16;
+
+/// `T` holds an entry. Words are faster to swap, and bytes are smaller. With a fixed number of
+/// slots, a power of two, no index needs checking.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Deck<T> {
+pub struct Deck<T, const SLOTS: usize> {
     /// The things left come first. What lies beyond them means nothing.
-    slots: Box<[T]>,
+    slots: Box<[T; SLOTS]>,
 }
 
-impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
+/// A full deck, and how it is dealt.
+#[derive(Clone, Copy)]
+pub struct Pack<'a, T, const SLOTS: usize> {
+    pub full: &'a Deck<T, SLOTS>,
+    pub size: usize,
+    /// It is refilled when this many are left.
+    pub floor: usize,
+}
+
+impl<T: Copy + From<u8> + Into<u32>, const SLOTS: usize> Deck<T, SLOTS> {
     /// `order` is the things left.
-    pub fn new(stock: &Stock, order: &[u32]) -> Self {
-        let slots =
-            (0..stock.full.len()).map(|slot| T::from(order.get(slot).copied().unwrap_or(0) as u8));
-        Self { slots: slots.collect() }
+    pub fn new(order: &[u32]) -> Self {
+        let slot = |slot: usize| T::from(order.get(slot).copied().unwrap_or(0) as u8);
+        Self { slots: Box::new(core::array::from_fn(slot)) }
     }
 
     /// The things left.
@@ -49,9 +60,13 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
     }
 
     #[inline(always)]
-    pub fn refill(&mut self, stock: &Stock) {
-        for (slot, &entry) in self.slots.iter_mut().zip(&stock.full) {
-            *slot = entry.into();
+    pub fn refill(&mut self, pack: Pack<T, SLOTS>) {
+        let (blocks, full) = (self.slots.as_chunks_mut::<BLOCK>().0, pack.full.slots.as_chunks().0);
+        for (number, (block, full)) in blocks.iter_mut().zip(full).enumerate() {
+            *block = *full;
+            if (number + 1) * BLOCK >= pack.size {
+                break;
+            }
         }
     }
 
@@ -64,74 +79,77 @@ impl<T: Copy + From<u8> + Into<u32>> Deck<T> {
     /// The last of the things left.
     #[inline(always)]
     pub fn top(&self, left: usize) -> usize {
-        self.slots[left - 1].into() as usize
+        self.slots[left.wrapping_sub(1) % SLOTS].into() as usize
     }
 
-    /// Shuffles one batch into place at the top, and returns where it begins.
-    #[inline]
-    pub fn shuffle(&mut self, stock: &Stock, left: usize, generator: &mut impl Rng) -> u32 {
-        let places = &mut [(); BATCH][..BATCH.min(left - stock.refill_at as usize)];
-        deal::<true, _, _>(&mut self.slots[..left], generator, places, drop);
-        (left - places.len()) as u32
+    /// Shuffles one batch into place at the top. Returns how many that is, and those in a byte each,
+    /// the top one lowest.
+    #[inline(always)]
+    pub fn shuffle(&mut self, left: usize, floor: usize, generator: &mut impl Rng) -> (usize, u64) {
+        let count = BATCH.min(left - floor);
+        let mut bytes = 0;
+        self.deal::<true>(left, count, generator, |place, entry| {
+            bytes |= u64::from(entry) << (8 * place);
+        });
+        (count, bytes)
     }
 
     /// Deals as many whole batches as fit in `out`. Returns the things left, and the places filled.
     #[inline(never)]
     pub fn deal_batches<O>(
         &mut self,
-        stock: &Stock,
+        pack: Pack<T, SLOTS>,
         mut left: usize,
         generator: &mut impl Rng,
         out: &mut [O],
         convert: impl Fn(usize) -> O,
     ) -> (usize, usize) {
         let all = out.len();
-        let floor = stock.refill_at as usize;
         let mut rest = out;
-        while let Some(batch) = rest.split_off_mut(..BATCH.min(left - floor)) {
-            deal::<false, _, _>(&mut self.slots[..left], generator, batch, |entry| {
-                convert(entry.into() as usize)
+        while let Some(batch) = rest.split_off_mut(..BATCH.min(left - pack.floor)) {
+            let count = batch.len();
+            self.deal::<false>(left, count, generator, |place, entry| {
+                batch[place] = convert(entry as usize)
             });
-            left -= batch.len();
-            if left == floor {
-                self.refill(stock);
-                left = self.slots.len();
+            left -= count;
+            if left == pack.floor {
+                self.refill(pack);
+                left = pack.size;
             }
         }
         (left, all - rest.len())
     }
-}
 
-/// Takes one of `slots` for each place in `out`, which is a batch at most, and fills each hole from the end.
-/// With `KEEPS`, what is taken goes to that end in turn.
-#[inline(always)]
-fn deal<const KEEPS: bool, T: Copy, O>(
-    slots: &mut [T],
-    generator: &mut impl Rng,
-    out: &mut [O],
-    convert: impl Fn(T) -> O,
-) {
-    let (product, rejected_below) = BATCHES[slots.len()];
-    let mut word = loop {
-        let word = generator.next_u64();
-        if word.wrapping_mul(product) >= rejected_below {
-            break word;
-        }
-    };
-    let mut left = slots.len();
-    let take = |place: &mut O| {
-        let wide = u128::from(word) * left as u128;
-        (word, left) = (wide as u64, left - 1);
-        let last = slots[left];
-        let taken = core::mem::replace(&mut slots[(wide >> 64) as usize], last);
-        if KEEPS {
-            slots[left] = taken;
-        }
-        *place = convert(taken);
-    };
-    // A whole batch is unrolled.
-    match out.first_chunk_mut::<BATCH>() {
-        Some(whole) => whole.iter_mut().for_each(take),
-        None => out.iter_mut().for_each(take),
+    /// Takes `count` of the things `left`, which is a batch at most, and fills each hole from the end.
+    /// With `KEEPS`, what is taken goes to that end in turn.
+    #[inline(always)]
+    fn deal<const KEEPS: bool>(
+        &mut self,
+        left: usize,
+        count: usize,
+        generator: &mut impl Rng,
+        mut give: impl FnMut(usize, u32),
+    ) {
+        let (product, rejected_below) = BATCHES[left];
+        let mut word = loop {
+            let word = generator.next_u64();
+            if word.wrapping_mul(product) >= rejected_below {
+                break word;
+            }
+        };
+        let slots = &mut *self.slots;
+        let take = |place: usize| {
+            let wide = u128::from(word) * (left - place) as u128;
+            word = wide as u64;
+            let end = (left - place).wrapping_sub(1) % SLOTS;
+            let last = slots[end];
+            let taken = core::mem::replace(&mut slots[(wide >> 64) as usize % SLOTS], last);
+            if KEEPS {
+                slots[end] = taken;
+            }
+            give(place, taken.into());
+        };
+        // A whole batch is unrolled.
+        if count == BATCH { (0..BATCH).for_each(take) } else { (0..count).for_each(take) }
     }
 }

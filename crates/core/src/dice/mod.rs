@@ -47,6 +47,13 @@ pub trait Dice {
     #[doc(hidden)]
     fn take(&mut self, stock: &Stock, urn: &mut Urn) -> usize;
 
+    /// The same, if that needs neither luck nor a look at the stock.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn take_in_hand(&mut self, _: &mut Urn) -> Option<usize> {
+        None
+    }
+
     /// The same as one [`take`](Self::take) for each place in `out`.
     #[doc(hidden)]
     fn take_many<O>(

@@ -108,6 +108,11 @@ impl<R: Rng> Dice for Played<R> {
         urn.play(stock, self)
     }
 
+    #[inline(always)]
+    fn take_in_hand(&mut self, urn: &mut Urn) -> Option<usize> {
+        urn.take_in_hand()
+    }
+
     #[inline]
     fn take_many<O>(
         &mut self,

@@ -91,7 +91,7 @@ impl Rerolls {
             & (self.columns.len() - 1);
         let roll = dice.bits(16) as u32;
         let number = roll as usize % TABULATED.0;
-        self.columns[set][number].entry(roll, || self.tabulated[set].wins_tie(number, dice))
+        self.columns[set][number].entry(roll, || self.tabulated[set].settle_tie(number, dice))
     }
 
     #[inline(always)]

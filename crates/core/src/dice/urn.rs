@@ -1,4 +1,4 @@
-use super::deck::{Deck, MAX_SLOTS, UNSETTLED};
+use super::deck::{Deck, MAX_SLOTS, Pack, UNSETTLED};
 use super::weights::check_amounts;
 use super::{Dice, Played};
 use crate::Error;
@@ -11,7 +11,9 @@ use core::iter::repeat_n;
 use rand_core::Rng;
 
 /// Up to this many things, a slot is a word rather than a byte. The draws are the same.
-const TINY: u64 = 16;
+const TINY: usize = 16;
+/// A hand with nothing in it.
+const NO_HAND: u64 = 1;
 
 /// What a full urn holds: a count for each entry.
 #[derive(Clone, Debug)]
@@ -20,7 +22,8 @@ pub struct Stock {
     sums: Box<[u64]>,
     entries: usize,
     /// A full deck, if the urn is small enough to be one.
-    pub(super) full: Box<[u8]>,
+    full: Option<Layout>,
+    total: u64,
     /// An urn is refilled when this many are left.
     pub(crate) refill_at: u64,
 }
@@ -32,14 +35,17 @@ pub struct Urn {
     layout: Layout,
     /// In a deck, the slots from here up are already shuffled, and are handed out from the top.
     ready: u32,
+    /// A copy of the next few of those, a byte each from the lowest up, and then a 1. It never has
+    /// the last of a bagful, so taking from it needs no look at the stock.
+    hand: u64,
     /// Whether it has been refilled since it was made. What a save carries for one bagful ends then.
     pub(crate) refilled: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Layout {
-    Tiny(Deck<u32>),
-    Small(Deck<u8>),
+    Tiny(Deck<u32, TINY>),
+    Small(Deck<u8, MAX_SLOTS>),
     /// One slot for each thing, those left first. Each draw is one swap, so a refill moves nothing.
     Slots(Box<[u32]>),
     /// How much has been taken under each node of the stock's tree. Whatever lies below a 0 is
@@ -53,6 +59,23 @@ macro_rules! by_layout {
         match $layout {
             Layout::Tiny($deck) => $body,
             Layout::Small($deck) => $body,
+            $($others)*
+        }
+    };
+}
+
+/// The same, where that arm has the stock's full deck too.
+macro_rules! by_layout_with_pack {
+    ($layout:expr, $stock:expr, ($deck:ident, $pack:ident) => $body:expr, $($others:tt)*) => {
+        match ($layout, &$stock.full) {
+            (Layout::Tiny($deck), Some(Layout::Tiny(full))) => {
+                let $pack = $stock.pack(full);
+                $body
+            }
+            (Layout::Small($deck), Some(Layout::Small(full))) => {
+                let $pack = $stock.pack(full);
+                $body
+            }
             $($others)*
         }
     };
@@ -80,10 +103,16 @@ impl Stock {
     pub(crate) fn from_counts(counts: &[u64]) -> Self {
         let sums = tree_of(counts);
         let is_small = sums[1].max(counts.len() as u64) <= MAX_SLOTS as u64;
-        let full = laid_out(counts.iter().copied().filter(|_| is_small))
-            .map(|entry| entry as u8)
-            .collect();
-        Self { sums, entries: counts.len(), full, refill_at: 0 }
+        let mut stock =
+            Self { total: sums[1], sums, entries: counts.len(), full: None, refill_at: 0 };
+        stock.full =
+            is_small.then(|| stock.deck(&Vec::from_iter(laid_out(counts.iter().copied()))));
+        stock
+    }
+
+    #[inline(always)]
+    fn pack<'a, T, const SLOTS: usize>(&self, full: &'a Deck<T, SLOTS>) -> Pack<'a, T, SLOTS> {
+        Pack { full, size: self.total as usize, floor: self.refill_at as usize }
     }
 
     /// The count of each entry.
@@ -94,7 +123,7 @@ impl Stock {
     /// How many things there are in all.
     #[inline]
     pub fn total(&self) -> u64 {
-        self.sums[1]
+        self.total
     }
 
     /// A full urn, in the layout that is fastest for its size.
@@ -105,7 +134,7 @@ impl Stock {
     /// An urn from which `taken` of each entry are gone.
     pub(crate) fn urn_without(&self, taken: &[u64]) -> Urn {
         let left = self.counts().iter().zip(taken).map(|(count, taken)| count - taken);
-        let layout = if !self.full.is_empty() {
+        let layout = if self.full.is_some() {
             self.deck(&laid_out(left.clone()).collect::<Vec<_>>())
         } else if self.total() <= 8 * self.entries as u64 {
             Layout::Slots(laid_out(left.clone()).chain(laid_out(taken.iter().copied())).collect())
@@ -116,9 +145,10 @@ impl Stock {
     }
 
     fn deck(&self, order: &[u32]) -> Layout {
-        match self.total() {
-            ..=TINY => Layout::Tiny(Deck::new(self, order)),
-            _ => Layout::Small(Deck::new(self, order)),
+        if self.total <= TINY as u64 {
+            Layout::Tiny(Deck::new(order))
+        } else {
+            Layout::Small(Deck::new(order))
         }
     }
 
@@ -140,7 +170,7 @@ fn tree_of(leaves: &[u64]) -> Box<[u64]> {
 
 impl Urn {
     fn new(left: u64, layout: Layout) -> Self {
-        Self { left, layout, ready: UNSETTLED, refilled: false }
+        Self { left, layout, ready: UNSETTLED, hand: NO_HAND, refilled: false }
     }
 
     /// How many things are left.
@@ -164,10 +194,11 @@ impl Urn {
         self.left = stock.total();
         self.ready = UNSETTLED;
         self.refilled = true;
-        by_layout!(&mut self.layout,
-            deck => deck.refill(stock),
-            Layout::Slots(_) => {}
-            Layout::Taken(taken) => taken[1] = 0,
+        self.hand = NO_HAND;
+        by_layout_with_pack!(&mut self.layout, stock,
+            (deck, pack) => deck.refill(pack),
+            (Layout::Taken(taken), _) => taken[1] = 0,
+            _ => {}
         );
     }
 
@@ -269,39 +300,66 @@ impl Urn {
         self.count_down(stock);
     }
 
-    /// The next thing, if no roll is needed for it.
+    /// The next thing, if it is in the hand.
     #[inline(always)]
-    fn top(&self) -> Option<usize> {
-        let is_shuffled = self.left > self.ready.into();
-        by_layout!(&self.layout, deck => is_shuffled.then(|| deck.top(self.left as usize)), _ => None)
+    pub(crate) fn take_in_hand(&mut self) -> Option<usize> {
+        let entry = (self.hand > 0xff).then_some(self.hand as u8)?;
+        self.hand >>= 8;
+        self.left -= 1;
+        Some(entry.into())
+    }
+
+    /// For a rule that has to see every draw.
+    pub(crate) fn put_down_hand(&mut self) {
+        self.hand = NO_HAND;
     }
 
     #[inline(always)]
     pub(super) fn play(&mut self, stock: &Stock, dice: &mut Played<impl Rng>) -> usize {
-        // The usual draw is kept small enough to go in line.
-        let Some(entry) = self.top().filter(|_| self.left - 1 > stock.refill_at) else {
-            return self.roll(stock, dice);
-        };
-        self.left -= 1;
+        if let Some(entry) = self.take_in_hand() {
+            return entry;
+        }
+        // Each way is a function of its own, so that none pays for the registers of another.
+        match self.layout {
+            Layout::Tiny(_) | Layout::Small(_) if self.left > self.ready.into() => {
+                self.take_top(stock)
+            }
+            Layout::Tiny(_) | Layout::Small(_) => self.shuffle_and_take(stock, &mut dice.generator),
+            Layout::Slots(_) | Layout::Taken(_) => self.roll(stock, dice),
+        }
+    }
+
+    /// From a deck whose top is shuffled already.
+    #[inline(never)]
+    fn take_top(&mut self, stock: &Stock) -> usize {
+        let entry = by_layout!(&self.layout, deck => deck.top(self.left as usize), _ => unreachable!("it is a deck"));
+        self.count_down(stock);
         entry
+    }
+
+    /// Shuffles a batch of a deck, takes the first, and picks up the rest.
+    #[inline(never)]
+    fn shuffle_and_take(&mut self, stock: &Stock, generator: &mut impl Rng) -> usize {
+        let (left, floor) = (self.left as usize, stock.refill_at as usize);
+        let (count, bytes) = by_layout!(&mut self.layout, deck => deck.shuffle(left, floor, generator), _ => unreachable!("it is a deck"));
+        self.ready = (left - count) as u32;
+        let marker = 1 << (8 * (count - 1).min((left - floor).saturating_sub(2)));
+        self.hand = (bytes >> 8) & (marker - 1) | marker;
+        self.count_down(stock);
+        (bytes as u8).into()
     }
 
     #[inline(never)]
     fn roll(&mut self, stock: &Stock, dice: &mut Played<impl Rng>) -> usize {
         let left = self.left as usize;
-        let entry = by_layout!(&mut self.layout,
-            deck => {
-                if left <= self.ready as usize {
-                    self.ready = deck.shuffle(stock, left, &mut dice.generator);
-                }
-                deck.top(left)
-            },
+        let entry = match &mut self.layout {
             Layout::Slots(slots) => {
                 slots.swap(dice.index(left), left - 1);
                 slots[left - 1] as usize
             }
             Layout::Taken(taken) => descend(&stock.sums, taken, dice.below(self.left)),
-        );
+            Layout::Tiny(_) | Layout::Small(_) => unreachable!("a deck is dealt in batches"),
+        };
         self.count_down(stock);
         entry
     }
@@ -315,10 +373,10 @@ impl Urn {
         convert: impl Fn(usize) -> O,
     ) {
         loop {
-            if !stock.full.is_empty() && self.top().is_none() {
+            if stock.full.is_some() && self.left <= self.ready.into() {
                 let left = self.left as usize;
-                let (left, done) = by_layout!(&mut self.layout,
-                    deck => deck.deal_batches(stock, left, &mut dice.generator, out, &convert),
+                let (left, done) = by_layout_with_pack!(&mut self.layout, stock,
+                    (deck, pack) => deck.deal_batches(pack, left, &mut dice.generator, out, &convert),
                     _ => (left, 0),
                 );
                 self.refilled |= left as u64 + done as u64 != self.left;

@@ -100,6 +100,25 @@ impl Weights {
         exact.iter().any(|weight| !weight.is_zero()).then(|| Self::from_whole(exact))
     }
 
+    /// The same draws from the same luck, with each entry given a `name` below `names`.
+    pub(crate) fn renamed(&self, names: usize, name: impl Fn(usize) -> usize) -> Self {
+        let mut exact = alloc::vec![UBig::ZERO; names];
+        for (entry, weight) in self.exact.iter().enumerate() {
+            exact[name(entry)] += weight;
+        }
+        let renamed = |&Column { cut, entries }: &Column| Column {
+            cut,
+            entries: entries.map(|entry| name(entry as usize) as u32),
+        };
+        Self {
+            columns: self.columns.iter().map(renamed).collect(),
+            roll_bits: self.roll_bits,
+            ties: self.ties.clone(),
+            exact: exact.into(),
+            total: self.total.clone(),
+        }
+    }
+
     pub(crate) fn fingerprint(&self, digest: &mut Digest) {
         digest.number(self.exact.len() as u64);
         for weight in &self.exact {
@@ -163,21 +182,22 @@ impl Weights {
     pub(super) fn play(&self, dice: &mut Played<impl Rng>) -> usize {
         let roll = dice.bits(self.roll_bits) as u32;
         let number = roll as usize & (self.columns.len() - 1);
-        self.columns[number].entry(roll, move || self.wins_tie(number, dice))
+        self.columns[number].entry(roll, move || self.settle_tie(number, dice))
     }
 
-    #[inline(always)]
-    pub(super) fn wins_tie(&self, column: usize, dice: &mut Played<impl Rng>) -> bool {
-        wins_tie(&self.ties[column], &self.total, dice)
+    #[cold]
+    pub(super) fn settle_tie(&self, column: usize, dice: &mut Played<impl Rng>) -> usize {
+        let has_won = wins_tie(&self.ties[column], &self.total, dice);
+        self.columns[column].entries[usize::from(!has_won)] as usize
     }
 }
 
 impl Column {
     #[inline(always)]
-    pub fn entry(self, roll: u32, wins_tie: impl FnOnce() -> bool) -> usize {
+    pub fn entry(self, roll: u32, settle_tie: impl FnOnce() -> usize) -> usize {
         if roll == self.cut {
             core::hint::cold_path();
-            return self.entries[usize::from(!wins_tie())] as usize;
+            return settle_tie();
         }
         core::hint::select_unpredictable(roll < self.cut, self.entries[0], self.entries[1]) as usize
     }

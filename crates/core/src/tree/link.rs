@@ -2,6 +2,7 @@
 
 use super::build::{Gives, Part, TreeBuilder};
 use super::linker::check_quantity;
+use super::lone::Lone;
 use super::order::parents_first;
 use super::{Details, Link, MAIN, Node, Tree};
 use crate::drops::Drops;
@@ -61,7 +62,7 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
         };
         let mut tree = Tree {
             nodes: nodes.into(),
-            lone: None,
+            lone: Lone::No,
             items: items.into(),
             root: Link::Table(0),
             details: details.into(),
@@ -69,9 +70,7 @@ impl<T: Ord + Clone + Named> TreeBuilder<T> {
         };
         rules.extend(self.drops.into_iter().chain(top_rule));
         tree.add_drops(&rules, &links)?;
-        if tree.root == Link::Table(0) {
-            tree.lone = tree.nodes.clone().try_into().ok();
-        }
+        tree.lone = Lone::of(&tree.nodes, tree.root, tree.items.len());
         Ok(tree)
     }
 

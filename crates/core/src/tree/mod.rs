@@ -6,6 +6,7 @@ mod drops;
 mod hints;
 mod link;
 mod linker;
+mod lone;
 mod lump;
 mod order;
 mod roll;
@@ -27,6 +28,7 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt::Debug;
+use lone::Lone;
 use roll::Playable;
 
 /// The name of the top table, in saves and counters.
@@ -57,8 +59,7 @@ pub const MAIN: &str = "main";
 pub struct Tree<T> {
     /// Each comes before all those that it draws from.
     nodes: Arc<[Node<T>]>,
-    /// The same again, if a draw is one step of the only table. That is the commonest case.
-    lone: Option<Arc<[Node<T>; 1]>>,
+    lone: Lone,
     items: Arc<[T]>,
     root: Link,
     details: Arc<Details<T>>,
@@ -291,6 +292,17 @@ impl<T> Tree<T> {
     }
 
     #[inline(never)]
+    fn step_through(&self, states: &mut [TableState], dice: &mut impl Dice) -> usize {
+        match (&self.lone, &self.nodes[..], states) {
+            (Lone::Bag(items), [Node { table: Table::Bag(bag), .. }], [TableState::Bag(state)]) => {
+                items[bag.step_by_rule(state, dice) % items.len()].into()
+            }
+            (Lone::Other, [node], [state]) => node.item(node.table.step_any(state, dice)),
+            (_, _, states) => self.follow(self.root, states, dice),
+        }
+    }
+
+    #[inline(never)]
     fn follow(&self, mut link: Link, states: &mut [TableState], dice: &mut impl Dice) -> usize {
         loop {
             match link {
@@ -325,10 +337,15 @@ impl<T> Step for Tree<T> {
 
     #[inline(always)]
     fn step(&self, states: &mut Self::State, dice: &mut impl Dice) -> usize {
-        match (self.lone.as_deref(), &mut states[..]) {
-            (Some([node]), [state, ..]) => node.item(node.table.step(state, dice)),
-            (_, states) => self.follow(self.root, states, dice),
+        if let Lone::Weighted(weights) = &self.lone {
+            return dice.choose(weights);
         }
+        if let (Lone::Bag(items), [TableState::Bag(bag), ..]) = (&self.lone, &mut states[..])
+            && let Some(entry) = bag.take_in_hand(dice)
+        {
+            return items[entry % items.len()].into();
+        }
+        self.step_through(states, dice)
     }
 
     fn fill<O>(
@@ -338,10 +355,17 @@ impl<T> Step for Tree<T> {
         out: &mut [O],
         convert: impl Fn(usize) -> O,
     ) {
-        if let Some([node]) = self.lone.as_deref() {
-            node.table.fill(&mut states[0], dice, out, |entry| convert(node.item(entry)));
-        } else {
-            out.fill_with(|| convert(self.step(states, dice)));
+        match (&self.lone, &self.nodes[..]) {
+            (Lone::Weighted(weights), _) => out.fill_with(|| convert(dice.choose(weights))),
+            (Lone::Bag(items), [Node { table: Table::Bag(bag), .. }])
+                if let [TableState::Bag(state)] = &mut states[..] =>
+            {
+                bag.fill(state, dice, out, |entry| convert(items[entry % items.len()].into()));
+            }
+            (Lone::Other, [node]) => {
+                node.table.fill(&mut states[0], dice, out, |entry| convert(node.item(entry)));
+            }
+            _ => out.fill_with(|| convert(self.follow(self.root, states, dice))),
         }
     }
 

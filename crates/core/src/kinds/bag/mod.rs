@@ -101,6 +101,14 @@ pub struct BagState {
     recent: Recent,
 }
 
+impl BagState {
+    /// Most draws of a plain bag have been dealt already, and need no look at the rule.
+    #[inline(always)]
+    pub(crate) fn take_in_hand(&mut self, dice: &mut impl Dice) -> Option<usize> {
+        dice.take_in_hand(&mut self.urn)
+    }
+}
+
 impl<T: Ord + Debug> Bag<T> {
     /// From a list in which each mention counts 1.
     pub fn of(items: impl IntoIterator<Item = T>) -> Result<Self, Error> {
@@ -255,6 +263,15 @@ impl<T> Bag<T> {
         allowed.map(|(left, entry)| if avoided.contains(&entry) { 0 } else { left })
     }
 
+    #[inline(always)]
+    pub(crate) fn step_by_rule(&self, state: &mut BagState, dice: &mut impl Dice) -> usize {
+        if self.is_plain(state) {
+            dice.take(&self.stock, &mut state.urn)
+        } else {
+            self.constrained_step(state, dice)
+        }
+    }
+
     /// The very first draw, or any draw of a bag that is not free.
     #[inline(never)]
     fn constrained_step(&self, state: &mut BagState, dice: &mut impl Dice) -> usize {
@@ -272,6 +289,7 @@ impl<T> Bag<T> {
             }
             None => dice.take(&self.stock, urn),
         };
+        urn.put_down_hand();
         recent.forget(entry);
         recent.push(entry);
         recent.fresh = false;
@@ -311,10 +329,9 @@ impl<T> Step for Bag<T> {
 
     #[inline(always)]
     fn step(&self, state: &mut BagState, dice: &mut impl Dice) -> usize {
-        if self.is_plain(state) {
-            dice.take(&self.stock, &mut state.urn)
-        } else {
-            self.constrained_step(state, dice)
+        match state.take_in_hand(dice) {
+            Some(entry) => entry,
+            None => self.step_by_rule(state, dice),
         }
     }
 
