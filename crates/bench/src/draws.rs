@@ -12,12 +12,15 @@ use std::hint::black_box;
 /// A multiple of both bags' sizes.
 const BUFFER: usize = 4200;
 
+/// Everything is timed in turn this often, so that a slow spell of the machine favours nobody.
+const ROUNDS: usize = 25;
+
 /// Nanoseconds a draw: singly, and in bulk.
 type Times = [f64; 2];
 
 fn per_draw(mut fill: impl FnMut(&mut [u32])) -> f64 {
     let mut buffer = [0; BUFFER];
-    best_of(60, || (0..50).for_each(|_| fill(black_box(&mut buffer)))) * 1e9 / (50 * BUFFER) as f64
+    best_of(8, || (0..50).for_each(|_| fill(black_box(&mut buffer)))) * 1e9 / (50 * BUFFER) as f64
 }
 
 fn singly(mut draw: impl FnMut() -> u32) -> f64 {
@@ -62,6 +65,18 @@ struct Row {
     typed: Times,
     loaded: Times,
     peers: Vec<(&'static str, Times)>,
+}
+
+impl Row {
+    fn keep_best(&mut self, other: &Self) {
+        let peers =
+            self.peers.iter_mut().zip(&other.peers).map(|(own, other)| (&mut own.1, other.1));
+        for (own, other) in
+            peers.chain([(&mut self.typed, other.typed), (&mut self.loaded, other.loaded)])
+        {
+            *own = [0, 1].map(|way| own[way].min(other[way]));
+        }
+    }
 }
 
 fn bag(copies: u64) -> Row {
@@ -129,7 +144,11 @@ fn tgm2() -> Row {
 }
 
 pub fn run() {
-    let rows = [bag(1), bag(15), weighted(5), weighted(1000), tgm2()];
+    let round = || [bag(1), bag(15), weighted(5), weighted(1000), tgm2()];
+    let mut rows = round();
+    for _ in 1..ROUNDS {
+        rows.iter_mut().zip(&round()).for_each(|(best, row)| best.keep_best(row));
+    }
     for (way, title) in [(1, "In bulk"), (0, "Singly")] {
         println!(
             "\n| {title}, ns a draw | Typed | From a spec | Fastest peer | Ratios |\n|---|--:|--:|---|--:|"
