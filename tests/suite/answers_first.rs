@@ -233,7 +233,8 @@ fn what_holds_by_definition_needs_no_chain() {
     ] {
         assert_eq!(bag(promise), "proved", "{promise}");
     }
-    assert_eq!(bag("min(drought(i3)) >= 6"), "not_proved");
+    assert_eq!(bag("min(drought(i3)) >= 6"), "broken");
+    assert_eq!(bag("max(drought(i3)) <= 291"), "not_proved");
 }
 
 const BOMBS: &str = "kind = 'bag'\nitems = { mole = 10, bomb = 10 }
