@@ -8,8 +8,9 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
-import * as vite7 from "vite";
+import * as vite8 from "vite";
 import * as vite6 from "vite6";
+import * as vite7 from "vite7";
 import webpack from "webpack";
 import { browse } from "./browser.mjs";
 import { folder } from "./installed.mjs";
@@ -37,7 +38,7 @@ async function draws(t, url) {
   assert.equal(await page.title(), DONE);
 }
 
-for (const [name, vite] of Object.entries({ vite6, vite7 })) {
+for (const [name, vite] of Object.entries({ vite6, vite7, vite8 })) {
   test(`${name} builds it, and serves it`, async (t) => {
     const root = game(name, '<script type="module" src="main.js"></script>');
     await vite.build({ root, base: "./", logLevel: "error" });
