@@ -44,7 +44,9 @@ pub unsafe extern "C" fn fd_spec_load(
 ) -> FdStatus {
     guard(|| {
         require!(out);
-        out.write(FdSpec::boxed(Spec::load(unsafe { text(path, "path") }?)?)?);
+        out.write(FdSpec::boxed(
+            Spec::load(unsafe { text(path, "path") }?).map_err(Error::settled_by_including)?,
+        )?);
         Ok(())
     })
 }

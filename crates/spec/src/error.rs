@@ -1,5 +1,5 @@
 use crate::Doubt;
-use crate::text::printable;
+use crate::text::{or_list, printable, toml_string};
 use fairdraw::ErrorKind;
 use serde::Serialize;
 use std::fmt::{self, Display};
@@ -79,6 +79,24 @@ impl Error {
         let message = format!("{}; {advice}", self.message);
         let doubt = Doubt { problem: self.message, choices: choices.into() };
         Self { message, doubt: Some(doubt.into()), ..self }
+    }
+
+    /// The same fault, for where a sheet can be given options only by a spec that includes it.
+    #[must_use]
+    pub fn settled_by_including(self) -> Self {
+        let Some(Doubt { problem, choices }) =
+            self.doubt.as_deref().filter(|doubt| !doubt.choices.is_empty())
+        else {
+            return self;
+        };
+        let ways = choices
+            .iter()
+            .map(|way| format!("{} = {} ({})", way.key, toml_string(&way.value), way.label));
+        let message = format!(
+            "{problem}; include it from a .toml file as {{ file = \"...\", KEY }}, where KEY is {}",
+            or_list(ways)
+        );
+        Self { message, ..self }
     }
 
     /// The same fault, in a named file unless it has one already.

@@ -123,6 +123,11 @@ impl File {
     pub fn read(value: Value) -> Result<Self, Error> {
         let file = Self::read_part(value)?;
         if file.top.is_none() && file.extras.drops.is_empty() {
+            if !file.tables.is_empty() || !file.extras.inputs.is_empty() {
+                return Err(Error::new(
+                    "this file has nothing to draw from; give it a kind or a drop, or include it from a spec that has one",
+                ));
+            }
             // This says what a top table needs.
             TableSpec::read(json!({}), &[])?;
         }
