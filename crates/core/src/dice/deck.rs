@@ -10,7 +10,7 @@ use rand_core::Rng;
 
 pub const MAX_SLOTS: usize = 256;
 /// The swaps that one word gives. 256^7 is 2^56, so rejection is rare.
-const BATCH: usize = 7;
+pub const BATCH: usize = 7;
 /// The `ready` of a deck in which nothing is shuffled yet.
 pub const UNSETTLED: u32 = MAX_SLOTS as u32;
 
@@ -27,78 +27,124 @@ static BATCHES: [(u64, u64); MAX_SLOTS + 1] = {
     batches
 };
 
-/// A refill copies this many slots at a time.
-const BLOCK: usize = 16;
+/// Up to this many things, a slot is a word rather than a byte. The draws are the same.
+pub const TINY: usize = 16;
 
-/// `T` holds an entry. Words are faster to swap, and bytes are smaller. With a fixed number of
-/// slots, a power of two, no index needs checking.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Deck<T, const SLOTS: usize> {
-    /// The things left come first. What lies beyond them means nothing.
-    slots: Box<[T; SLOTS]>,
+/// Where a deck keeps its entries. Words in an array are faster to swap, and bytes are smaller.
+pub trait Slots: AsRef<[Self::Slot]> + AsMut<[Self::Slot]> {
+    type Slot: Copy + Into<u32>;
+    /// A power of two above every index, which lets an array go unchecked.
+    const MOST: usize;
+
+    /// Room for `size` things, of which `order` come first.
+    fn boxed(size: usize, order: &[u32]) -> Box<Self>;
+}
+
+impl Slots for [u32; TINY] {
+    type Slot = u32;
+    const MOST: usize = TINY;
+
+    fn boxed(_: usize, order: &[u32]) -> Box<Self> {
+        Box::new(core::array::from_fn(|slot| order.get(slot).copied().unwrap_or(0)))
+    }
+}
+
+impl Slots for [u8] {
+    type Slot = u8;
+    const MOST: usize = MAX_SLOTS;
+
+    fn boxed(size: usize, order: &[u32]) -> Box<Self> {
+        (0..size).map(|slot| order.get(slot).copied().unwrap_or(0) as u8).collect()
+    }
+}
+
+/// The things left come first. What lies beyond them means nothing.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Deck<S: ?Sized>(Box<S>);
+
+impl<S: ?Sized> Clone for Deck<S>
+where
+    Box<S>: Clone,
+{
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
 }
 
 /// A full deck, and how it is dealt.
-#[derive(Clone, Copy)]
-pub struct Pack<'a, T, const SLOTS: usize> {
-    pub full: &'a Deck<T, SLOTS>,
+pub struct Pack<'a, S: ?Sized> {
+    pub full: &'a Deck<S>,
     pub size: usize,
     /// It is refilled when this many are left.
     pub floor: usize,
 }
 
-impl<T: Copy + From<u8> + Into<u32>, const SLOTS: usize> Deck<T, SLOTS> {
+impl<S: Slots + ?Sized> Deck<S> {
     /// `order` is the things left.
-    pub fn new(order: &[u32]) -> Self {
-        let slot = |slot: usize| T::from(order.get(slot).copied().unwrap_or(0) as u8);
-        Self { slots: Box::new(core::array::from_fn(slot)) }
+    pub fn new(size: usize, order: &[u32]) -> Self {
+        Self(S::boxed(size, order))
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[S::Slot] {
+        (*self.0).as_ref()
+    }
+
+    #[inline(always)]
+    fn slots_mut(&mut self) -> &mut [S::Slot] {
+        (*self.0).as_mut()
     }
 
     /// The things left.
     pub fn order(&self, left: usize) -> Vec<u32> {
-        self.slots[..left].iter().map(|&entry| entry.into()).collect()
+        self.slots()[..left].iter().map(|&entry| entry.into()).collect()
     }
 
     #[inline(always)]
-    pub fn refill(&mut self, pack: Pack<T, SLOTS>) {
-        let (blocks, full) = (self.slots.as_chunks_mut::<BLOCK>().0, pack.full.slots.as_chunks().0);
-        for (number, (block, full)) in blocks.iter_mut().zip(full).enumerate() {
-            *block = *full;
-            if (number + 1) * BLOCK >= pack.size {
-                break;
-            }
-        }
+    pub fn refill(&mut self, pack: &Pack<S>) {
+        self.slots_mut().copy_from_slice(pack.full.slots());
     }
 
     /// Takes one `entry` out of the things left, none of which are shuffled yet.
     pub fn remove(&mut self, left: usize, entry: usize) {
-        let slot = self.slots.iter().position(|&other| other.into() as usize == entry);
-        self.slots[slot.expect("it is left")] = self.slots[left - 1];
+        let slots = self.slots_mut();
+        let slot = slots.iter().position(|&other| other.into() as usize == entry);
+        slots[slot.expect("it is left")] = slots[left - 1];
     }
 
     /// The last of the things left.
     #[inline(always)]
     pub fn top(&self, left: usize) -> usize {
-        self.slots[left.wrapping_sub(1) % SLOTS].into() as usize
+        self.slots()[left.wrapping_sub(1) % S::MOST].into() as usize
     }
 
-    /// Shuffles one batch into place at the top. Returns how many that is, and those in a byte each,
-    /// the top one lowest.
+    /// Shuffles one batch into place at the top. Returns how many that is, and the top one. Those under
+    /// it are copied to `next`, from its end back, as far as there is room.
     #[inline(always)]
-    pub fn shuffle(&mut self, left: usize, floor: usize, generator: &mut impl Rng) -> (usize, u64) {
+    pub fn shuffle(
+        &mut self,
+        left: usize,
+        floor: usize,
+        generator: &mut impl Rng,
+        next: &mut [u8],
+    ) -> (usize, usize) {
         let count = BATCH.min(left - floor);
-        let mut bytes = 0;
+        let mut top = 0;
         self.deal::<true>(left, count, generator, |place, entry| {
-            bytes |= u64::from(entry) << (8 * place);
+            if place == 0 {
+                top = entry as usize;
+            } else if let Some(slot) = next.len().checked_sub(place) {
+                next[slot] = entry as u8;
+            }
         });
-        (count, bytes)
+        (count, top)
     }
 
     /// Deals as many whole batches as fit in `out`. Returns the things left, and the places filled.
     #[inline(never)]
     pub fn deal_batches<O>(
         &mut self,
-        pack: Pack<T, SLOTS>,
+        pack: &Pack<S>,
         mut left: usize,
         generator: &mut impl Rng,
         out: &mut [O],
@@ -137,13 +183,13 @@ impl<T: Copy + From<u8> + Into<u32>, const SLOTS: usize> Deck<T, SLOTS> {
                 break word;
             }
         };
-        let slots = &mut *self.slots;
+        let slots = self.slots_mut();
         let take = |place: usize| {
             let wide = u128::from(word) * (left - place) as u128;
             word = wide as u64;
-            let end = (left - place).wrapping_sub(1) % SLOTS;
+            let end = (left - place).wrapping_sub(1) % S::MOST;
             let last = slots[end];
-            let taken = core::mem::replace(&mut slots[(wide >> 64) as usize % SLOTS], last);
+            let taken = core::mem::replace(&mut slots[(wide >> 64) as usize % S::MOST], last);
             if KEEPS {
                 slots[end] = taken;
             }

@@ -54,6 +54,15 @@ pub trait Dice {
         None
     }
 
+    /// An entry in proportion to what is left of it in a settled urn, other than those in `avoid`,
+    /// which lists none twice. It takes just the luck that [`pick`](Self::pick) would.
+    #[doc(hidden)]
+    fn pick_apart(&mut self, stock: &Stock, urn: &Urn, avoid: &[u32]) -> usize {
+        let left = urn.settled(stock);
+        let open = |entry: usize| if avoid.contains(&(entry as u32)) { 0 } else { left(entry) };
+        self.pick(urn.left_apart(stock, avoid), (0..stock.counts().len()).map(open))
+    }
+
     /// The same as one [`take`](Self::take) for each place in `out`.
     #[doc(hidden)]
     fn take_many<O>(

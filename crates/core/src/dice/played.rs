@@ -114,6 +114,11 @@ impl<R: Rng> Dice for Played<R> {
     }
 
     #[inline]
+    fn pick_apart(&mut self, stock: &Stock, urn: &Urn, avoid: &[u32]) -> usize {
+        urn.entry_apart(stock, avoid, self.below(urn.left_apart(stock, avoid)))
+    }
+
+    #[inline]
     fn take_many<O>(
         &mut self,
         stock: &Stock,

@@ -1,6 +1,6 @@
-use super::deck::{Deck, MAX_SLOTS, Pack, UNSETTLED};
+use super::deck::{BATCH, Deck, MAX_SLOTS, Pack, TINY, UNSETTLED};
 use super::weights::check_amounts;
-use super::{Dice, Played};
+use super::{Dice, NONE, Played};
 use crate::Error;
 use crate::reduce::add_repeats;
 use alloc::boxed::Box;
@@ -9,11 +9,6 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::iter::repeat_n;
 use rand_core::Rng;
-
-/// Up to this many things, a slot is a word rather than a byte. The draws are the same.
-const TINY: usize = 16;
-/// A hand with nothing in it.
-const NO_HAND: u64 = 1;
 
 /// What a full urn holds: a count for each entry.
 #[derive(Clone, Debug)]
@@ -24,6 +19,8 @@ pub struct Stock {
     /// A full deck, if the urn is small enough to be one.
     full: Option<Layout>,
     total: u64,
+    /// The largest count.
+    pub(crate) most: u64,
     /// An urn is refilled when this many are left.
     pub(crate) refill_at: u64,
 }
@@ -33,19 +30,29 @@ pub struct Stock {
 pub struct Urn {
     left: u64,
     layout: Layout,
-    /// In a deck, the slots from here up are already shuffled, and are handed out from the top.
-    ready: u32,
-    /// A copy of the next few of those, a byte each from the lowest up, and then a 1. It never has
-    /// the last of a bagful, so taking from it needs no look at the stock.
-    hand: u64,
+    hand: Hand,
     /// Whether it has been refilled since it was made. What a save carries for one bagful ends then.
     pub(crate) refilled: bool,
 }
 
+/// A copy of the next few things of a deck, which are shuffled already. It never has the last of a
+/// bagful, so taking from it needs no look at the stock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Hand {
+    /// The next is the last of those that are `held`.
+    entries: [u8; BATCH - 1],
+    held: u8,
+}
+
+impl Hand {
+    const EMPTY: Self = Self { entries: [0; BATCH - 1], held: 0 };
+}
+
+/// Beside a deck is where its shuffled slots begin. Those are handed out from the top.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Layout {
-    Tiny(Deck<u32, TINY>),
-    Small(Deck<u8, MAX_SLOTS>),
+    Tiny(Deck<[u32; TINY]>, u32),
+    Small(Deck<[u8]>, u32),
     /// One slot for each thing, those left first. Each draw is one swap, so a refill moves nothing.
     Slots(Box<[u32]>),
     /// How much has been taken under each node of the stock's tree. Whatever lies below a 0 is
@@ -57,8 +64,8 @@ enum Layout {
 macro_rules! by_layout {
     ($layout:expr, $deck:ident => $body:expr, $($others:tt)*) => {
         match $layout {
-            Layout::Tiny($deck) => $body,
-            Layout::Small($deck) => $body,
+            Layout::Tiny($deck, _) => $body,
+            Layout::Small($deck, _) => $body,
             $($others)*
         }
     };
@@ -68,12 +75,12 @@ macro_rules! by_layout {
 macro_rules! by_layout_with_pack {
     ($layout:expr, $stock:expr, ($deck:ident, $pack:ident) => $body:expr, $($others:tt)*) => {
         match ($layout, &$stock.full) {
-            (Layout::Tiny($deck), Some(Layout::Tiny(full))) => {
-                let $pack = $stock.pack(full);
+            (Layout::Tiny($deck, _), Some(Layout::Tiny(full, _))) => {
+                let $pack = &$stock.pack(full);
                 $body
             }
-            (Layout::Small($deck), Some(Layout::Small(full))) => {
-                let $pack = $stock.pack(full);
+            (Layout::Small($deck, _), Some(Layout::Small(full, _))) => {
+                let $pack = &$stock.pack(full);
                 $body
             }
             $($others)*
@@ -103,15 +110,21 @@ impl Stock {
     pub(crate) fn from_counts(counts: &[u64]) -> Self {
         let sums = tree_of(counts);
         let is_small = sums[1].max(counts.len() as u64) <= MAX_SLOTS as u64;
-        let mut stock =
-            Self { total: sums[1], sums, entries: counts.len(), full: None, refill_at: 0 };
+        let mut stock = Self {
+            total: sums[1],
+            most: counts.iter().copied().fold(0, u64::max),
+            sums,
+            entries: counts.len(),
+            full: None,
+            refill_at: 0,
+        };
         stock.full =
             is_small.then(|| stock.deck(&Vec::from_iter(laid_out(counts.iter().copied()))));
         stock
     }
 
     #[inline(always)]
-    fn pack<'a, T, const SLOTS: usize>(&self, full: &'a Deck<T, SLOTS>) -> Pack<'a, T, SLOTS> {
+    fn pack<'a, S: ?Sized>(&self, full: &'a Deck<S>) -> Pack<'a, S> {
         Pack { full, size: self.total as usize, floor: self.refill_at as usize }
     }
 
@@ -146,9 +159,9 @@ impl Stock {
 
     fn deck(&self, order: &[u32]) -> Layout {
         if self.total <= TINY as u64 {
-            Layout::Tiny(Deck::new(order))
+            Layout::Tiny(Deck::new(self.total as usize, order), UNSETTLED)
         } else {
-            Layout::Small(Deck::new(order))
+            Layout::Small(Deck::new(self.total as usize, order), UNSETTLED)
         }
     }
 
@@ -170,7 +183,22 @@ fn tree_of(leaves: &[u64]) -> Box<[u64]> {
 
 impl Urn {
     fn new(left: u64, layout: Layout) -> Self {
-        Self { left, layout, ready: UNSETTLED, hand: NO_HAND, refilled: false }
+        Self { left, layout, hand: Hand::EMPTY, refilled: false }
+    }
+
+    #[inline(always)]
+    fn ready(&self) -> u32 {
+        match self.layout {
+            Layout::Tiny(_, ready) | Layout::Small(_, ready) => ready,
+            Layout::Slots(_) | Layout::Taken(_) => UNSETTLED,
+        }
+    }
+
+    #[inline(always)]
+    fn set_ready(&mut self, slot: u32) {
+        if let Layout::Tiny(_, ready) | Layout::Small(_, ready) = &mut self.layout {
+            *ready = slot;
+        }
     }
 
     /// How many things are left.
@@ -192,9 +220,9 @@ impl Urn {
     #[inline(always)]
     pub(crate) fn refill(&mut self, stock: &Stock) {
         self.left = stock.total();
-        self.ready = UNSETTLED;
+        self.set_ready(UNSETTLED);
         self.refilled = true;
-        self.hand = NO_HAND;
+        self.hand = Hand::EMPTY;
         by_layout_with_pack!(&mut self.layout, stock,
             (deck, pack) => deck.refill(pack),
             (Layout::Taken(taken), _) => taken[1] = 0,
@@ -242,6 +270,30 @@ impl Urn {
         move |entry| counts[entry] - taken[entry]
     }
 
+    /// How many things are left of the entries that are not in `avoid`, likewise.
+    pub(super) fn left_apart(&self, stock: &Stock, avoid: &[u32]) -> u64 {
+        let avoided = avoid.iter().filter(|&&entry| entry != NONE);
+        self.left - avoided.map(|&entry| entry as usize).map(self.settled(stock)).sum::<u64>()
+    }
+
+    /// The entry of the thing at place `roll` among those.
+    pub(super) fn entry_apart(&self, stock: &Stock, avoid: &[u32], mut roll: u64) -> usize {
+        let Layout::Taken(taken) = &self.layout else { unreachable!("the urn is settled") };
+        let width = taken.len() / 2;
+        let left = |node: usize| stock.sums[node] - taken[node];
+        let mut node = 1;
+        for height in (0..width.ilog2()).rev() {
+            let leaves =
+                avoid.iter().filter(|&&entry| entry != NONE).map(|&entry| width + entry as usize);
+            let avoided = leaves.map(|leaf| left(leaf) * u64::from(leaf >> height == 2 * node));
+            let on_left = left(2 * node) - avoided.sum::<u64>();
+            let is_right = roll >= on_left;
+            roll -= on_left * u64::from(is_right);
+            node = 2 * node + usize::from(is_right);
+        }
+        node - width
+    }
+
     /// What is left of each entry.
     pub fn remaining(&self, stock: &Stock) -> Vec<u64> {
         let mut urn = self.clone();
@@ -252,7 +304,7 @@ impl Urn {
     /// For a save: the things left, in order. A deck adds how many of them are already shuffled, and
     /// slots add the things taken. Empty if the contents say it all.
     pub(crate) fn order(&self) -> Vec<u32> {
-        let shuffled = self.left.saturating_sub(self.ready.into()) as u32;
+        let shuffled = self.left.saturating_sub(self.ready().into()) as u32;
         by_layout!(&self.layout,
             deck => [deck.order(self.left as usize), vec![shuffled]].concat(),
             Layout::Slots(slots) => slots.to_vec(),
@@ -277,10 +329,12 @@ impl Urn {
             (Layout::Slots(_), _) if sorted(rest) == known_rest => {
                 Some(Self::new(self.left, Layout::Slots(order.into())))
             }
-            (Layout::Tiny(_) | Layout::Small(_), &[shuffled]) => {
+            (Layout::Tiny(..) | Layout::Small(..), &[shuffled]) => {
                 let unshuffled = (left.len() as u32).checked_sub(shuffled)?;
                 let ready = if shuffled == 0 { UNSETTLED } else { unshuffled };
-                Some(Self { ready, ..Self::new(self.left, stock.deck(left)) })
+                let mut urn = Self::new(self.left, stock.deck(left));
+                urn.set_ready(ready);
+                Some(urn)
             }
             _ => None,
         }
@@ -303,15 +357,15 @@ impl Urn {
     /// The next thing, if it is in the hand.
     #[inline(always)]
     pub(crate) fn take_in_hand(&mut self) -> Option<usize> {
-        let entry = (self.hand > 0xff).then_some(self.hand as u8)?;
-        self.hand >>= 8;
+        let entry = *self.hand.entries.get(usize::from(self.hand.held).wrapping_sub(1))?;
+        self.hand.held -= 1;
         self.left -= 1;
         Some(entry.into())
     }
 
     /// For a rule that has to see every draw.
     pub(crate) fn put_down_hand(&mut self) {
-        self.hand = NO_HAND;
+        self.hand = Hand::EMPTY;
     }
 
     #[inline(always)]
@@ -321,10 +375,12 @@ impl Urn {
         }
         // Each way is a function of its own, so that none pays for the registers of another.
         match self.layout {
-            Layout::Tiny(_) | Layout::Small(_) if self.left > self.ready.into() => {
+            Layout::Tiny(..) | Layout::Small(..) if self.left > self.ready().into() => {
                 self.take_top(stock)
             }
-            Layout::Tiny(_) | Layout::Small(_) => self.shuffle_and_take(stock, &mut dice.generator),
+            Layout::Tiny(..) | Layout::Small(..) => {
+                self.shuffle_and_take(stock, &mut dice.generator)
+            }
             Layout::Slots(_) | Layout::Taken(_) => self.roll(stock, dice),
         }
     }
@@ -341,12 +397,16 @@ impl Urn {
     #[inline(never)]
     fn shuffle_and_take(&mut self, stock: &Stock, generator: &mut impl Rng) -> usize {
         let (left, floor) = (self.left as usize, stock.refill_at as usize);
-        let (count, bytes) = by_layout!(&mut self.layout, deck => deck.shuffle(left, floor, generator), _ => unreachable!("it is a deck"));
-        self.ready = (left - count) as u32;
-        let marker = 1 << (8 * (count - 1).min((left - floor).saturating_sub(2)));
-        self.hand = (bytes >> 8) & (marker - 1) | marker;
+        let held = (left - floor).saturating_sub(2).min(BATCH - 1);
+        self.hand.held = held as u8;
+        let next = &mut self.hand.entries[..held];
+        let (count, top) = by_layout!(&mut self.layout,
+            deck => deck.shuffle(left, floor, generator, next),
+            _ => unreachable!("it is a deck")
+        );
+        self.set_ready((left - count) as u32);
         self.count_down(stock);
-        (bytes as u8).into()
+        top
     }
 
     #[inline(never)]
@@ -358,7 +418,7 @@ impl Urn {
                 slots[left - 1] as usize
             }
             Layout::Taken(taken) => descend(&stock.sums, taken, dice.below(self.left)),
-            Layout::Tiny(_) | Layout::Small(_) => unreachable!("a deck is dealt in batches"),
+            Layout::Tiny(..) | Layout::Small(..) => unreachable!("a deck is dealt in batches"),
         };
         self.count_down(stock);
         entry
@@ -373,7 +433,7 @@ impl Urn {
         convert: impl Fn(usize) -> O,
     ) {
         loop {
-            if stock.full.is_some() && self.left <= self.ready.into() {
+            if stock.full.is_some() && self.left <= self.ready().into() {
                 let left = self.left as usize;
                 let (left, done) = by_layout_with_pack!(&mut self.layout, stock,
                     (deck, pack) => deck.deal_batches(pack, left, &mut dice.generator, out, &convert),
@@ -381,7 +441,7 @@ impl Urn {
                 );
                 self.refilled |= left as u64 + done as u64 != self.left;
                 self.left = left as u64;
-                self.ready = UNSETTLED;
+                self.set_ready(UNSETTLED);
                 out = &mut out[done..];
             }
             let Some(place) = out.split_off_first_mut() else { return };

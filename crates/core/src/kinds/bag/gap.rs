@@ -51,6 +51,11 @@ pub(super) fn playable<'a>(
     })
 }
 
+/// Whether the laps after the next draw have a place for all `most` copies of any entry.
+pub(super) fn has_room(most: u64, draws: u64, gap: usize) -> bool {
+    most <= Laps::new(draws - 1, gap).laps
+}
+
 /// Whether a bagful of `draws` can be dealt from `counts`, however the one before it ended.
 pub(super) fn always_finishes(counts: &[u64], draws: u64, gap: usize) -> bool {
     let laps = Laps::new(draws, gap);

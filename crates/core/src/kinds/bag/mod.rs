@@ -29,7 +29,8 @@ use even::Even;
 ///
 /// Every bagful has its exact counts, unless `refill_at` or `reset_by` cuts it short. A refill costs
 /// nothing. A draw takes constant time, or the logarithm of the number of items where counts are
-/// large. With a `gap` or `even`, it takes time in proportion to the number of items, times any gap.
+/// large. With `even`, and with a `gap` once the bag runs low, it takes time in proportion to the
+/// number of items, times any gap.
 #[derive(Clone, Debug)]
 pub struct Bag<T> {
     items: Vec<T>,
@@ -240,6 +241,11 @@ impl<T> Bag<T> {
         }
     }
 
+    /// Whether so much is `left` that no draw which keeps the gap can lead to a dead end.
+    fn has_room(&self, left: u64) -> bool {
+        gap::has_room(self.stock.most, left - self.stock.refill_at, self.gap)
+    }
+
     fn playable_apart<'a>(&'a self, state: &'a BagState) -> impl Iterator<Item = u64> + Clone {
         let draws = state.urn.left() - self.stock.refill_at;
         gap::playable(
@@ -278,6 +284,9 @@ impl<T> Bag<T> {
         let chosen = match (&self.first, &self.even) {
             (Some(first), _) if state.recent.fresh => Some(dice.choose(first)),
             (_, Some(even)) => Some(pick(self.playable_evenly(even, state), dice)),
+            _ if self.gap > 0 && self.has_room(state.urn.left()) => {
+                Some(dice.pick_apart(&self.stock, &state.urn, &state.recent.entries))
+            }
             _ if self.gap > 0 => Some(pick(self.playable_apart(state), dice)),
             _ => None,
         };
