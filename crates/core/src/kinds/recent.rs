@@ -10,6 +10,9 @@ use alloc::vec::Vec;
 /// The longest `window` or `gap`.
 pub(super) const MAX_WINDOW: usize = 100_000;
 
+/// A window up to this long is quicker to search than to index.
+const SHORT: usize = 32;
+
 /// The latest draws of a table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Recent {
@@ -44,6 +47,14 @@ impl Recent {
 
     /// An older mention of an entry changes nothing, since the newer one outlasts it.
     pub(super) fn forget_repeats(&mut self) {
+        if self.entries.len() <= SHORT {
+            for place in 0..self.entries.len() {
+                if self.entries[place + 1..].contains(&self.entries[place]) {
+                    self.entries[place] = NONE;
+                }
+            }
+            return;
+        }
         let mut seen = BTreeSet::new();
         for e in self.entries.iter_mut().rev().filter(|e| !seen.insert(**e)) {
             *e = NONE;

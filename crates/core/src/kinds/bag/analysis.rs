@@ -87,7 +87,7 @@ impl<T> Bag<T> {
                 .then(|| counts.iter().map(|&count| count > 0).collect()),
             settling: Some(self.settling(state)),
             states: self.fewest_states(),
-            cost: if self.even.is_some() { EVEN_COST * counts.len() } else { 0 },
+            cost: self.cost(),
             ..Hints::default()
         }
     }
@@ -102,6 +102,35 @@ impl<T> Bag<T> {
         }
     }
 
+    /// The share of a bagful in which a gap has to look ahead.
+    fn cramped_share(&self) -> f64 {
+        (self.stock.most as f64 * (self.gap + 1) as f64 / self.bagful() as f64).min(1.0)
+    }
+
+    fn cost(&self) -> usize {
+        let entries = self.counts().len();
+        match (&self.even, self.gap) {
+            (Some(_), _) => EVEN_COST * entries,
+            (None, 0) => 0,
+            (None, gap) => {
+                let looking_ahead = self.cramped_share() * (entries * (gap + EVEN_COST)) as f64;
+                gap * entries.ilog2() as usize + looking_ahead as usize
+            }
+        }
+    }
+
+    /// The ways to have drawn some of each entry, where symmetric ones may swap names.
+    fn spaced_contents(&self) -> f64 {
+        let of_set = |set: &Vec<u32>| {
+            let count = self.counts()[set[0] as usize] as f64;
+            (1..=set.len()).map(|members| 1.0 + count / members as f64).product::<f64>()
+        };
+        match &self.symmetry {
+            Some(symmetry) => symmetry.sets.iter().map(of_set).product(),
+            None => self.counts().iter().map(|&count| count as f64 + 1.0).product(),
+        }
+    }
+
     fn fewest_states(&self) -> f64 {
         if !self.resets.is_empty() {
             return 0.0;
@@ -110,7 +139,14 @@ impl<T> Bag<T> {
         let most = if self.is_emptied() { u64::MAX } else { self.bagful() / counts.len() as u64 };
         let contents = counts.iter().map(|&count| (count.min(most) + 1) as f64).product::<f64>();
         let places = self.bagful() as f64;
-        if self.is_free { places.max(contents - 1.0) } else { places }
+        match self.even {
+            _ if self.is_free => places.max(contents - 1.0),
+            // Half of all contents come before the middle of a bagful.
+            None if self.is_emptied() && self.cramped_share() < 0.5 => {
+                places.max(self.spaced_contents() / 2.0)
+            }
+            _ => places,
+        }
     }
 
     fn settling(&self, state: &BagState) -> f64 {
