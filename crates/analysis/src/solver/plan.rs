@@ -84,6 +84,10 @@ impl<W: Walk> Walk for Plan<W> {
     fn is_cut(&self) -> bool {
         self.walks[0].is_cut()
     }
+
+    fn is_hashed_whole(&self) -> bool {
+        self.walks[0].is_hashed_whole()
+    }
 }
 
 impl Model {

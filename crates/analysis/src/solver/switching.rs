@@ -68,7 +68,7 @@ struct Switching<W: Walk> {
     canonical: Cache<W::State, W::State>,
 }
 
-impl<W: Walk<State: Send + Sync>> Walk for Switching<W> {
+impl<W: Walk> Walk for Switching<W> {
     type State = (Option<usize>, W::State);
     const MAKES_DROPS: bool = true;
 
@@ -146,11 +146,7 @@ pub fn switched(
     is_per_roll: bool,
     budget: &Budget,
 ) -> Exact<Chain> {
-    fn steps<W: Walk<State: Send + Sync>>(
-        walks: Vec<W>,
-        is_per_roll: bool,
-        budget: &Budget,
-    ) -> Exact<Chain> {
+    fn steps<W: Walk>(walks: Vec<W>, is_per_roll: bool, budget: &Budget) -> Exact<Chain> {
         explore(
             &Switching { walks, is_per_roll, canonical: Cache::default() },
             budget.states(),

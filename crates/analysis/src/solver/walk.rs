@@ -1,12 +1,13 @@
 //! Rules as the solver sees them: each step gives a label.
 
 use fairdraw::reduce::{Hints, Lumped};
-use fairdraw::{Cursor, Dice, Gift, Step, TableState};
+use fairdraw::{Cursor, Dice, Gift, Step, Table, TableState};
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
 /// A rule that draws labels.
 pub trait Walk: Send + Sync {
-    type State: Clone + Eq + Hash;
+    type State: Clone + Eq + Hash + Send + Sync;
 
     /// Whether a step is one roll of a drop. If not, it is a whole draw.
     const MAKES_DROPS: bool;
@@ -17,6 +18,11 @@ pub trait Walk: Send + Sync {
     fn size(&self) -> Size;
 
     fn is_cut(&self) -> bool {
+        false
+    }
+
+    /// Whether different states are sure to hash different bytes. A game's own step need not.
+    fn is_hashed_whole(&self) -> bool {
         false
     }
 }
@@ -41,8 +47,18 @@ impl Size {
             tops = rolls.filter(|roll| roll.upgrade().is_none()).map(|roll| roll.target).collect();
         }
         let tops = tops.iter().filter_map(|target| target.table());
+        let states = |top: usize| match &lumped.tables[top] {
+            // The tables under plain weights move on in any order, so their states multiply.
+            Table::Weighted(table) => {
+                let drawn =
+                    table.items().iter().zip(table.odds(&())).filter(|&(_, share)| share > 0.0);
+                let below = BTreeSet::from_iter(drawn.filter_map(|(target, _)| target.table()));
+                below.into_iter().map(|table| hints[table].states.max(1.0)).product()
+            }
+            _ => hints[top].states,
+        };
         Self {
-            states: tops.map(|table| hints[table].states).fold(0.0, f64::max),
+            states: tops.map(states).fold(0.0, f64::max),
             cost: hints.iter().map(|hints| hints.cost).fold(0, usize::max),
         }
     }
@@ -75,6 +91,10 @@ impl Walk for Lumped {
     fn is_cut(&self) -> bool {
         Lumped::is_cut(self)
     }
+
+    fn is_hashed_whole(&self) -> bool {
+        !self.tables.iter().any(|table| matches!(table, Table::Custom(_)))
+    }
 }
 
 /// A lumped rule that makes a drop.
@@ -105,6 +125,10 @@ impl Walk for Dropping {
     fn is_cut(&self) -> bool {
         self.0.is_cut()
     }
+
+    fn is_hashed_whole(&self) -> bool {
+        self.0.is_hashed_whole()
+    }
 }
 
 /// A rule with no reduction, from a given state, with a label for each item.
@@ -114,7 +138,7 @@ pub struct Labelled<'a, S: Step> {
     pub labels: Vec<u32>,
 }
 
-impl<S: Step<State: Sync> + Sync> Walk for Labelled<'_, S> {
+impl<S: Step<State: Send + Sync> + Sync> Walk for Labelled<'_, S> {
     type State = S::State;
     const MAKES_DROPS: bool = false;
 

@@ -11,7 +11,7 @@ use std::ops::Range;
 pub const EXIT: u32 = u32::MAX;
 
 /// The edges allowed for each state of the budget.
-const EDGES_A_STATE: usize = 12;
+pub const EDGES_A_STATE: usize = 12;
 /// The steps that storing an edge takes.
 pub const EDGE_COST: usize = 8;
 

@@ -4,7 +4,9 @@ mod components;
 mod drops;
 mod explore;
 mod graph;
+mod numbering;
 mod stationary;
+mod sweep;
 
 pub use drops::{Fold, Union};
 pub use explore::{explore, successors};

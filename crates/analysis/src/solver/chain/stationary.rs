@@ -5,6 +5,7 @@
 //! round through a few states. Those are the *cuts*: the chain is watched only there, solved, and
 //! carried to the rest in one sweep. Where that would fill in, the sweep is iterated instead.
 
+use super::sweep::Sweep;
 use super::{EDGE_COST, EXIT, Edge, Exact, FAINT, Graph, TooBig};
 use crate::{Budget, Shortcut};
 use std::collections::BinaryHeap;
@@ -13,8 +14,8 @@ use std::collections::BinaryHeap;
 const FEW_STATES: usize = 60;
 /// Up to this many, it is the last resort.
 const DENSE_STATES: usize = 2000;
-/// Iteration ends when no entry can be further off than this, relatively.
-const TOLERANCE: f64 = 1e-12;
+/// Censoring that takes more hops than this is slower than iterating usually is.
+const MAX_QUICK_WORK: usize = 2_000_000;
 
 /// The expected visits to each state, from the mass `start`, before leaving those that are
 /// `inside`. Every state inside can leave. Restarting on each exit makes this a stationary problem.
@@ -86,10 +87,19 @@ pub fn stationary(graph: &Graph, budget: &Budget) -> Exact<Vec<f64>> {
         }
     };
     let is_quick = censors && (shrinks || cuts <= 200);
-    let quick = if is_quick { direct(8 * graph.size() + 20_000) } else { Err(TooBig) };
+    let quick = if is_quick {
+        direct((8 * graph.size()).min(MAX_QUICK_WORK) + 20_000)
+    } else {
+        Err(TooBig)
+    };
+    let sweep = Sweep::new(&order);
     let at_cuts =
-        quick.or_else(|_| order.iterate(budget)).or_else(|_| direct(budget.steps() / 13))?;
-    Ok(normalised(order.sweep(&at_cuts).0))
+        quick.or_else(|_| sweep.iterate(budget)).or_else(|_| direct(budget.steps() / 13))?;
+    let mut shares = vec![0.0; graph.len()];
+    for (&state, flow) in order.cuts.iter().chain(&order.rest).zip(sweep.all_flows(&at_cuts)) {
+        shares[state as usize] = flow / order.leaving[state as usize];
+    }
+    Ok(normalised(shares))
 }
 
 fn normalised(mut values: Vec<f64>) -> Vec<f64> {
@@ -140,15 +150,15 @@ fn dense(graph: &Graph) -> Exact<Vec<f64>> {
 }
 
 /// An order of the states in which every edge goes forward, or else into a cut.
-struct CutOrder<'a> {
-    graph: &'a Graph,
-    cuts: Vec<u32>,
+pub struct CutOrder<'a> {
+    pub graph: &'a Graph,
+    pub cuts: Vec<u32>,
     /// Each state's place in `cuts`, or `EXIT`.
     cut_of: Vec<u32>,
     /// The other states, in order.
-    rest: Vec<u32>,
+    pub rest: Vec<u32>,
     /// The chance of moving to another state.
-    leaving: Vec<f64>,
+    pub leaving: Vec<f64>,
 }
 
 impl<'a> CutOrder<'a> {
@@ -193,20 +203,6 @@ impl<'a> CutOrder<'a> {
         order
     }
 
-    /// From the flow out of each cut: every state's share, and the flow back into each cut.
-    fn sweep(&self, at_cuts: &[f64]) -> (Vec<f64>, Vec<f64>) {
-        let mut arriving = vec![0.0; self.graph.len()];
-        let mut shares = vec![0.0; self.graph.len()];
-        for (place, &state) in self.cuts.iter().chain(&self.rest).enumerate() {
-            let flow = at_cuts.get(place).copied().unwrap_or(arriving[state as usize]);
-            shares[state as usize] = flow / self.leaving[state as usize];
-            for edge in self.graph.row(state).iter().filter(|edge| edge.to != state) {
-                arriving[edge.to as usize] += shares[state as usize] * edge.chance;
-            }
-        }
-        (shares, self.cuts.iter().map(|&cut| arriving[cut as usize]).collect())
-    }
-
     /// The chain that hops from cut to cut, unless it takes more than `work` to find.
     fn censored(&self, mut work: usize) -> Option<Graph> {
         // Row r holds the next cut from the r-th state of `rest`, counted from its end.
@@ -234,40 +230,5 @@ impl<'a> CutOrder<'a> {
             rows.push_row(hops.drain(..));
         }
         Some(censored)
-    }
-
-    /// Parts of a chain that barely touch keep whatever they start with, and seem to have settled.
-    /// So two starts must lead to the same flows.
-    fn iterate(&self, budget: &Budget) -> Exact<Vec<f64>> {
-        let even = self.iterate_from(vec![1.0; self.cuts.len()], budget)?;
-        let tilt =
-            |(place, flow): (usize, &f64)| flow * (1.0 + 1e-3 * (place as f64 * 0.618).fract());
-        let tilted = self.iterate_from(even.iter().enumerate().map(tilt).collect(), budget)?;
-        let agree = |(a, b): (&f64, &f64)| (a - b).abs() <= 10.0 * TOLERANCE * a + FAINT;
-        if even.iter().zip(&tilted).all(agree) { Ok(even) } else { Err(TooBig) }
-    }
-
-    /// Repeats the sweep until the change, summed over all the sweeps to come, is within tolerance.
-    fn iterate_from(&self, flows: Vec<f64>, budget: &Budget) -> Exact<Vec<f64>> {
-        const SPAN: usize = 8;
-        let mut flows = normalised(flows);
-        let mut changes = Vec::new();
-        for round in 0..(budget.steps() / self.graph.size() * 3 / 2).min(5000) {
-            budget.spend(self.graph.size());
-            let (_, arrivals) = self.sweep(&flows);
-            let mut change = 0f64;
-            for (flow, arriving) in flows.iter_mut().zip(arrivals) {
-                // Keeping a tenth stops a periodic chain from going round for ever.
-                let next = 0.1 * *flow + 0.9 * arriving;
-                change = change.max((next - *flow).abs() / (next + 1e-300));
-                *flow = next;
-            }
-            changes.push(change);
-            let shrinks = round.checked_sub(SPAN).map_or(1.0, |earlier| change / changes[earlier]);
-            if change < 4e-15 || change * SPAN as f64 <= TOLERANCE * (1.0 - shrinks) {
-                return Ok(flows);
-            }
-        }
-        Err(TooBig)
     }
 }
