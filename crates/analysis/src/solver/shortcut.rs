@@ -36,11 +36,13 @@ pub enum Shortcut {
     Capping,
     /// Unique rolls, as a race of exponential clocks.
     Clocks,
+    /// TGM3's droughts, with its pieces known only by their places in its queue.
+    Queue,
 }
 
 impl Shortcut {
     /// Every shortcut.
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Lumping,
         Self::Symmetry,
         Self::SmallChain,
@@ -58,5 +60,6 @@ impl Shortcut {
         Self::Generating,
         Self::Capping,
         Self::Clocks,
+        Self::Queue,
     ];
 }

@@ -43,6 +43,12 @@ impl<T> Console<T> {
         Self { game, items }
     }
 
+    /// Whether it is TGM3, which deals from a pool.
+    #[doc(hidden)]
+    pub fn has_pool(&self) -> bool {
+        self.game == Title::Tgm3
+    }
+
     /// How many of the latest pieces the game uses.
     fn window(&self) -> usize {
         match self.game {

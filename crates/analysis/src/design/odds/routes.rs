@@ -2,7 +2,7 @@
 
 use crate::solver::Allowance;
 use crate::solver::chain::explore;
-use crate::solver::exact::{Presence, table_presence, table_rates};
+use crate::solver::exact::{Presence, table_presence};
 use crate::{Budget, Model};
 use fairdraw::chance::{NEARLY_SURE, both};
 use fairdraw::reduce::{Labels, Lumped, Memory};
@@ -64,7 +64,7 @@ pub struct Routes<'a> {
     /// The tables and drops that can be reached, each before all that it leads to.
     order: Vec<Link>,
     dropped_blank: Option<usize>,
-    budget: &'a Budget,
+    model: &'a Model,
 }
 
 impl<'a> Routes<'a> {
@@ -85,14 +85,8 @@ impl<'a> Routes<'a> {
         };
         let stops = (0..tree.places()).map(unreached).collect();
         let root = model.drop.as_ref().map_or(tree.root(), |&(drop, _)| tree.drop_link(drop));
-        let mut routes = Self {
-            tree,
-            states,
-            stops,
-            order: tree.below(root),
-            dropped_blank: None,
-            budget: &model.budget,
-        };
+        let mut routes =
+            Self { tree, states, stops, order: tree.below(root), dropped_blank: None, model };
         let top = &mut routes.stops[tree.place(root)];
         top.is_root = true;
         top.depth = Some(0);
@@ -146,14 +140,14 @@ impl<'a> Routes<'a> {
         let place = self.place_at(from);
         let Stop { depth, visits, base, is_steady, is_steered, is_bare, .. } = self.stops[place];
         let state = &self.states[node];
-        let node = &self.tree.nodes()[node];
+        let (number, node) = (node, &self.tree.nodes()[node]);
         let hints = node.table.hints(state);
         let is_independent = hints.memory == Some(Memory::Draws(0)) && !is_steered;
         let bases = hints.base.or(hints.shares);
-        let rates = table_rates(&node.table, state, self.budget).ok();
+        let rates = self.model.node_rates(number, node.links.len()).and_then(Result::ok);
         let may_come: Vec<bool> = match &rates {
             Some(rates) => rates.possible.clone(),
-            None => table_presence(&node.table, state, self.budget)
+            None => table_presence(&node.table, state, &self.model.budget)
                 .iter()
                 .map(|&p| p > Presence::Never)
                 .collect(),
@@ -290,7 +284,7 @@ impl<'a> Routes<'a> {
         let node = node as usize;
         let is_shared = stop.ways.len() + usize::from(stop.is_root) > 1;
         let keeps_rhythm =
-            || keeps_rhythm(&self.tree.nodes()[node].table, &self.states[node], self.budget);
+            || keeps_rhythm(&self.tree.nodes()[node].table, &self.states[node], &self.model.budget);
         is_shared && *stop.keeps_rhythm.get_or_init(keeps_rhythm)
     }
 }

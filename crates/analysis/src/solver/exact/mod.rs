@@ -22,6 +22,7 @@ mod shuffle;
 mod sparse;
 mod squaring;
 mod summaries;
+mod tgm3;
 mod total;
 mod yields;
 
@@ -172,8 +173,10 @@ type Shared = Exact<Arc<dyn Distribution>>;
 pub struct Caches {
     distributions: Cache<(Labelling, Quantity), Shared>,
     rates: OnceLock<Exact<Rates>>,
+    node_rates: Cache<usize, Exact<Rates>>,
     presence: OnceLock<Vec<Presence>>,
     yields: OnceLock<Option<yields::Yields>>,
+    tgm3: OnceLock<Option<Arc<tgm3::Droughts>>>,
 }
 
 impl Model {
@@ -276,6 +279,9 @@ impl Model {
             && let Some(closed) = bag.distribution(quantity)
         {
             return Ok(closed);
+        }
+        if let Some(droughts) = self.tgm3_droughts(quantity) {
+            return Ok(droughts);
         }
         if let Some(factors) = self.factors(quantity) {
             return Ok(Arc::new(factors));

@@ -104,7 +104,8 @@ pub fn table_rates<T>(table: &Table<T>, state: &TableState, budget: &Budget) -> 
 }
 
 /// The rate of each label below `labels`, by following the flow down the tables.
-fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Exact<Rates> {
+fn flow(model: &Model, lumped: &Lumped, labels: usize) -> Exact<Rates> {
+    let budget = &model.budget;
     if !budget.takes(Shortcut::TableByTable) {
         return Rates::of_chain(&explore(lumped, budget.states(), budget)?, labels);
     }
@@ -129,7 +130,11 @@ fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Exact<Rates> {
             // The way into a table and its draw can be in step, so they may not be multiplied.
             return Err(TooBig);
         }
-        let Rates { rates, possible } = table_rates(table, state, budget)?;
+        let Rates { rates, possible } =
+            match model.node_rates(lumped.sources[number], table.items().len()) {
+                Some(rates) => rates?,
+                None => table_rates(table, state, budget)?,
+            };
         for entry in (0..rates.len()).filter(|&entry| possible[entry]) {
             send(&mut arriving, table.items()[entry], label, both(visits, rates[entry]));
         }
@@ -138,6 +143,15 @@ fn flow(lumped: &Lumped, labels: usize, budget: &Budget) -> Exact<Rates> {
 }
 
 impl Model {
+    /// The rates of one of a spec's tables, which many questions share. `None` unless it has just
+    /// so many `entries`, since one that has been lumped into fewer is quicker to solve by itself.
+    pub(crate) fn node_rates(&self, node: usize, entries: usize) -> Option<Exact<Rates>> {
+        let player = self.player.as_ref()?;
+        let table = &player.rule().nodes()[node].table;
+        let solve = || table_rates(table, &player.state()[node], &self.budget);
+        (table.items().len() == entries).then(|| self.exact.node_rates.get(node, solve))
+    }
+
     /// The rate of every item.
     pub(crate) fn rates(&self) -> Exact<&Rates> {
         let items = self.names.items().len();
@@ -158,7 +172,7 @@ impl Model {
                 return by_symmetry();
             }
             match self.source.lumped(&self.labels(&self.identity())) {
-                Some(lumped) => flow(&lumped, items, &self.budget),
+                Some(lumped) => flow(self, &lumped, items),
                 None => Rates::of_chain(&*self.chain(&self.identity())?, items),
             }
         });
@@ -169,7 +183,7 @@ impl Model {
         let rates = if self.drop.is_none()
             && let Some(lumped) =
                 self.plain_labelling(set).and_then(|labelling| self.lumped(&labelling))
-            && let Ok(flow) = flow(&lumped, 2, &self.budget)
+            && let Ok(flow) = flow(self, &lumped, 2)
         {
             flow.rates
         } else {
