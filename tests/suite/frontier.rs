@@ -115,8 +115,8 @@ fn coupons_of_many_chances_are_collected_as_the_chain_does() {
 
 #[test]
 fn unique_picks_are_a_race() {
-    let stock = weights(13).replace("kind", "[tables.stock]\nkind");
-    for (blank, times) in [("", "7"), ("", "[0, 14]"), ("blank = 'i3'", "[6, 8]")] {
+    let stock = weights(14).replace("kind", "[tables.stock]\nkind");
+    for (blank, times) in [("", "7"), ("", "[6, 7]"), ("blank = 'i3'", "[6, 8]")] {
         let shop = model(&format!(
             "{blank}\n[drops.shop.rolls]\nstock = {{ times = {times}, unique = true, quantity = [1, 2] }}\n{stock}"
         ));
@@ -168,4 +168,21 @@ fn a_limit_is_the_answer_once_a_game_reaches_it() {
     let scripted = model("kind = 'sequence'\norder = ['b', 'b', 'a']")
         .with_budget(&Budget::of_seconds(0.0).unwrap());
     assert_eq!(scripted.ask_exactly("min(collect(all))").unwrap(), None);
+}
+
+#[test]
+fn a_simulation_is_within_a_hundredth_or_says_what_effort_would_be() {
+    let ask = |question: &str, seconds: f64| {
+        let model = model("preset = 'tgm3'").with_budget(&Budget::of_seconds(seconds).unwrap());
+        let asked = model.ask_all(&[question]).unwrap().remove(0);
+        let [low, high] = asked.answer.interval.unwrap();
+        ((high - low) / 2.0 / asked.answer.value.unwrap(), asked)
+    };
+    let (margin, common) = ask("P(drought(I) > 6)", 0.02);
+    assert!(margin <= 0.01 && common.effort_needed.is_none(), "{margin}");
+
+    let (margin, rare) = ask("P(drought(I) > 12)", 0.02);
+    assert!(margin > 0.01, "{margin}");
+    assert_has(&rare.line(), "should get it within 1%");
+    assert!(ask("P(drought(I) > 12)", rare.effort_needed.unwrap()).0 <= 0.01);
 }

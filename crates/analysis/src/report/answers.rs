@@ -2,7 +2,8 @@
 
 use super::words::{percent, significant};
 use super::{Cell, Document, Report, Table, Terminal};
-use crate::{Answer, Asked};
+use crate::{Answer, Asked, Budget};
+use fairdraw_spec::flags::flag;
 use fairdraw_spec::question::SMALLEST;
 
 impl Asked {
@@ -16,7 +17,7 @@ impl Asked {
         let answer = match (value, interval) {
             (Some(value), Some([low, high])) => {
                 let [value, low, high] = [value, low, high].map(|value| significant(value, 5));
-                format!("{value} ({gloss}simulated, 95% interval {low} to {high})")
+                format!("{value} ({gloss}simulated, 95% interval {low} to {high}{})", self.advice())
             }
             (Some(value), None) if value > 0.0 && value < SMALLEST => "under 1e-300 (exact)".into(),
             (Some(chance), None) if is_chance && (0.999_999_999_95..1.0).contains(&chance) => {
@@ -33,6 +34,19 @@ impl Asked {
             format!("mean({question}) = {answer}")
         } else {
             format!("{question} = {answer}")
+        }
+    }
+
+    fn advice(&self) -> String {
+        match self.effort_needed {
+            None => String::new(),
+            Some(seconds) if seconds > Budget::MAX_SECONDS => {
+                "; no effort gets it within 1%".into()
+            }
+            Some(seconds) => {
+                let effort = flag(&format!("--effort {}", significant(seconds, 2)));
+                format!("; {effort} should get it within 1%")
+            }
         }
     }
 

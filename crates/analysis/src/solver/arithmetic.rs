@@ -85,9 +85,14 @@ impl Model {
     }
 
     /// For when some term is simulated. The interval spans all that the terms' intervals allow.
-    pub(super) fn estimate_arithmetic(&self, operator: Operator, terms: &[Question; 2]) -> Answer {
+    pub(super) fn estimate_arithmetic(
+        &self,
+        operator: Operator,
+        terms: &[Question; 2],
+        answer: impl Fn(&Question) -> Answer,
+    ) -> Answer {
         let known = |term: &Question| {
-            let answer = self.answer(term);
+            let answer = answer(term);
             answer.value.map(|value| (value, answer.interval.unwrap_or([value; 2])))
         };
         let Some(((first, firsts), (second, seconds))) = known(&terms[0]).zip(known(&terms[1]))

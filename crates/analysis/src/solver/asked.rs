@@ -18,6 +18,9 @@ pub struct Asked {
     /// The answer. Of a whole distribution, this is the mean.
     #[serde(flatten)]
     pub answer: Answer,
+    /// The effort, in seconds, that would bring a simulated answer's interval within 1% of its value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effort_needed: Option<f64>,
     /// The whole distribution, if that was asked for.
     #[serde(flatten)]
     pub chances: Option<Chances>,
@@ -61,7 +64,7 @@ fn plain_number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::E
 impl Model {
     /// Answers a question, such as `P(drought(I) > 12)`: exactly if it can, and else by simulation.
     pub fn ask(&self, question: &str) -> Result<Answer, Error> {
-        Ok(self.answer(&self.read(question)?))
+        Ok(self.answer_closely(&self.read(question)?).0)
     }
 
     /// As [`ask`](Self::ask), but gives `None` rather than simulate.
@@ -83,11 +86,15 @@ impl Model {
             self.check(&question)?;
             queries.push((text, question, whole));
         }
-        let asked = |(text, question, whole): (&str, Question, Option<Quantity>)| Asked {
-            question: text.into(),
-            answer: self.answer(&question),
-            chances: whole.map(|quantity| self.chances(&quantity)),
-            is_chance: question.is_chance(),
+        let asked = |(text, question, whole): (&str, Question, Option<Quantity>)| {
+            let (answer, effort_needed) = self.answer_closely(&question);
+            Asked {
+                question: text.into(),
+                answer,
+                effort_needed,
+                chances: whole.map(|quantity| self.chances(&quantity)),
+                is_chance: question.is_chance(),
+            }
         };
         Ok(queries.into_iter().map(asked).collect())
     }
@@ -131,6 +138,13 @@ impl Model {
 
     pub(crate) fn answer(&self, question: &Question) -> Answer {
         self.solve(question).map_or_else(|TooBig| self.estimate(question), Answer::exact)
+    }
+
+    pub(super) fn answer_closely(&self, question: &Question) -> (Answer, Option<f64>) {
+        match self.solve(question) {
+            Ok(value) => (Answer::exact(value), None),
+            Err(TooBig) => self.estimate_closely(question),
+        }
     }
 
     fn chances(&self, quantity: &Quantity) -> Chances {

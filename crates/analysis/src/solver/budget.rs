@@ -18,7 +18,6 @@ const ROLLS_A_SECOND: f64 = 150_000.0;
 const FEWEST_ROLLS: usize = 2000;
 /// A roll that costs more steps than this makes a simulation shorter.
 const USUAL_ROLL_COST: f64 = 80.0;
-const MAX_SECONDS: f64 = 3600.0;
 
 /// How much work an answer is worth, and which shortcuts may be taken to it. By default, about a
 /// second for each piece of work, and all of them.
@@ -50,10 +49,15 @@ impl Default for Budget {
 }
 
 impl Budget {
+    pub(crate) const MAX_SECONDS: f64 = 3600.0;
+
     /// Roughly so many seconds for each piece of work, from 0 to an hour.
     pub fn of_seconds(seconds: f64) -> Result<Self, Error> {
-        if !(0.0..=MAX_SECONDS).contains(&seconds) {
-            return Err(Error::new(format!("the effort is from 0 to {MAX_SECONDS} seconds")));
+        if !(0.0..=Self::MAX_SECONDS).contains(&seconds) {
+            return Err(Error::new(format!(
+                "the effort is from 0 to {} seconds",
+                Self::MAX_SECONDS
+            )));
         }
         Ok(Self { seconds, ..Self::default() })
     }
@@ -101,6 +105,11 @@ impl Budget {
     /// The rolls that each game of a simulation counts.
     pub(crate) fn rolls(&self) -> usize {
         ((self.seconds * ROLLS_A_SECOND / self.slowness) as usize).max(FEWEST_ROLLS)
+    }
+
+    /// The effort that those are worth, which for the least budgets is more than was given.
+    pub(crate) fn simulated_seconds(&self) -> f64 {
+        self.rolls() as f64 * self.slowness / ROLLS_A_SECOND
     }
 
     /// For the work that prepares a simulation, which must go ahead however small the budget is.

@@ -95,6 +95,11 @@ fn read_unit(meter: &Meter, reading: &mut Reading, game: &mut dyn Game) -> Optio
 
 impl Model {
     pub(crate) fn estimate(&self, question: &Question) -> Answer {
+        self.estimate_from(question, self.budget.rolls())
+    }
+
+    /// `rolls` are those of each batch.
+    pub(crate) fn estimate_from(&self, question: &Question, rolls: usize) -> Answer {
         match question {
             Question::Rate(set, after) => {
                 let (sets, masks) = Self::after_bits(set, after);
@@ -104,17 +109,17 @@ impl Model {
                 let judge = |last: &[u32]| follows(last).then(|| last[masks.len()] & 1 == 1);
                 let tally = Tally::events(self, &sets);
                 let reader = (!tally.is_plain()).then_some(&tally);
-                self.share_of_windows(&tally.lens(), reader, masks.len() + 1, &judge)
+                self.share_of_windows(&tally.lens(), reader, masks.len() + 1, rolls, &judge)
             }
             Question::Repeat => {
                 let lens = Lens::presence(&self.identity());
-                self.share_of_windows(&lens, None, 2, &|pair| Some(pair[0] == pair[1]))
+                self.share_of_windows(&lens, None, 2, rolls, &|pair| Some(pair[0] == pair[1]))
             }
-            Question::Of(statistic, quantity) => {
-                self.sampled_figure(*statistic, quantity, self.budget.rolls())
-            }
+            Question::Of(statistic, quantity) => self.sampled_figure(*statistic, quantity, rolls),
             Question::Number(value) => Answer::exact(*value),
-            Question::Arithmetic(operator, terms) => self.estimate_arithmetic(*operator, terms),
+            Question::Arithmetic(operator, terms) => {
+                self.estimate_arithmetic(*operator, terms, |term| self.answer(term))
+            }
         }
     }
 
@@ -160,8 +165,8 @@ impl Model {
 
     fn samples(&self, quantity: &Quantity, rolls: usize) -> Option<Arc<Samples>> {
         let sample = || match quantity {
-            Quantity::Drought(set) => Runs::droughts(self.runs_of(set)?.iter(), 0),
-            Quantity::Streak(set) => Runs::streaks(self.runs_of(set)?.iter(), 0),
+            Quantity::Drought(set) => Runs::droughts(self.runs_of(set, rolls)?.iter(), 0),
+            Quantity::Streak(set) => Runs::streaks(self.runs_of(set, rolls)?.iter(), 0),
             Quantity::Plan(stretches) => self
                 .sample_from_start(
                     Sampler::Walk(self.plan(stretches).ok()?),
@@ -182,7 +187,8 @@ impl Model {
     fn metered(&self, meter: &Meter, rolls: usize) -> Option<Samples> {
         let batches = if meter.is_long_run() {
             let begin = |_: &mut dyn Game| Yields { meter, seen: Histogram::default() };
-            let games = self.long_games(&meter.lens)?.play(&Progress::default(), begin).ok()?;
+            let games =
+                self.long_games(&meter.lens, rolls)?.play(&Progress::default(), begin).ok()?;
             games.into_iter().map(|game| game.seen).collect()
         } else {
             self.sample_from_start(self.sampler(&meter.lens), meter, rolls)?
@@ -192,10 +198,11 @@ impl Model {
     }
 
     /// `None` if a game would take too long to reach its long run.
-    fn long_games(&self, lens: &Lens) -> Option<LongGames<'_>> {
+    fn long_games(&self, lens: &Lens, batch_rolls: usize) -> Option<LongGames<'_>> {
         let warm_up = self.warm_up(&lens.labelling)?;
         let rolls = self.rolls() as usize;
-        let units_a_game = self.budget.rolls().max(warm_up).div_ceil(rolls).max(100);
+        let units_a_game =
+            batch_rolls.max(self.budget.rolls()).max(warm_up).div_ceil(rolls).max(100);
         Some(LongGames {
             sampler: self.sampler(lens),
             seed: seed(),
@@ -212,6 +219,7 @@ impl Model {
         lens: &Lens,
         tally: Option<&Tally>,
         width: usize,
+        rolls: usize,
         judge: &(dyn Fn(&[u32]) -> Option<bool> + Sync),
     ) -> Answer {
         let begin = |_: &mut dyn Game| Windows {
@@ -223,21 +231,21 @@ impl Model {
             judged: 0.0,
         };
         let Some(Ok(games)) =
-            self.long_games(lens).map(|games| games.play(&Progress::default(), begin))
+            self.long_games(lens, rolls).map(|games| games.play(&Progress::default(), begin))
         else {
             return Answer::UNKNOWN;
         };
         share(&games.iter().map(|game| (game.passed, game.judged)).collect::<Vec<_>>())
     }
 
-    fn runs_of(&self, set: &Set) -> Option<Vec<Runs>> {
+    fn runs_of(&self, set: &Set, rolls: usize) -> Option<Vec<Runs>> {
         let set = &Tally::events(self, &[set]);
         let begin = |game: &mut dyn Game| {
             let mut before = [0];
             game.fill_units(&mut before);
             RunsOfOne { runs: Runs::new(1, set.held(before[0])), set, chunk: self.chunk() }
         };
-        let games = self.long_games(&set.lens())?.play(&Progress::default(), begin).ok()?;
+        let games = self.long_games(&set.lens(), rolls)?.play(&Progress::default(), begin).ok()?;
         Some(games.into_iter().map(|game| game.runs).collect())
     }
 
@@ -252,7 +260,8 @@ impl Model {
             ShortGames { sampler, meter, longest: self.budget.stretched(MAX_GAME_ROLLS) / rolls };
         // The number of games is fixed beforehand, since stopping at a budget would favour short ones.
         let (_, pilot_units) = short_games.play(Seed::from(0), 4)?;
-        let most_games = self.budget.stretched(MAX_BATCH_GAMES).max(1);
+        let length = (batch_rolls as f64 / self.budget.rolls() as f64).max(1.0);
+        let most_games = ((self.budget.stretched(MAX_BATCH_GAMES) as f64 * length) as usize).max(1);
         let games = (4 * batch_rolls / (pilot_units * rolls)).clamp(1, most_games);
         batch_seeds().map(|seed| short_games.play(seed, games).map(|(values, _)| values)).collect()
     }

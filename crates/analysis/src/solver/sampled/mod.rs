@@ -12,6 +12,7 @@ mod histogram;
 mod interval;
 mod long_games;
 mod meter;
+mod precision;
 mod runs;
 mod warm_up;
 
