@@ -14,6 +14,8 @@ func _initialize() -> void:
 	released_saves()
 	pinned_setup()
 	refusals()
+	long_frames()
+	await extended_spawner()
 	await whack_a_mole()
 	print("Godot: %d passed, %d failed" % [passed, failed])
 	quit(1 if failed else 0)
@@ -109,8 +111,12 @@ func pinned_setup() -> void:
 	var spec := FairdrawSpec.read_file(corpus.path_join("setup.toml"))
 	var player := spec.randomizer_with(7, ["players", 42], {"luck": 5}, ["junk"])
 	expect(",".join(player.draw_many(25)), pins[0], "streams, inputs and exclusions")
-	expect(player.counters(), {"main": {"chest": 3, "coin": 1, "junk": 0}}, "the counters")
+	expect(player.counters().main, {"chest": 3, "coin": 1, "junk": 0}, "the counters")
 	expect(player.counter("chest"), 3, "one counter")
+	expect([player.get_inputs(), player.get_excluded()], [{"luck": 5}, PackedStringArray(["junk"])], "the setting")
+	var other := spec.randomizer(0)
+	other.load_state(JSON.stringify(JSON.parse_string(player.save_state())))
+	expect(other.draw_many(25), player.draw_many(25), "a save that has been through Godot's JSON")
 
 
 func refusals() -> void:
@@ -124,6 +130,39 @@ func refusals() -> void:
 	expect(line, 2, "an error's line")
 	expect(results, [null, [], PackedStringArray(), ERR_INVALID_PARAMETER, ERR_INVALID_PARAMETER], "refusals")
 	expect(player.save_state(), before, "the state after refusals")
+
+
+func long_frames() -> void:
+	var spawner := FairdrawSpawner.new()
+	spawner.spec = load("res://whack/level.toml")
+	spawner.spawned.connect(func(slot: int, _item: String) -> void: spawner.hit(slot))
+	spawner.start()
+	spawner.advance(1000)
+	expect(spawner.get_score(), 22 * 100 + 4 * 500 - 3 * 300, "hits from a handler, within one long frame")
+	spawner.free()
+
+
+class OwnSpawner extends FairdrawSpawner:
+	func _ready() -> void:
+		pass
+
+	func _process(_delta: float) -> void:
+		pass
+
+
+func extended_spawner() -> void:
+	var spawner := OwnSpawner.new()
+	var excluded: Array[String] = ["junk"]
+	spawner.spec = FairdrawSpec.read_file(corpus.path_join("setup.toml"))
+	spawner.get_grid()
+	var inputs: Dictionary[String, int] = {"luck": 5}
+	spawner.inputs = inputs
+	spawner.excluded = excluded
+	spawner.autostart = true
+	root.add_child(spawner)
+	await spawner.spawned
+	expect(JSON.parse_string(spawner.save_state()).objects.setting, {"inputs": {"luck": 5.0}, "excluded": ["junk"]}, "a spawner's setting")
+	spawner.queue_free()
 
 
 ## Presses the button of all but the bombs, as each appears.

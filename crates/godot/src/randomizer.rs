@@ -1,9 +1,10 @@
-use crate::convert::{change_list, code, reported, unreadable_save};
+use crate::convert::{change_list, code, read_save, reported};
 use crate::spec::Loaded;
 use fairdraw::{Change, MAIN};
 use fairdraw_spec::{Error, Player};
 use godot::global::Error as Code;
 use godot::prelude::*;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The most items that one call gives.
@@ -94,6 +95,18 @@ impl FairdrawRandomizer {
         code(self.loaded.spec.set_input(&mut self.player, &name.to_string(), value))
     }
 
+    /// The value of every input, by its name.
+    #[func]
+    fn get_inputs(&self) -> VarDictionary {
+        by_name(&self.player.rule().setting().inputs)
+    }
+
+    /// The items that count as 0.
+    #[func]
+    fn get_excluded(&self) -> PackedStringArray {
+        self.player.rule().setting().excluded.iter().map(GString::from).collect()
+    }
+
     /// Makes an item count as 0, or count again.
     #[func]
     fn set_excluded(&mut self, name: GString, #[opt(default = true)] excluded: bool) -> Code {
@@ -122,11 +135,7 @@ impl FairdrawRandomizer {
     fn counters(&self) -> VarDictionary {
         let mut tables = VarDictionary::new();
         for (table, counters) in self.player.counters() {
-            let mut by_name = VarDictionary::new();
-            for (name, value) in counters {
-                by_name.set(name.as_str(), value);
-            }
-            tables.set(table.as_str(), &by_name);
+            tables.set(table.as_str(), &by_name(&counters));
         }
         tables
     }
@@ -141,7 +150,7 @@ impl FairdrawRandomizer {
     /// Goes on from a save, even one made before the spec was edited.
     #[func]
     fn load_state(&mut self, save: GString) -> Code {
-        let save = serde_json::from_str(&save.to_string()).map_err(unreadable_save);
+        let save = read_save(&save);
         let changes = save.and_then(|save| Ok(self.player.load(&save)?));
         code(changes.map(|changes| self.changes = changes))
     }
@@ -165,6 +174,14 @@ impl FairdrawRandomizer {
     fn names(&self, indices: Vec<u32>) -> PackedStringArray {
         indices.into_iter().map(|item| self.loaded.items[item as usize].clone()).collect()
     }
+}
+
+fn by_name(numbers: &BTreeMap<String, i64>) -> VarDictionary {
+    let mut by_name = VarDictionary::new();
+    for (name, &value) in numbers {
+        by_name.set(name.as_str(), value);
+    }
+    by_name
 }
 
 fn indices(player: &mut Player, count: i64) -> Result<Vec<u32>, Error> {

@@ -1,8 +1,9 @@
-use crate::convert::{change_list, code, reported, seed_of, setting_of, unreadable_save};
+use crate::convert::{change_list, code, read_save, reported, seed_of, setting_of, streams_named};
 use crate::spec::FairdrawSpec;
 use fairdraw::spawner::{Event, Spawner, Status};
 use fairdraw::{Change, Step, Tree};
 use fairdraw_spec::Error;
+use godot::classes::notify::NodeNotification;
 use godot::global::Error as Code;
 use godot::prelude::*;
 use std::collections::VecDeque;
@@ -13,7 +14,7 @@ type Game = Spawner<Tree<String>>;
 /// Plays the whack-a-mole level of a spec that has a `[spawner]`.
 ///
 /// It keeps the time and the score, and its signals say what to show. Slots count from 0 along the
-/// rows. Its properties are read when it is first used, and again by `restart`.
+/// rows. Its properties are read until a level starts, and again by `restart`.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct FairdrawSpawner {
@@ -23,18 +24,22 @@ pub struct FairdrawSpawner {
     /// The same seed and the same hits replay a game exactly. Set it to `randi()` for a new one.
     #[export]
     seed: i64,
-    /// Names and numbers, each within the one before, such as `["players", 42]`.
+    /// The name of a stream of the seed, if any.
     #[export]
-    streams: VarArray,
+    stream: GString,
     /// An int for any of the spec's inputs, such as `level`.
     #[export]
+    #[var(set = set_inputs)]
     inputs: VarDictionary,
     /// Items that count as 0.
     #[export]
-    excluded: VarArray,
+    excluded: PackedStringArray,
     /// Whether it starts when it is ready.
     #[export]
     autostart: bool,
+    /// Whether time passes only when `advance` is called, rather than on each frame.
+    #[export]
+    is_manual: bool,
     game: Option<Game>,
     /// What the game was made from, to tell whether a restart is of the same level.
     origin: Vec<Variant>,
@@ -46,15 +51,19 @@ pub struct FairdrawSpawner {
 
 #[godot_api]
 impl INode for FairdrawSpawner {
-    fn ready(&mut self) {
-        if self.autostart {
-            self.start();
-        }
-    }
-
-    fn process(&mut self, delta: f64) {
-        if self.is_playing() {
-            self.advance(delta);
+    /// A script that extends this would replace `_ready` and `_process`, but not these.
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::READY => {
+                self.base_mut().set_process_internal(true);
+                if self.autostart {
+                    self.start();
+                }
+            }
+            NodeNotification::INTERNAL_PROCESS if !self.is_manual => {
+                self.advance(self.base().get_process_delta_time());
+            }
+            _ => {}
         }
     }
 }
@@ -77,9 +86,21 @@ impl FairdrawSpawner {
     #[signal]
     fn finished(score: i64);
 
-    /// Starts or resumes.
+    /// Keeps a copy with no types, whatever it is given.
+    #[func]
+    fn set_inputs(&mut self, inputs: VarDictionary) {
+        self.inputs = VarDictionary::new();
+        for (name, value) in inputs.upcast_any_dictionary().iter_shared() {
+            self.inputs.set(&name, &value);
+        }
+    }
+
+    /// Starts or resumes. After a level is over, this restarts it.
     #[func]
     fn start(&mut self) {
+        if self.is_over() {
+            self.restart();
+        }
         self.game().map(Game::start);
     }
 
@@ -99,11 +120,21 @@ impl FairdrawSpawner {
         }
     }
 
-    /// Lets time pass. It does so itself on each frame, unless `set_process(false)` has been called.
+    /// Lets time pass, as it does itself on each frame unless `is_manual`.
     #[func]
     fn advance(&mut self, seconds: f64) {
-        if let Some(elapsed) = reported(Duration::try_from_secs_f64(seconds).map_err(Error::new)) {
-            self.play(|game, events| game.advance(elapsed, |event| events.push(event)));
+        let wrong = |_| Error::new(format!("the time is 0 seconds or more, not {seconds}"));
+        let mut left =
+            reported(Duration::try_from_secs_f64(seconds).map_err(wrong)).unwrap_or_default();
+        // It stops at each tick, so that handlers see the same board however long the frame is.
+        while !left.is_zero() && self.is_playing() {
+            self.play(|game, events| {
+                let ticks = game.next_event_tick() - game.tick();
+                let step =
+                    Duration::from_millis(ticks.saturating_mul(game.level().tick_ms())).min(left);
+                game.advance(step, |event| events.push(event));
+                left -= step;
+            });
         }
     }
 
@@ -164,7 +195,7 @@ impl FairdrawSpawner {
     #[func]
     fn load_state(&mut self, save: GString) -> Code {
         let Some(game) = self.game() else { return Code::ERR_UNCONFIGURED };
-        let save = serde_json::from_str(&save.to_string()).map_err(unreadable_save);
+        let save = read_save(&save);
         let changes = save.and_then(|save| Ok(game.load(&save)?));
         code(changes.map(|changes| {
             self.events.clear();
@@ -181,7 +212,9 @@ impl FairdrawSpawner {
 
 impl FairdrawSpawner {
     fn game(&mut self) -> Option<&mut Game> {
-        if self.game.is_none() {
+        let is_outdated =
+            |game: &Game| game.status() == Status::Ready && self.origin != self.properties();
+        if self.game.as_ref().is_none_or(is_outdated) {
             self.game = reported(self.new_game());
             self.origin = self.properties();
         }
@@ -191,8 +224,8 @@ impl FairdrawSpawner {
     fn new_game(&self) -> Result<Game, Error> {
         let spec = self.spec.as_ref().ok_or_else(|| Error::new("this spawner has no spec"))?;
         let spec = &spec.bind().loaded()?.spec;
-        let tree = spec.tree_for(&setting_of(&self.inputs, &self.excluded)?)?;
-        Ok(Spawner::new(spec.level(&tree)?, seed_of(self.seed, &self.streams)?))
+        let tree = spec.tree_for(&setting_of(&self.inputs, &self.excluded.to_var_array())?)?;
+        Ok(Spawner::new(spec.level(&tree)?, seed_of(self.seed, &streams_named(&self.stream))?))
     }
 
     /// Copies, so that a change made in place is seen.
@@ -200,9 +233,9 @@ impl FairdrawSpawner {
         vec![
             self.spec.as_ref().map_or(Variant::nil(), |spec| spec.get("text")),
             self.seed.to_variant(),
-            self.streams.duplicate_shallow().to_variant(),
+            self.stream.to_variant(),
             self.inputs.duplicate_shallow().to_variant(),
-            self.excluded.duplicate_shallow().to_variant(),
+            self.excluded.to_var_array().to_variant(),
         ]
     }
 

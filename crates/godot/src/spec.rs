@@ -1,6 +1,8 @@
-use crate::convert::{reported, seed_of, setting_of};
+use crate::convert::{reported, seed_of, setting_of, streams_named};
 use crate::randomizer::FairdrawRandomizer;
 use fairdraw_spec::{Error, Spec};
+use godot::classes::FileAccess;
+use godot::classes::file_access::ModeFlags;
 use godot::prelude::*;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -26,6 +28,9 @@ pub struct FairdrawSpec {
     #[export(multiline)]
     #[var(set = set_text)]
     text: GString,
+    /// Why its file could not be read, if it could not.
+    #[export(storage)]
+    file_error: GString,
     loaded: OnceCell<Result<Rc<Loaded>, Error>>,
     base: Base<Resource>,
 }
@@ -35,21 +40,38 @@ impl FairdrawSpec {
     /// A spec with this `text`. See `get_error` for whether it is sound.
     #[func]
     fn parse(text: GString) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self { text, loaded: OnceCell::new(), base })
+        Gd::from_init_fn(|base| Self {
+            text,
+            file_error: GString::new(),
+            loaded: OnceCell::new(),
+            base,
+        })
     }
 
     /// Reads a spec or a sheet from the disk, with the files that it includes, as the importer does.
-    /// `path` is the system's own, from `ProjectSettings.globalize_path`. For `res://`, use `load`.
+    /// An exported game has no such files under `res://`, so use `load` for those.
     #[func]
     fn read_file(path: GString) -> Gd<Self> {
-        let spec = Spec::load(path.to_string());
-        let text = spec.as_ref().map_or(GString::new(), |spec| spec.whole_text().as_str().into());
-        Gd::from_init_fn(|base| Self { text, loaded: spec.map(Loaded::new).into(), base })
+        let real =
+            FileAccess::open(&path, ModeFlags::READ).map_or(path, |file| file.get_path_absolute());
+        let spec = Spec::load(real.to_string()).map_err(Error::settled_by_including);
+        let [text, file_error] = match &spec {
+            Ok(spec) => [spec.whole_text(), String::new()],
+            Err(error) => [String::new(), error.to_string()],
+        }
+        .map(|text| GString::from(&text));
+        Gd::from_init_fn(|base| Self {
+            text,
+            file_error,
+            loaded: spec.map(Loaded::new).into(),
+            base,
+        })
     }
 
     #[func]
     fn set_text(&mut self, text: GString) {
         self.text = text;
+        self.file_error = GString::new();
         self.loaded = OnceCell::new();
     }
 
@@ -78,6 +100,13 @@ impl FairdrawSpec {
         reported(self.loaded()).iter().flat_map(|loaded| loaded.items.iter().cloned()).collect()
     }
 
+    /// The names of its drops.
+    #[func]
+    fn get_drops(&self) -> PackedStringArray {
+        let Some(loaded) = reported(self.loaded()) else { return PackedStringArray::new() };
+        loaded.spec.tree().drops().iter().map(|drop| GString::from(&drop.name)).collect()
+    }
+
     /// The catalog's label for an item or a table, or else its name.
     #[func]
     fn label(&self, name: GString) -> GString {
@@ -93,11 +122,10 @@ impl FairdrawSpec {
         seed: i64,
         #[opt(default = "")] stream: GString,
     ) -> Option<Gd<FairdrawRandomizer>> {
-        let streams = VarArray::from_iter((!stream.is_empty()).then(|| stream.to_variant()));
         let inputs = VarDictionary::new().upcast_any_dictionary();
         self.randomizer_with(
             seed,
-            streams.upcast_any_array(),
+            streams_named(&stream),
             inputs,
             VarArray::new().upcast_any_array(),
         )
@@ -121,7 +149,11 @@ impl FairdrawSpec {
     }
 
     pub fn loaded(&self) -> Result<Rc<Loaded>, Error> {
-        self.loaded.get_or_init(|| Spec::parse(&self.text.to_string()).map(Loaded::new)).clone()
+        let load = || match self.file_error.to_string().lines().next() {
+            Some(error) => Err(Error::new(error)),
+            None => Spec::parse(&self.text.to_string()).map(Loaded::new),
+        };
+        self.loaded.get_or_init(load).clone()
     }
 }
 

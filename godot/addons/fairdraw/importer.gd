@@ -16,11 +16,18 @@ func _init(name: String, extensions: PackedStringArray, priority: float) -> void
 	_priority = priority
 
 
+static func described(broken: FairdrawSpec) -> String:
+	var error := broken.get_error().replace(ProjectSettings.globalize_path("res://"), "res://")
+	if broken.get_error_line() == 0:
+		error += '\nIf a file is only included, or is no spec, pick "Keep File" for it in the Import dock.'
+	return error
+
+
+## A broken spec is a resource too, since Godot never tries a failed import again.
 func _import(path: String, save_path: String, _options: Dictionary, _variants: Array[String], _generated: Array[String]) -> Error:
-	var spec := FairdrawSpec.read_file(ProjectSettings.globalize_path(path))
+	var spec := FairdrawSpec.read_file(path)
 	if spec.get_error():
-		push_error(spec.get_error().replace(ProjectSettings.globalize_path("res://"), "res://"))
-		return ERR_PARSE_ERROR
+		push_error(described(spec))
 	var sources := {}
 	for file in spec.get_included_files():
 		sources[ProjectSettings.localize_path(file)] = FileAccess.get_md5(file)
