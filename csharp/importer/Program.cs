@@ -33,6 +33,7 @@ static class Program
         Expect(sound.Sources.SequenceEqual(new[] { sheet }) && sound.Errors.Count == 0, "it follows what it includes");
         Expect(broken.Errors.Single().Contains("loot.toml:2:1: unknown key"), "an error has its line");
         Expect(((SpecAsset)broken.mainObject).error == broken.Errors[0], "the inspector has it too");
-        Console.WriteLine("Unity's importer, on stand-ins: 4 passed, 0 failed");
+        Expect(broken.Sources.SequenceEqual(new[] { sheet }), "mending another file imports it again");
+        Console.WriteLine("Unity's importer, on stand-ins: 5 passed, 0 failed");
     }
 }

@@ -49,6 +49,7 @@ namespace UnityEditor.AssetImporters
 
         public void DependsOnSourceAsset(string path) => Sources.Add(path);
         public void LogImportError(string message) => Errors.Add(message);
+        public void LogImportWarning(string message) { }
         public void AddObjectToAsset(string identifier, UnityEngine.Object added) { }
         public void SetMainObject(UnityEngine.Object main) => mainObject = main;
     }

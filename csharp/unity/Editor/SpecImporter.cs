@@ -1,4 +1,7 @@
+using System.Collections.Generic;
 using System.IO;
+using System.Linq;
+using System.Text.RegularExpressions;
 using UnityEditor;
 using UnityEditor.AssetImporters;
 using UnityEngine;
@@ -13,20 +16,28 @@ namespace Fairdraw
         {
             // A broken spec is still an asset, so that the fields which hold it keep it.
             var asset = ScriptableObject.CreateInstance<SpecAsset>();
+            string path = FileUtil.GetPhysicalPath(context.assetPath);
+            IEnumerable<string> sources;
             try
             {
-                using (var spec = Spec.Load(FileUtil.GetPhysicalPath(context.assetPath)))
+                using (var spec = Spec.Load(path))
                 {
                     asset.text = spec.Text();
-                    foreach (string file in spec.IncludedFiles())
-                        context.DependsOnSourceAsset(FileUtil.GetLogicalPath(file.Replace(Path.DirectorySeparatorChar, '/')));
+                    sources = spec.IncludedFiles();
                 }
             }
             catch (FairdrawException error)
             {
                 asset.error = error.Message;
-                context.LogImportError(error.Message);
+                // With no line, it may be a file that is only included, or that is another tool's.
+                if (error.Line > 0) context.LogImportError(error.Message);
+                else context.LogImportWarning(error.Message);
+                // The cause may be in any file that it could include.
+                sources = Directory.EnumerateFiles(Path.GetDirectoryName(path), "*", SearchOption.AllDirectories)
+                    .Where(file => file != path && Regex.IsMatch(file, @"\.(toml|json|csv|tsv|txt|xlsx?|ods)$", RegexOptions.IgnoreCase));
             }
+            foreach (string file in sources)
+                context.DependsOnSourceAsset(FileUtil.GetLogicalPath(file.Replace(Path.DirectorySeparatorChar, '/')));
             context.AddObjectToAsset("spec", asset);
             context.SetMainObject(asset);
         }

@@ -34,6 +34,7 @@ namespace Fairdraw
         /// <summary>A shuffled bag of the numbers from 0 to count - 1.</summary>
         public static Randomizer Bag(int count, ulong seed, string stream = null)
         {
+            if (count < 1) throw new ArgumentOutOfRangeException(nameof(count), "a bag needs at least one item");
             using (var spec = new Spec("kind = 'bag'\nitems = [" + string.Join(", ", Enumerable.Range(0, count)) + "]"))
                 return new Randomizer(spec, seed, stream);
         }

@@ -8,10 +8,12 @@ public class Monster : MonoBehaviour
     public SpecAsset loot = null;
     public string drop = "wolf";
 
+    static ulong made;
     readonly List<Roll> rolls = new List<Roll>();
     Randomizer luck;
 
-    void Awake() => luck = new Randomizer(loot.Spec, (ulong)System.DateTime.Now.Ticks, name);
+    // Each monster has a stream of its own, so that two made at one moment differ.
+    void Awake() => luck = new Randomizer(loot.Spec, new Setup((ulong)System.DateTime.Now.Ticks).Numbered(made++));
 
     public void Die()
     {
