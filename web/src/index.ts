@@ -129,6 +129,7 @@ export function load(source: string | object, name?: string): Spec {
  * leaves open, as in `{ pick: "each" }`.
  */
 export function loadFile(name: string, contents: string | Uint8Array | ArrayBuffer, options: Record<string, string | string[]> = {}): Spec {
+  if (contents === undefined) throw new FairdrawError(`give the text or the bytes of ${name} too`);
   const bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : new Uint8Array(contents);
   const answers = Object.entries(options).flatMap(([key, values]) => [values].flat().map((value): [string, string] => [key, value]));
   const opened = open(name, bytes, answers);

@@ -11,6 +11,11 @@ export class FairdrawError extends Error {
   constructor(message: string, readonly line = 0, readonly column = 0, readonly kind: ErrorKind = "input") {
     super(message);
   }
+
+  /** Each build has a copy of this class, and one's errors are the other's too. */
+  static override [Symbol.hasInstance](error: unknown): boolean {
+    return error instanceof Error && error.name === "FairdrawError";
+  }
 }
 
 /** Stands for where a function writes its result: this many bytes. */
@@ -126,6 +131,10 @@ export class Handle {
   free(): void {
     this.pointer = 0;
     this.#free();
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
   }
 }
 
