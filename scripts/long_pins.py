@@ -1,34 +1,49 @@
-"""Checks a command line, given as arguments, against the long pins on standard input that only draw."""
+"""Checks a command line, given as arguments, against the long pins on standard input."""
 
 import json
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+import fairdraw
 
-def output(*words: str) -> str:
-    command = [*sys.argv[1:], *words]
-    return subprocess.run(
-        command, check=True, stdin=subprocess.DEVNULL, capture_output=True, text=True
-    ).stdout
+STATE = Path("long-pin-state.json")
+FLAGS = {"exclude": "--exclude", "allow": "--allow"}
 
 
-def hash_of(spec: str, seed: str, count: str) -> int:
+def values(spec: str, seed: str, steps: str) -> Iterator[int]:
+    """What goes into the hash. Every run goes on from a save, so `reload` needs no step."""
     if spec.startswith("{"):
         Path("pin.json").write_text(spec)
         spec = "pin.json"
-    items = json.loads(output("analyze", spec, "--json", "--effort", "0.01"))["items"]
-    places = {item["item"]: place for place, item in enumerate(items)}
-    digest = 2166136261
-    for item in output("draw", spec, "--seed", seed, "-n", count).splitlines():
-        digest = (digest ^ places[item]) * 16777619 % 2**32
-    return digest
+    places = {item: place for place, item in enumerate(fairdraw.load(spec).items)}
+    STATE.unlink(missing_ok=True)
+    flags = ["--seed", seed]
+    for step, *words in map(str.split, steps.split(";")):
+        if step == "set":
+            flags += ["--with", "=".join(words)]
+        elif step in FLAGS:
+            flags += [FLAGS[step], words[0]]
+        elif step != "reload":
+            flags += ["--drop", words[0]] if step == "roll" else []
+            command = [*sys.argv[1:], "draw", spec, "-n", words[-1], "--state", str(STATE), *flags]
+            printed = subprocess.check_output([*command, "--json"], stdin=subprocess.DEVNULL)
+            flags = []
+            for unit in json.loads(printed):
+                if step == "draw":
+                    yield places[unit]
+                    continue
+                for thing in unit:
+                    yield from (places[thing["item"]], thing["quantity"] % 2**32)
 
 
 if __name__ == "__main__":
     rows = [line.rstrip("\n").split("\t") for line in sys.stdin][1:]
-    rows = [row for row in rows if row[3].startswith("draw") and ";" not in row[3]]
     for covers, spec, seed, steps, pinned in rows:
-        if hash_of(spec, seed, steps.split()[1]) != int(pinned):
+        digest = 2166136261
+        for value in values(spec, seed, steps):
+            digest = (digest ^ value) * 16777619 % 2**32
+        if digest != int(pinned):
             sys.exit(f"failed: {covers}")
     print(f"The command line: {len(rows)} long pins passed")

@@ -55,7 +55,7 @@ need_cbindgen() {
 # Debian's stable release has no Godot 4, so testing's is unpacked in .tools/godot, with its own libraries.
 need_godot() {
   has godot && return
-  has apt-get || { echo "Please install Godot 4.3 or later, as godot." >&2; exit 2; }
+  has apt-get || { echo "Please install Godot 4.4 or later, as godot." >&2; exit 2; }
   local root=$TOOLS/godot apt=$TOOLS/godot/apt
   mkdir -p "$apt/lists/partial" "$apt/archives/partial" "$TOOLS/bin"
   touch "$apt/status"

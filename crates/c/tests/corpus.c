@@ -96,10 +96,10 @@ static void changes_as_data(void) {
 }
 
 static char *read_file(const char *path) {
-  char *text = NULL;
-  size_t capacity = 0;
+  enum { CAPACITY = 1 << 16 };
+  char *text = calloc(CAPACITY, 1);
   FILE *file = fopen(path, "r");
-  assert(file && getdelim(&text, &capacity, 0, file) > 0);
+  assert(text && file && fread(text, 1, CAPACITY - 1, file) > 0 && feof(file));
   fclose(file);
   return text;
 }
