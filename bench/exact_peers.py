@@ -1,4 +1,4 @@
-"""Exact answers beside scipy and GGanalysis. Reads our timings, as JSON lines, on standard input."""
+"""Exact answers beside scipy, GGanalysis and icepool. Reads our timings as JSON lines."""
 
 import json
 import math
@@ -7,6 +7,7 @@ import timeit
 from collections.abc import Callable, Hashable, Iterator
 
 import GGanalysis
+import icepool
 import numpy as np
 from scipy import optimize, sparse
 from scipy.sparse.linalg import spsolve
@@ -69,10 +70,50 @@ def droughts(moves: Moves, start: Hashable, dense: bool) -> list[float]:
     return [1 / rate - 1, open_droughts.sum() / rate]
 
 
+def pity(base: float, start: int, step: float, certain: int) -> list[float]:
+    return [0, *(min(1, base + step * max(0, n - start + 1)) for n in range(1, certain)), 1]
+
+
 def featured() -> list[float]:
-    curve = [0] + [min(1, 0.006 + 0.06 * max(0, n - 73)) for n in range(1, 91)]
-    waits = GGanalysis.DualPityModel(curve, [0, 0.5, 1])(item_num=7)
+    waits = GGanalysis.DualPityModel(pity(0.006, 74, 0.06, 90), [0, 0.5, 1])(item_num=7)
     return [waits.exp, float(np.sum(waits.dist[701:]))]
+
+
+def plan() -> list[float]:
+    heroes = GGanalysis.DualPityModel(pity(0.006, 74, 0.06, 90), [0, 0.5, 1])(item_num=3)
+    blade = GGanalysis.DualPityModel(pity(0.007, 63, 0.07, 80), [0, 0.375, 1])(item_num=1)
+    waits = heroes * blade
+    return [waits.exp, float(np.sum(waits.dist[401:]))]
+
+
+def rolled(roll: Callable[[], icepool.Die], bound: int) -> Callable[[], list[float]]:
+    """The chance of a total over `bound`, and the median."""
+
+    def solve() -> list[float]:
+        # icepool remembers whole answers, and we start from nothing each time too.
+        icepool.evaluator.sum_evaluator._cache = {}
+        totals = roll()
+        return [float(totals.probability(">", bound)), totals.median_low()]
+
+    return solve
+
+
+def die(sides: int) -> icepool.Die:
+    return icepool.Die(range(1, sides + 1))
+
+
+def lands() -> list[float]:
+    return rolled(lambda: icepool.Deck({1: 24, 0: 36}).deal(7).sum(), 2)()[:1]
+
+
+def hand() -> icepool.Die:
+    return icepool.Deck({4: 4, 3: 4, 2: 4, 1: 4, 0: 36}).deal(13).sum()
+
+
+def many_rolls() -> list[float]:
+    """In floats, by a Fourier transform, since icepool's whole numbers would be huge."""
+    chances = np.fft.irfft(np.fft.rfft(np.full(20, 1 / 20), 20480) ** 1000)
+    return [chances[9801:].sum(), 1000 + int(np.searchsorted(chances.cumsum(), 0.5))]
 
 
 def prd() -> list[float]:
@@ -90,10 +131,17 @@ PEERS: dict[str, dict[str, Callable[[], list[float]]]] = {
         "scipy": lambda: droughts(tgm2, (6, 4, 4, 6), False),
         "GGanalysis": lambda: droughts(tgm2, (6, 4, 4, 6), True),
     },
-    "merged-105": {"scipy": lambda: droughts(bag((15, 90)), (15, 90), False)},
-    "bag-42": {"scipy": lambda: droughts(bag((6,) * 7), (6,) * 7, False)},
-    "bag-105": {},
+    # An expert merges the six other pieces by hand.
+    "bag-42": {"scipy": lambda: droughts(bag((6, 36)), (6, 36), False)},
+    "bag-105": {"scipy": lambda: droughts(bag((15, 90)), (15, 90), False)},
     "featured": {"GGanalysis": featured},
+    "plan": {"GGanalysis": plan},
+    "30d6": {"icepool": rolled(lambda: 30 @ die(6), 120)},
+    "1000 rolls of d20": {"NumPy": many_rolls},
+    "4d6kh3": {"icepool": rolled(lambda: die(6).highest(4, 3), 15)},
+    "20d20kh5": {"icepool": rolled(lambda: die(20).highest(20, 5), 90)},
+    "lands": {"icepool": lands},
+    "hand": {"icepool": rolled(hand, 15)},
     "prd": {"scipy": prd},
 }
 
@@ -109,9 +157,9 @@ def main() -> None:
     ratios = []
     for ours in [json.loads(line) for line in sys.stdin]:
         times = [(best(solve, ours["values"]), peer) for peer, solve in PEERS[ours["job"]].items()]
-        seconds, peer = min(times, default=(math.nan, "268 million states: not run"))
-        ratios += [seconds / ours["seconds"]] * bool(times)
-        versus = f"{peer} {seconds * 1e3:.2f} | {ratios[-1]:.1f}" if times else f"{peer} | "
+        seconds, peer = min(times)
+        ratios.append(seconds / ours["seconds"])
+        versus = f"{peer} {seconds * 1e3:.2f} | {ratios[-1]:.1f}"
         print(f"| {ours['job']} | {ours['seconds'] * 1e3:.3f} | {versus} |")
     print(f"| geometric mean | | | {math.prod(ratios) ** (1 / len(ratios)):.0f} |")
 

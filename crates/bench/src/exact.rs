@@ -5,15 +5,21 @@ use fairdraw_analysis::Model;
 use fairdraw_spec::Spec;
 
 const DROUGHTS: [&str; 2] = ["mean(drought(I))", "P(drought(I) > 20)"];
+const PLAN: &str = "wait(hero, 3, banner = 1) then wait(blade, banner = 2)";
+
+/// A deck with the points of bridge.
+fn cards() -> String {
+    let values = "A.value = 4\nK.value = 3\nQ.value = 2\nJ.value = 1";
+    format!("kind = 'bag'\nitems = {{ A = 4, K = 4, Q = 4, J = 4, low = 36 }}\n[catalog]\n{values}")
+}
 
 pub fn run() {
     let bag = |copies: u32| {
         format!("kind = 'bag'\nitems = ['I', 'J', 'L', 'O', 'S', 'T', 'Z']\ncopies = {copies}")
     };
-    let jobs: [(&str, String, &[&str]); 6] = [
+    let jobs: [(&str, String, &[&str]); _] = [
         ("nes", spec("nes").text().into(), &DROUGHTS),
         ("tgm2", spec("tgm2").text().into(), &DROUGHTS),
-        ("merged-105", "kind = 'bag'\nitems = { I = 15, other = 90 }".into(), &DROUGHTS),
         ("bag-42", bag(6), &DROUGHTS),
         ("bag-105", bag(15), &DROUGHTS),
         (
@@ -21,6 +27,21 @@ pub fn run() {
             spec("banner.toml").text().into(),
             &["mean(wait(featured, 7))", "P(wait(featured, 7) > 700)"],
         ),
+        (
+            "plan",
+            spec("account.toml").text().into(),
+            &[&format!("mean({PLAN})"), &format!("P({PLAN} > 400)")],
+        ),
+        ("30d6", "30d6".into(), &["P(worth() > 120)", "median(worth())"]),
+        ("1000 rolls of d20", "d20".into(), &["P(worth(1000) > 10800)", "median(worth(1000))"]),
+        ("4d6kh3", "4d6kh3".into(), &["P(worth() > 15)", "median(worth())"]),
+        ("20d20kh5", "20d20kh5".into(), &["P(worth() > 90)", "median(worth())"]),
+        (
+            "lands",
+            "kind = 'bag'\nitems = { land = 24, spell = 36 }".into(),
+            &["P(count(land, 7) > 2)"],
+        ),
+        ("hand", cards(), &["P(worth(13) > 15)", "median(worth(13))"]),
     ];
     for (job, text, questions) in jobs {
         let mut values = Vec::new();
