@@ -28,44 +28,172 @@ export type Content =
 /**
  * What kind of number a [`Knob`] is.
  */
-export type Unit = "chance" | "weight" | "value" | "whole";
+export type Unit =
+  /**
+   * Written as a percentage.
+   */
+  | "chance"
+  /**
+   * Any number from 0 up.
+   */
+  | "weight"
+  /**
+   * Any number, such as what an item is worth.
+   */
+  | "value"
+  /**
+   * A whole number.
+   */
+  | "whole";
 /**
  * How an [`Answer`] was found.
  */
-export type Method = "exact" | "simulated";
+export type Method =
+  /**
+   * To a relative 1e-9.
+   */
+  | "exact"
+  /**
+   * From real draws, because the chain is too big.
+   */
+  | "simulated";
 /**
  * A value, and its chance.
- *
- * @minItems 2
- * @maxItems 2
  */
 export type Outcome = [number, number];
 /**
  * The unit that figures are counted in.
  */
-export type Per = "draw" | "drop";
+export type Per =
+  /**
+   * One item from the top table.
+   */
+  | "draw"
+  /**
+   * One whole reward.
+   */
+  | "drop";
 export type Dependence = number | "long" | null;
 /**
  * What is compared.
  */
 export type Measure =
-  "exists" | "rate" | "quantity" | "most" | "worth" | "worst_wait" | "long_wait" | "perfect_score" | "score";
+  /**
+   * 1 where the spec has the drop or the top table, and otherwise 0.
+   */
+  | "exists"
+  /**
+   * An item's long-run rate.
+   */
+  | "rate"
+  /**
+   * How many of an item come on average, in a drop that has any.
+   */
+  | "quantity"
+  /**
+   * The most that can.
+   */
+  | "most"
+  /**
+   * The mean worth.
+   */
+  | "worth"
+  /**
+   * The longest possible wait for an item.
+   */
+  | "worst_wait"
+  /**
+   * The wait within which 99 players in 100 have it.
+   */
+  | "long_wait"
+  /**
+   * A level's perfect score, on average.
+   */
+  | "perfect_score"
+  /**
+   * An ordinary player's mean score.
+   */
+  | "score";
 /**
  * Whether something holds. The worst comes last.
  */
-export type Standing = "proved" | "not_proved" | "broken";
+export type Standing =
+  /**
+   * It holds in every case.
+   */
+  | "proved"
+  /**
+   * That is not known.
+   */
+  | "not_proved"
+  /**
+   * There is a case in which it does not.
+   */
+  | "broken";
 /**
  * What a [`Change`] is.
  */
-export type ChangeKind = "edited" | "added" | "removed" | "retired" | "renamed" | "restored" | "moved" | "due";
+export type ChangeKind =
+  /**
+   * Its definition is not the one that the save was made under.
+   */
+  | "edited"
+  /**
+   * The save has nothing for it, so it starts afresh.
+   */
+  | "added"
+  /**
+   * The rule has no place for it, so the save carries it along.
+   */
+  | "removed"
+  /**
+   * The same, for a name that is listed as retired.
+   */
+  | "retired"
+  /**
+   * It has the state of a former name.
+   */
+  | "renamed"
+  /**
+   * It has the state that the save had been carrying along.
+   */
+  | "restored"
+  /**
+   * It cannot have its value, and has the nearest that it can.
+   */
+  | "moved"
+  /**
+   * A count is past its cap, so the prize comes next.
+   */
+  | "due";
 /**
  * What an audit concludes.
  */
-export type Verdict = "consistent" | "inconsistent";
+export type Verdict =
+  /**
+   * The rule could have made the log. That is not proof that it did.
+   */
+  | "consistent"
+  /**
+   * It cannot have, or would make such a log at most once in a hundred times.
+   */
+  | "inconsistent";
 /**
  * How much of the rule could be followed.
  */
-export type Scope = "whole" | "reduced" | "simulated";
+export type Scope =
+  /**
+   * Its whole chain.
+   */
+  | "whole"
+  /**
+   * One item at a time, against all the others.
+   */
+  | "reduced"
+  /**
+   * None of it: the log was compared with simulated ones.
+   */
+  | "simulated";
 
 /**
  * What an editor needs to know of a spec.
@@ -74,9 +202,7 @@ export interface Description {
   /**
    * The spec as JSON, however it was written.
    */
-  json: {
-    [k: string]: unknown;
-  };
+  json: unknown;
   /**
    * Its TOML or JSON.
    */
@@ -174,11 +300,12 @@ export interface Asked {
   method: Method;
   /**
    * The 95% interval of a simulated value.
-   *
-   * @minItems 2
-   * @maxItems 2
    */
   interval: [number, number] | null;
+  /**
+   * The effort, in seconds, that would bring a simulated answer's interval within 1% of its value.
+   */
+  effort_needed?: number | null;
   /**
    * Each value with its chance, rising. Tails under 1e-12 may be left out. It is empty if there
    * are over 200,000 values, or if they are unknown.
@@ -221,9 +348,6 @@ export interface Answer {
   method: Method;
   /**
    * The 95% interval of a simulated value.
-   *
-   * @minItems 2
-   * @maxItems 2
    */
   interval: [number, number] | null;
 }
@@ -364,9 +488,6 @@ export interface Figure {
   method: Method;
   /**
    * The 95% interval of a simulated value.
-   *
-   * @minItems 2
-   * @maxItems 2
    */
   interval: [number, number] | null;
   /**
@@ -488,9 +609,6 @@ export interface Streak {
   mean: Figure;
   /**
    * The chances of at least 2, 3 and 4 in a row.
-   *
-   * @minItems 3
-   * @maxItems 3
    */
   at_least: [Figure, Figure, Figure];
   /**
@@ -861,10 +979,6 @@ export interface Difference {
    * The least and the most of each input beyond which it is known not to differ.
    */
   only_with: {
-    /**
-     * @minItems 2
-     * @maxItems 2
-     */
     [k: string]: [number, number];
   };
   /**
@@ -984,7 +1098,7 @@ export interface Check {
   /**
    * In the spec's order.
    */
-  promises: Promise[];
+  promises: Promise1[];
   /**
    * What becomes of older saves, if that was asked.
    */
@@ -993,7 +1107,7 @@ export interface Check {
 /**
  * How one promise stands.
  */
-export interface Promise {
+export interface Promise1 {
   /**
    * As it was written.
    */
@@ -1014,9 +1128,6 @@ export interface Promise {
   method: Method;
   /**
    * The 95% interval of a simulated value.
-   *
-   * @minItems 2
-   * @maxItems 2
    */
   interval: [number, number] | null;
   /**
@@ -1109,9 +1220,6 @@ export interface Goal {
   method: Method;
   /**
    * The 95% interval of a simulated value.
-   *
-   * @minItems 2
-   * @maxItems 2
    */
   interval: [number, number] | null;
 }
@@ -1362,10 +1470,6 @@ export interface Source {
    * input, for one setting that does. The figures are then of that.
    */
   only_with: {
-    /**
-     * @minItems 2
-     * @maxItems 2
-     */
     [k: string]: [number, number];
   };
   /**
@@ -1682,9 +1786,6 @@ export interface FittedValue {
   value: number;
   /**
    * At 95%.
-   *
-   * @minItems 2
-   * @maxItems 2
    */
   interval: [number, number];
   /**
