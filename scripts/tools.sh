@@ -22,6 +22,10 @@ conda() {
   micromamba create -y -q -p "$TOOLS/$1" -c conda-forge "${@:2}" >/dev/null
 }
 
+# Fills target/debug. Asking for one package alone would change the features, and so compile it all again.
+WORKSPACE=(--locked --workspace --exclude fairdraw-python)
+build_debug() { cargo build "${WORKSPACE[@]}" --all-targets; }
+
 # cargo, able to build the standard library from its source.
 std_cargo() {
   [ -d "$(rustc --print sysroot)/lib/rustlib/src" ] || rustup component add rust-src

@@ -20,7 +20,7 @@ export async function browse(folder) {
   return { browser, origin, close: () => Promise.all([browser.close(), stop()]) };
 }
 
-/** The command line's output. */
+/** The command line's output, as `scripts/test` has built it. */
 export function fairdraw(...words) {
-  return execFileSync("cargo", ["run", "--quiet", "--", ...words], { cwd: "..", encoding: "utf8" });
+  return execFileSync("target/debug/fairdraw", words, { cwd: "..", encoding: "utf8" });
 }
