@@ -111,6 +111,7 @@ fn coupons_of_many_chances_are_collected_as_the_chain_does() {
     questions
         .extend(["quantile(collect(all), 99%)", "P(collect(i0|i1|i2|i3|i4|i5|i6|i7|i8|i9) <= 30)"]);
     assert_agrees(&album, Shortcut::Coupons, 0.003, &questions);
+    assert!(exact(&model(&weights(20)), "P(collect(all) > 20000000000)") < 1e-300);
 }
 
 #[test]

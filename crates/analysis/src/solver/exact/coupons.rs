@@ -67,9 +67,6 @@ impl Coupons {
         let mut work = self.budget.work();
         work.add(SEARCH_POINTS * GROUP_COST * self.groups.len())?;
         let log_on_axis = |tilt: f64| self.log_poisson(event, (n * tilt.exp()).into()).re;
-        if self.groups[0].0 * n > FAR && !matches!(event, Event::Done) {
-            return Ok(self.far_tail(event, n));
-        }
         let cumulant = |tilt: f64| match n * tilt.exp_m1() + log_on_axis(tilt) {
             f64::NEG_INFINITY => f64::INFINITY,
             value => value,
@@ -104,12 +101,14 @@ impl Coupons {
     }
 
     /// Where one member is hardly ever missing, two never are.
-    fn far_tail(&self, event: Event, draws: f64) -> f64 {
-        let missing = |&(chance, size): &(f64, u32)| {
-            let next = if matches!(event, Event::NearlyDone) { chance } else { 1.0 };
-            f64::from(size) * next * (draws * (-chance).ln_1p()).exp()
-        };
-        self.groups.iter().map(missing).sum()
+    fn far_tail(&self, draws: f64) -> Split {
+        let (mut at, mut above) = (0.0, 0.0);
+        for &(chance, size) in &self.groups {
+            let missing_before = f64::from(size) * ((draws - 1.0) * (-chance).ln_1p()).exp();
+            at += missing_before * chance;
+            above += missing_before * (1.0 - chance);
+        }
+        Split { below: 1.0 - at - above, at, above }
     }
 }
 
@@ -168,6 +167,9 @@ impl Distribution for Coupons {
     fn split(&self, value: i64) -> Exact<Split> {
         if value < self.members() {
             return Ok(Split { below: 0.0, at: 0.0, above: 1.0 });
+        }
+        if self.groups[0].0 * (value - 1) as f64 > FAR {
+            return Ok(self.far_tail(value as f64));
         }
         if value > MAX_DRAWS {
             return Err(TooBig);

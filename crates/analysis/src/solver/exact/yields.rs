@@ -244,7 +244,8 @@ impl Pass<'_> {
         let blank = self.tree.blank().and_then(|blank| shares.remove(&blank)).unwrap_or(0.0);
         let (items, shares): (Vec<usize>, Vec<f64>) = shares.into_iter().unzip();
 
-        let budget = budget.part(1.0 / roll.times.chances().len() as f64);
+        let races = roll.times.chances().iter().filter(|&&(times, _)| times > 0).count();
+        let budget = budget.part(1.0 / races.max(1) as f64);
         let one = roll.quantity.as_ref().map_or(Yield::ONE, |count| Yield::ONE.multiplied(count));
         let mut cases = vec![Vec::new(); items.len()];
         for (times, chance) in roll.times.chances() {
