@@ -33,8 +33,6 @@ pub const TINY: usize = 16;
 /// Where a deck keeps its entries. Words in an array are faster to swap, and bytes are smaller.
 pub trait Slots: AsRef<[Self::Slot]> + AsMut<[Self::Slot]> {
     type Slot: Copy + Into<u32>;
-    /// A power of two above every index, which lets an array go unchecked.
-    const MOST: usize;
 
     /// Room for `size` things, of which `order` come first.
     fn boxed(size: usize, order: &[u32]) -> Box<Self>;
@@ -42,7 +40,6 @@ pub trait Slots: AsRef<[Self::Slot]> + AsMut<[Self::Slot]> {
 
 impl Slots for [u32; TINY] {
     type Slot = u32;
-    const MOST: usize = TINY;
 
     fn boxed(_: usize, order: &[u32]) -> Box<Self> {
         Box::new(core::array::from_fn(|slot| order.get(slot).copied().unwrap_or(0)))
@@ -51,7 +48,6 @@ impl Slots for [u32; TINY] {
 
 impl Slots for [u8] {
     type Slot = u8;
-    const MOST: usize = MAX_SLOTS;
 
     fn boxed(size: usize, order: &[u32]) -> Box<Self> {
         (0..size).map(|slot| order.get(slot).copied().unwrap_or(0) as u8).collect()
@@ -115,29 +111,19 @@ impl<S: Slots + ?Sized> Deck<S> {
     /// The last of the things left.
     #[inline(always)]
     pub fn top(&self, left: usize) -> usize {
-        self.slots()[left.wrapping_sub(1) % S::MOST].into() as usize
+        self.slots()[left - 1].into() as usize
     }
 
-    /// Shuffles one batch into place at the top. Returns how many that is, and the top one. Those under
-    /// it are copied to `next`, from its end back, as far as there is room.
+    /// Shuffles one batch into place at the top. Returns how many that is, and them, a byte each, with
+    /// the top one lowest.
     #[inline(always)]
-    pub fn shuffle(
-        &mut self,
-        left: usize,
-        floor: usize,
-        generator: &mut impl Rng,
-        next: &mut [u8],
-    ) -> (usize, usize) {
+    pub fn shuffle(&mut self, left: usize, floor: usize, generator: &mut impl Rng) -> (usize, u64) {
         let count = BATCH.min(left - floor);
-        let mut top = 0;
+        let mut batch = 0;
         self.deal::<true>(left, count, generator, |place, entry| {
-            if place == 0 {
-                top = entry as usize;
-            } else if let Some(slot) = next.len().checked_sub(place) {
-                next[slot] = entry as u8;
-            }
+            batch |= u64::from(entry) << (8 * place);
         });
-        (count, top)
+        (count, batch)
     }
 
     /// Deals as many whole batches as fit in `out`. Returns the things left, and the places filled.
@@ -183,19 +169,23 @@ impl<S: Slots + ?Sized> Deck<S> {
                 break word;
             }
         };
-        let slots = self.slots_mut();
+        let slots = &mut self.slots_mut()[..left];
         let take = |place: usize| {
             let wide = u128::from(word) * (left - place) as u128;
             word = wide as u64;
-            let end = (left - place).wrapping_sub(1) % S::MOST;
+            let end = left - 1 - place;
             let last = slots[end];
-            let taken = core::mem::replace(&mut slots[(wide >> 64) as usize % S::MOST], last);
+            let taken = core::mem::replace(&mut slots[(wide >> 64) as usize], last);
             if KEEPS {
                 slots[end] = taken;
             }
             give(place, taken.into());
         };
-        // A whole batch is unrolled.
-        if count == BATCH { (0..BATCH).for_each(take) } else { (0..count).for_each(take) }
+        // A whole batch is unrolled, and the second test spares it checking each end.
+        if count == BATCH && left >= BATCH {
+            (0..BATCH).for_each(take)
+        } else {
+            (0..count).for_each(take)
+        }
     }
 }

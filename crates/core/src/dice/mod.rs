@@ -6,6 +6,7 @@ mod deck;
 mod explorer;
 mod played;
 mod rerolls;
+mod stock;
 mod urn;
 mod weights;
 
@@ -14,7 +15,9 @@ pub use played::Played;
 #[doc(hidden)]
 pub use rerolls::Rerolls;
 #[doc(hidden)]
-pub use urn::{Stock, Urn};
+pub use stock::Stock;
+#[doc(hidden)]
+pub use urn::Urn;
 #[doc(hidden)]
 pub use weights::Weights;
 

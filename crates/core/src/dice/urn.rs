@@ -1,29 +1,10 @@
-use super::deck::{BATCH, Deck, MAX_SLOTS, Pack, TINY, UNSETTLED};
-use super::weights::check_amounts;
-use super::{Dice, NONE, Played};
-use crate::Error;
-use crate::reduce::add_repeats;
+use super::deck::{BATCH, Deck, TINY, UNSETTLED};
+use super::{Dice, NONE, Played, Stock};
 use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::fmt::Debug;
-use core::iter::repeat_n;
+use core::hint::select_unpredictable;
 use rand_core::Rng;
-
-/// What a full urn holds: a count for each entry.
-#[derive(Clone, Debug)]
-pub struct Stock {
-    /// A binary tree in heap order. The leaves are the counts, and node 1 is their total.
-    sums: Box<[u64]>,
-    entries: usize,
-    /// A full deck, if the urn is small enough to be one.
-    full: Option<Layout>,
-    total: u64,
-    /// The largest count.
-    pub(crate) most: u64,
-    /// An urn is refilled when this many are left.
-    pub(crate) refill_at: u64,
-}
 
 /// What is left of a [`Stock`]. Refilling even a huge one costs next to nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,18 +20,34 @@ pub struct Urn {
 /// bagful, so taking from it needs no look at the stock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Hand {
-    /// The next is the last of those that are `held`.
-    entries: [u8; BATCH - 1],
-    held: u8,
+    entries: [u8; Self::MOST],
+    /// The place of the next one. Those before it are gone.
+    next: u8,
 }
 
 impl Hand {
-    const EMPTY: Self = Self { entries: [0; BATCH - 1], held: 0 };
+    const MOST: usize = BATCH - 1;
+    const EMPTY: Self = Self { entries: [0; Self::MOST], next: Self::MOST as u8 };
+
+    /// Of the lowest `count` bytes of `entries`.
+    #[inline(always)]
+    fn new(entries: u64, count: usize) -> Self {
+        let next = Self::MOST - count;
+        let [entries @ .., _, _] = (entries << (8 * next)).to_le_bytes();
+        Self { entries, next: next as u8 }
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> Option<usize> {
+        let entry = *self.entries.get(usize::from(self.next))?;
+        self.next += 1;
+        Some(entry.into())
+    }
 }
 
 /// Beside a deck is where its shuffled slots begin. Those are handed out from the top.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Layout {
+pub(super) enum Layout {
     Tiny(Deck<[u32; TINY]>, u32),
     Small(Deck<[u8]>, u32),
     /// One slot for each thing, those left first. Each draw is one swap, so a refill moves nothing.
@@ -88,101 +85,8 @@ macro_rules! by_layout_with_pack {
     };
 }
 
-/// Each entry as often as its count says, in order.
-fn laid_out(counts: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
-    counts.zip(0..).flat_map(|(count, entry)| repeat_n(entry, count as usize))
-}
-
-impl Stock {
-    /// Splits pairs of an item and its count. Repeats add up. Refuses all 0, and a total past 2^63.
-    pub fn split<T: Ord + Debug>(
-        items: impl IntoIterator<Item = (T, u64)>,
-    ) -> Result<(Vec<T>, Self), Error> {
-        let (items, counts): (Vec<T>, Vec<u64>) = items.into_iter().unzip();
-        check_amounts(&items, |entry| counts[entry].cmp(&0))?;
-        if counts.iter().map(|&count| u128::from(count)).sum::<u128>() >= 1 << 63 {
-            return Err(Error::at("items", "the counts add up to 2^63 or more; use smaller ones"));
-        }
-        let (items, counts) = add_repeats(items, counts);
-        Ok((items, Self::from_counts(&counts)))
-    }
-
-    pub(crate) fn from_counts(counts: &[u64]) -> Self {
-        let sums = tree_of(counts);
-        let is_small = sums[1].max(counts.len() as u64) <= MAX_SLOTS as u64;
-        let mut stock = Self {
-            total: sums[1],
-            most: counts.iter().copied().fold(0, u64::max),
-            sums,
-            entries: counts.len(),
-            full: None,
-            refill_at: 0,
-        };
-        stock.full =
-            is_small.then(|| stock.deck(&Vec::from_iter(laid_out(counts.iter().copied()))));
-        stock
-    }
-
-    #[inline(always)]
-    fn pack<'a, S: ?Sized>(&self, full: &'a Deck<S>) -> Pack<'a, S> {
-        Pack { full, size: self.total as usize, floor: self.refill_at as usize }
-    }
-
-    /// The count of each entry.
-    pub fn counts(&self) -> &[u64] {
-        &self.sums[self.sums.len() / 2..][..self.entries]
-    }
-
-    /// How many things there are in all.
-    #[inline]
-    pub fn total(&self) -> u64 {
-        self.total
-    }
-
-    /// A full urn, in the layout that is fastest for its size.
-    pub fn urn(&self) -> Urn {
-        self.urn_without(&vec![0; self.entries])
-    }
-
-    /// An urn from which `taken` of each entry are gone.
-    pub(crate) fn urn_without(&self, taken: &[u64]) -> Urn {
-        let left = self.counts().iter().zip(taken).map(|(count, taken)| count - taken);
-        let layout = if self.full.is_some() {
-            self.deck(&laid_out(left.clone()).collect::<Vec<_>>())
-        } else if self.total() <= 8 * self.entries as u64 {
-            Layout::Slots(laid_out(left.clone()).chain(laid_out(taken.iter().copied())).collect())
-        } else {
-            return self.settled_without(taken);
-        };
-        Urn::new(left.sum(), layout)
-    }
-
-    fn deck(&self, order: &[u32]) -> Layout {
-        if self.total <= TINY as u64 {
-            Layout::Tiny(Deck::new(self.total as usize, order), UNSETTLED)
-        } else {
-            Layout::Small(Deck::new(self.total as usize, order), UNSETTLED)
-        }
-    }
-
-    pub(crate) fn settled_without(&self, taken: &[u64]) -> Urn {
-        let taken = tree_of(taken);
-        Urn::new(self.total() - taken[1], Layout::Taken(taken))
-    }
-}
-
-fn tree_of(leaves: &[u64]) -> Box<[u64]> {
-    let width = leaves.len().next_power_of_two();
-    let mut tree = vec![0; 2 * width];
-    tree[width..][..leaves.len()].copy_from_slice(leaves);
-    for node in (1..width).rev() {
-        tree[node] = tree[2 * node] + tree[2 * node + 1];
-    }
-    tree.into()
-}
-
 impl Urn {
-    fn new(left: u64, layout: Layout) -> Self {
+    pub(super) fn new(left: u64, layout: Layout) -> Self {
         Self { left, layout, hand: Hand::EMPTY, refilled: false }
     }
 
@@ -282,13 +186,18 @@ impl Urn {
         let width = taken.len() / 2;
         let left = |node: usize| stock.sums[node] - taken[node];
         let mut node = 1;
+        let mut avoided_here = self.left - self.left_apart(stock, avoid);
         for height in (0..width.ilog2()).rev() {
+            // After a few levels, there is seldom anything left to avoid.
+            let to_avoid = if avoided_here > 0 { avoid } else { &[] };
             let leaves =
-                avoid.iter().filter(|&&entry| entry != NONE).map(|&entry| width + entry as usize);
-            let avoided = leaves.map(|leaf| left(leaf) * u64::from(leaf >> height == 2 * node));
-            let on_left = left(2 * node) - avoided.sum::<u64>();
+                to_avoid.iter().filter(|&&entry| entry != NONE).map(|&e| width + e as usize);
+            let avoided: u64 =
+                leaves.map(|leaf| left(leaf) * u64::from(leaf >> height == 2 * node)).sum();
+            let on_left = left(2 * node) - avoided;
             let is_right = roll >= on_left;
             roll -= on_left * u64::from(is_right);
+            avoided_here = select_unpredictable(is_right, avoided_here - avoided, avoided);
             node = 2 * node + usize::from(is_right);
         }
         node - width
@@ -357,10 +266,9 @@ impl Urn {
     /// The next thing, if it is in the hand.
     #[inline(always)]
     pub(crate) fn take_in_hand(&mut self) -> Option<usize> {
-        let entry = *self.hand.entries.get(usize::from(self.hand.held).wrapping_sub(1))?;
-        self.hand.held -= 1;
+        let entry = self.hand.take()?;
         self.left -= 1;
-        Some(entry.into())
+        Some(entry)
     }
 
     /// For a rule that has to see every draw.
@@ -397,16 +305,14 @@ impl Urn {
     #[inline(never)]
     fn shuffle_and_take(&mut self, stock: &Stock, generator: &mut impl Rng) -> usize {
         let (left, floor) = (self.left as usize, stock.refill_at as usize);
-        let held = (left - floor).saturating_sub(2).min(BATCH - 1);
-        self.hand.held = held as u8;
-        let next = &mut self.hand.entries[..held];
-        let (count, top) = by_layout!(&mut self.layout,
-            deck => deck.shuffle(left, floor, generator, next),
+        let (count, batch) = by_layout!(&mut self.layout,
+            deck => deck.shuffle(left, floor, generator),
             _ => unreachable!("it is a deck")
         );
+        self.hand = Hand::new(batch >> 8, (left - floor).saturating_sub(2).min(Hand::MOST));
         self.set_ready((left - count) as u32);
         self.count_down(stock);
-        top
+        usize::from(batch as u8)
     }
 
     #[inline(never)]
