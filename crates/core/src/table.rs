@@ -20,10 +20,26 @@ macro_rules! tables {
         }
 
         /// The state of a [`Table`].
-        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        #[derive(Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
         pub enum TableState {
             $(#[doc = concat!("Of a [`", stringify!($kind), "`].")] $kind(<$kind<()> as Step>::State)),*
+        }
+
+        impl Clone for TableState {
+            fn clone(&self) -> Self {
+                match self {
+                    $(Self::$kind(state) => Self::$kind(Clone::clone(state))),*
+                }
+            }
+
+            /// Exploring copies a state for every branch, so its memory is used again.
+            fn clone_from(&mut self, source: &Self) {
+                match (self, source) {
+                    $((Self::$kind(own), Self::$kind(state)) => own.clone_from(state),)*
+                    (own, _) => *own = source.clone(),
+                }
+            }
         }
 
         $(impl<T> From<$kind<T>> for Table<T> {

@@ -81,6 +81,12 @@ impl<W: Walk> Walk for Plan<W> {
         Size { states: 0.0, ..self.walks[0].size() }
     }
 
+    fn copy((stretch, haul, state): &Self::State, into: &mut Self::State) {
+        into.0 = *stretch;
+        into.1.clone_from(haul);
+        W::copy(state, &mut into.2);
+    }
+
     fn is_cut(&self) -> bool {
         self.walks[0].is_cut()
     }

@@ -48,12 +48,16 @@ pub fn lumped_alike(players: &[Player], labels: &Labels) -> Exact<Vec<Lumped>> {
 
 /// States are alike only if they are so under every one of `walks`.
 pub fn canonical_in_all<W: Walk>(walks: &[W], state: &mut W::State) {
+    if let [only] = walks {
+        return only.canonical(state);
+    }
     let mut rewritten = walks.iter().map(|walk| {
         let mut copy = state.clone();
         walk.canonical(&mut copy);
         copy
     });
     if let Some(first) = rewritten.next()
+        && first != *state
         && rewritten.all(|other| other == first)
     {
         *state = first;

@@ -17,6 +17,11 @@ pub trait Walk: Send + Sync {
     fn canonical(&self, state: &mut Self::State);
     fn size(&self) -> Size;
 
+    /// As `clone_from`, which a tuple does not pass on to its parts.
+    fn copy(state: &Self::State, into: &mut Self::State) {
+        into.clone_from(state);
+    }
+
     fn is_cut(&self) -> bool {
         false
     }
@@ -120,6 +125,11 @@ impl Walk for Dropping {
 
     fn size(&self) -> Size {
         Size::of(&self.0)
+    }
+
+    fn copy((cursor, states): &Self::State, into: &mut Self::State) {
+        into.0.clone_from(cursor);
+        into.1.clone_from(states);
     }
 
     fn is_cut(&self) -> bool {

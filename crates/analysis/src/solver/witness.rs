@@ -1,14 +1,14 @@
 //! A shortest sequence of draws that breaks a worst-case promise.
 
-use crate::solver::chain::successors;
+use crate::solver::chain::Brancher;
 use crate::solver::sampled::{Meter, Reading};
 use crate::solver::walk::Walk;
 use crate::{Budget, Model, Per};
-use fairdraw::dice::Explorer;
 use fairdraw::{Amount, Gift};
 use fairdraw_spec::question::{Claim, Quantity, Question, Relation, Statistic};
+use foldhash::HashSet;
 use indexmap::IndexMap;
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 /// The longest sequence that is worth showing.
 const MAX_DRAWS: usize = 100_000;
@@ -215,10 +215,9 @@ pub fn realise<W: Walk>(
     budget: &Budget,
 ) -> Option<Vec<Gift>> {
     let wanted = Vec::from_iter(wanted.iter().flat_map(|gift| events(gift, mask)));
-    let cost = walk.size().cost;
-    let mut dice = Explorer::default();
+    let mut brancher = Brancher::new(walk, walk.size().cost);
     let mut work = budget.work();
-    let mut tried = HashSet::new();
+    let mut tried = HashSet::default();
     // Each is a number of steps, what the last one gave, the events matched, and the state.
     let mut open = vec![(0, Gift::NOTHING, 0, walk.start())];
     let mut path = Vec::new();
@@ -229,15 +228,15 @@ pub fn realise<W: Walk>(
             return Some(path.split_off(1));
         }
         let mut options = Vec::new();
-        let visit = |next: W::State, gift: Gift, chance: f64| {
+        let visit = |next: &W::State, gift: Gift, chance: f64| {
             let events = Vec::from_iter(events(&gift, mask));
             if wanted[matched..].starts_with(&events)
                 && tried.insert((matched + events.len(), next.clone()))
             {
-                options.push((chance, (steps + 1, gift, matched + events.len(), next)));
+                options.push((chance, (steps + 1, gift, matched + events.len(), next.clone())));
             }
         };
-        successors(walk, &state, &mut dice, &mut work, cost, visit).ok()?;
+        brancher.for_each_branch(&state, &mut work, visit).ok()?;
         options.sort_by(|a, b| b.0.total_cmp(&a.0));
         open.extend(options.into_iter().rev().map(|(_, option)| option));
     }

@@ -14,12 +14,23 @@ pub(super) const MAX_WINDOW: usize = 100_000;
 const SHORT: usize = 32;
 
 /// The latest draws of a table.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Recent {
     /// Oldest first, with `NONE` in the places not yet filled.
     pub(super) entries: Box<[u32]>,
     /// Nothing has been drawn yet.
     pub(super) fresh: bool,
+}
+
+impl Clone for Recent {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), fresh: self.fresh }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.entries.clone_from(&source.entries);
+        self.fresh = source.fresh;
+    }
 }
 
 impl Recent {

@@ -3,30 +3,19 @@
 //! The cores follow the branches of a share of each round's states, and the new states are then
 //! numbered in order. So the chain is the same on any number of cores.
 
-use super::graph::{EDGE_COST, EDGES_A_STATE};
-use super::numbering::{Numbering, Packed};
+use super::branches::Brancher;
+use super::cores::{side_by_side, threads_for};
+use super::graph::EDGE_COST;
+use super::numbering::{Key, Numbering, Packed};
 use super::{Chain, Edge, Exact, Graph, TooBig};
+use crate::solver::Budget;
 use crate::solver::walk::Walk;
-use crate::solver::{Budget, Work};
 use fairdraw::Gift;
-use fairdraw::dice::Explorer;
 use indexmap::IndexSet;
 use std::collections::VecDeque;
-use std::hash::{Hash, Hasher};
-use std::sync::LazyLock;
 
-/// The most steps in one round, and the fewest that are worth a thread.
+/// The most steps in one round.
 const ROUND_STEPS: usize = 10_000_000;
-const THREAD_STEPS: usize = 200_000;
-
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-
-/// What one branch costs beyond copying its state, in bytes.
-const BRANCH_COST: usize = 100;
-
-/// The bytes of state that can be copied in the time of four steps.
-const BYTES_IN_FOUR_STEPS: usize = 7;
 
 /// Runs the step down every branch from every state, unless there are more than `states`.
 pub fn explore<W: Walk>(walk: &W, states: usize, budget: &Budget) -> Exact<Chain> {
@@ -35,138 +24,150 @@ pub fn explore<W: Walk>(walk: &W, states: usize, budget: &Budget) -> Exact<Chain
         return Err(TooBig);
     }
     budget.afford((size.states as usize).saturating_mul(2 * size.cost))?;
-    let mut start = walk.start();
-    walk.canonical(&mut start);
-    let mut packed = Packed::default();
-    let mut numbering = Numbering::new(walk.is_hashed_whole());
-    numbering.add(&start, packed.pack(&start));
-    let mut open = VecDeque::from([start]);
-    let mut graph = Graph::default();
-    let mut gifts = IndexSet::new();
+    let mut found = Found::new(walk);
+    let mut scouts = Vec::new();
     let mut work = budget.work();
-    while !open.is_empty() {
-        let steps_a_state = work.steps().checked_div(graph.len()).unwrap_or(ROUND_STEPS).max(1);
-        let round =
-            Vec::from_iter(open.drain(..open.len().min(ROUND_STEPS.div_ceil(steps_a_state))));
-        let threads =
-            (round.len() * steps_a_state / THREAD_STEPS).clamp(1, round.len().min(*CORES));
-        let follow =
-            |states: &[W::State]| Branches::of(walk, states, &numbering, size.cost, budget);
-        let found = on_threads(&round, threads, follow);
+    while !found.open.is_empty() {
+        let steps_a_state =
+            work.steps().checked_div(found.graph.len()).unwrap_or(ROUND_STEPS).max(1);
+        let round = found.open.len().min(ROUND_STEPS.div_ceil(steps_a_state));
+        // The first few states are a poor guide to the rest.
+        let threads = threads_for((round * steps_a_state).min(work.steps() / 2));
+        scouts.resize_with(scouts.len().max(threads), || Scout::new(walk, size.cost, budget));
+        let scouts = found.send(&mut scouts[..threads], round);
+
         // What a round that gives up has cost depends on how it was shared out, so that is not charged.
-        let steps = found.iter().map(|branches| branches.steps).sum();
-        if steps > budget.steps() || found.iter().all(|branches| branches.counts.is_ok()) {
+        let steps = scouts.iter().map(|scout| scout.steps).sum();
+        let outcome = scouts.iter().try_for_each(|scout| scout.outcome);
+        if steps > budget.steps() || outcome.is_ok() {
             work.add(steps)?;
         }
-        for Branches { all, counts, .. } in found {
-            let mut branches = all.into_iter();
-            for count in counts? {
-                graph.push_row(branches.by_ref().take(count).map(|(next, gift, chance)| {
-                    let to = next.unwrap_or_else(|state| {
-                        let packed = packed.pack(&state);
-                        numbering.find(&state, packed).unwrap_or_else(|| {
-                            let number = numbering.add(&state, packed);
-                            open.push_back(state);
-                            number
-                        })
-                    });
-                    let label =
-                        if W::MAKES_DROPS { gifts.insert_full(gift).0 as u32 } else { gift.label };
-                    Edge { to, label, chance }
-                }));
-            }
-        }
-        if numbering.len() > states || graph.size() > EDGES_A_STATE * budget.states() {
+        outcome?;
+        scouts.iter_mut().for_each(|scout| found.take_in(scout));
+        if found.numbering.len() > states || !found.graph.fits(budget) {
             return Err(TooBig);
         }
     }
-    budget.spend(EDGE_COST * graph.size());
-    Ok(Chain { gifts: gifts.into_iter().collect(), ..Chain::new(graph, walk.is_cut(), budget) })
+    budget.spend(EDGE_COST * found.graph.size());
+    let gifts = found.gifts.into_iter().collect();
+    Ok(Chain { gifts, ..Chain::new(found.graph, walk.is_cut(), budget) })
 }
 
-/// These are plain threads, since a pool could lend this one to a job that waits for its chain.
-fn on_threads<S: Sync, R: Send>(
-    all: &[S],
-    threads: usize,
-    work: impl Fn(&[S]) -> R + Sync,
-) -> Vec<R> {
-    if threads == 1 {
-        return vec![work(all)];
-    }
-    let (own, rest) = all.split_at(all.len().div_ceil(threads));
-    std::thread::scope(|scope| {
-        let others = Vec::from_iter(rest.chunks(own.len()).map(|part| scope.spawn(|| work(part))));
-        let finished = others
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        [work(own)].into_iter().chain(finished).collect()
-    })
+/// The chain so far.
+struct Found<W: Walk> {
+    numbering: Numbering<W::State>,
+    /// The states that have a number, and no row yet.
+    open: VecDeque<W::State>,
+    graph: Graph,
+    gifts: IndexSet<Gift>,
 }
 
-/// The ways on from some states.
-struct Branches<S> {
-    /// The next state's number, or else that state; what it gives; and the chance.
-    all: Vec<(Result<u32, S>, Gift, f64)>,
-    /// How many of those each state has.
-    counts: Exact<Vec<usize>>,
-    steps: usize,
-}
-
-impl<S: Clone + Eq + Hash> Branches<S> {
-    fn of<W: Walk<State = S>>(
-        walk: &W,
-        states: &[S],
-        numbering: &Numbering<S>,
-        cost: usize,
-        budget: &Budget,
-    ) -> Self {
-        let budget = budget.unspent();
-        let mut work = budget.work();
-        let mut dice = Explorer::default();
+impl<W: Walk> Found<W> {
+    fn new(walk: &W) -> Self {
+        let mut start = walk.start();
+        walk.canonical(&mut start);
         let mut packed = Packed::default();
-        let mut all = Vec::new();
-        let follow = |state: &S| {
-            let before = all.len();
-            successors(walk, state, &mut dice, &mut work, cost, |next, gift, chance| {
-                all.push((numbering.find(&next, packed.pack(&next)).ok_or(next), gift, chance));
+        let key = packed.push(&start);
+        let mut numbering = Numbering::new(walk.is_hashed_whole());
+        numbering.add(&start, &packed, &key);
+        Self { numbering, open: [start].into(), graph: Graph::default(), gifts: IndexSet::new() }
+    }
+
+    /// Shares out the next `round` of the open states, and returns the scouts that got any.
+    fn send<'a, 'w>(
+        &mut self,
+        scouts: &'a mut [Scout<'w, W>],
+        round: usize,
+    ) -> &'a mut [Scout<'w, W>] {
+        let states = &self.open.make_contiguous()[..round];
+        let shares = states.chunks(round.div_ceil(scouts.len()));
+        let scouts = &mut scouts[..shares.len()];
+        let numbering = &self.numbering;
+        side_by_side(scouts.iter_mut().zip(shares), |(scout, states)| {
+            scout.follow(states, numbering)
+        });
+        self.open.drain(..round);
+        scouts
+    }
+
+    /// Adds a row for each state that a scout has followed.
+    fn take_in(&mut self, scout: &mut Scout<W>) {
+        let mut branches = scout.branches.drain(..);
+        for width in scout.widths.drain(..) {
+            let edge = |(next, gift, chance): Branch<W::State>| {
+                let to = match next {
+                    Next::Known(number) => number,
+                    Next::New(state, key) => {
+                        self.numbering.find(&state, &scout.packed, &key).unwrap_or_else(|| {
+                            let number = self.numbering.add(&state, &scout.packed, &key);
+                            self.open.push_back(state);
+                            number
+                        })
+                    }
+                };
+                let label =
+                    if W::MAKES_DROPS { self.gifts.insert_full(gift).0 as u32 } else { gift.label };
+                Edge { to, label, chance }
+            };
+            self.graph.push_row(branches.by_ref().take(width).map(edge));
+        }
+    }
+}
+
+enum Next<S> {
+    Known(u32),
+    /// It had no number when the round began.
+    New(S, Key),
+}
+
+/// Where it leads, what it gives, and its chance.
+type Branch<S> = (Next<S>, Gift, f64);
+
+/// Follows one thread's share of each round.
+struct Scout<'a, W: Walk> {
+    brancher: Brancher<'a, W>,
+    budget: Budget,
+    branches: Vec<Branch<W::State>>,
+    /// How many of those each state has.
+    widths: Vec<usize>,
+    /// The new states.
+    packed: Packed,
+    steps: usize,
+    outcome: Exact<()>,
+}
+
+impl<'a, W: Walk> Scout<'a, W> {
+    fn new(walk: &'a W, cost: usize, budget: &Budget) -> Self {
+        Self {
+            brancher: Brancher::new(walk, cost),
+            budget: budget.unspent(),
+            branches: Vec::new(),
+            widths: Vec::new(),
+            packed: Packed::default(),
+            steps: 0,
+            outcome: Ok(()),
+        }
+    }
+
+    fn follow(&mut self, states: &[W::State], numbering: &Numbering<W::State>) {
+        let mut work = self.budget.work();
+        self.packed.clear();
+        self.outcome = states.iter().try_for_each(|state| {
+            let before = self.branches.len();
+            self.brancher.for_each_branch(state, &mut work, |next, gift, chance| {
+                let key = self.packed.push(next);
+                let next = match numbering.find(next, &self.packed, &key) {
+                    Some(number) => {
+                        self.packed.pop(key);
+                        Next::Known(number)
+                    }
+                    None => Next::New(next.clone(), key),
+                };
+                self.branches.push((next, gift, chance));
             })?;
-            Ok(all.len() - before)
-        };
-        let counts = states.iter().map(follow).collect();
-        Self { all, counts, steps: work.steps() }
-    }
-}
-
-/// Every way that one step can go: the next state, what it gives and the chance. `cost` is the step's own.
-pub fn successors<W: Walk>(
-    walk: &W,
-    state: &W::State,
-    dice: &mut Explorer,
-    work: &mut Work,
-    cost: usize,
-    mut visit: impl FnMut(W::State, Gift, f64),
-) -> Exact<()> {
-    let mut size = ByteCount(BRANCH_COST);
-    state.hash(&mut size);
-    while dice.next_branch() {
-        let mut next = state.clone();
-        let gift = walk.step(&mut next, dice);
-        walk.canonical(&mut next);
-        visit(next, gift, dice.branch_chance());
-        work.add(cost + 4 * size.0 / BYTES_IN_FOUR_STEPS)?;
-    }
-    if dice.gave_up() { Err(TooBig) } else { Ok(()) }
-}
-
-/// Measures a state by what hashing it reads.
-struct ByteCount(usize);
-
-impl Hasher for ByteCount {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 += bytes.len();
-    }
-
-    fn finish(&self) -> u64 {
-        self.0 as u64
+            self.widths.push(self.branches.len() - before);
+            Ok(())
+        });
+        self.steps = work.steps();
     }
 }

@@ -2,16 +2,36 @@
 
 use hashbrown::HashTable;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Range;
 
-/// What hashing a state reads, with small numbers in one byte each.
+/// Some states, end to end: what hashing each one reads, with small numbers in one byte each.
 #[derive(Default)]
 pub struct Packed(Vec<u8>);
 
+/// One of those states.
+pub struct Key {
+    bytes: Range<usize>,
+    hash: u32,
+}
+
 impl Packed {
-    pub fn pack(&mut self, state: &impl Hash) -> &[u8] {
-        self.0.clear();
+    pub fn push(&mut self, state: &impl Hash) -> Key {
+        let start = self.0.len();
         state.hash(self);
-        &self.0
+        Key { bytes: start..self.0.len(), hash: hash_of(&self.0[start..]) as u32 }
+    }
+
+    /// Forgets the latest.
+    pub fn pop(&mut self, key: Key) {
+        self.0.truncate(key.bytes.start);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    fn get(&self, key: &Key) -> &[u8] {
+        &self.0[key.bytes.clone()]
     }
 }
 
@@ -50,7 +70,7 @@ fn hash_of(bytes: &[u8]) -> u64 {
 }
 
 pub struct Numbering<S> {
-    /// Each state's number, beside part of its hash, so that growing need not read its bytes.
+    /// Each state's number, beside its hash, so that growing need not read its bytes.
     numbers: HashTable<(u32, u32)>,
     bytes: Vec<u8>,
     /// Where each state's bytes begin, and then where the last one's end.
@@ -60,8 +80,8 @@ pub struct Numbering<S> {
 }
 
 /// The table looks at both ends of a hash.
-fn spread(part: u32) -> u64 {
-    u64::from(part) << 32 | u64::from(part)
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl<S: Clone + Eq> Numbering<S> {
@@ -75,22 +95,21 @@ impl<S: Clone + Eq> Numbering<S> {
         self.numbers.len()
     }
 
-    pub fn find(&self, state: &S, packed: &[u8]) -> Option<u32> {
-        let part = hash_of(packed) as u32;
-        let is_it = |&(number, own): &(u32, u32)| {
+    pub fn find(&self, state: &S, packed: &Packed, key: &Key) -> Option<u32> {
+        let is_it = |&(number, hash): &(u32, u32)| {
             let number = number as usize;
-            own == part
-                && self.bytes[self.starts[number]..self.starts[number + 1]] == *packed
+            hash == key.hash
+                && self.bytes[self.starts[number]..self.starts[number + 1]] == *packed.get(key)
                 && self.whole.as_ref().is_none_or(|whole| whole[number] == *state)
         };
-        self.numbers.find(spread(part), is_it).map(|&(number, _)| number)
+        self.numbers.find(spread(key.hash), is_it).map(|&(number, _)| number)
     }
 
     /// For a state that has no number yet.
-    pub fn add(&mut self, state: &S, packed: &[u8]) -> u32 {
-        let (number, part) = (self.len() as u32, hash_of(packed) as u32);
-        self.numbers.insert_unique(spread(part), (number, part), |&(_, part)| spread(part));
-        self.bytes.extend_from_slice(packed);
+    pub fn add(&mut self, state: &S, packed: &Packed, key: &Key) -> u32 {
+        let number = self.len() as u32;
+        self.numbers.insert_unique(spread(key.hash), (number, key.hash), |&(_, hash)| spread(hash));
+        self.bytes.extend_from_slice(packed.get(key));
         self.starts.push(self.bytes.len());
         if let Some(whole) = &mut self.whole {
             whole.push(state.clone());
