@@ -11,7 +11,7 @@ use std::ops::Range;
 pub const EXIT: u32 = u32::MAX;
 
 /// The edges allowed for each state of the budget.
-pub const EDGES_A_STATE: usize = 12;
+const EDGES_A_STATE: usize = 12;
 /// The steps that storing an edge takes.
 pub const EDGE_COST: usize = 8;
 
@@ -56,7 +56,6 @@ impl Graph {
         let mut graph = Self::default();
         let mut keys = Keys::from_iter(roots);
         let mut edges = Vec::new();
-        let max_edges = EDGES_A_STATE * budget.states();
         let mut work = budget.work();
         while let Some(key) = keys.get_index(graph.len()) {
             list(key, &mut edges)?;
@@ -66,11 +65,45 @@ impl Graph {
                 chance,
             }));
             work.add(EDGE_COST * graph.row(graph.len() as u32 - 1).len())?;
-            if keys.len() > max_states || graph.size() > max_edges {
+            if keys.len() > max_states || !graph.fits(budget) {
                 return Err(TooBig);
             }
         }
         Ok((graph, keys))
+    }
+
+    pub fn fits(&self, budget: &Budget) -> bool {
+        self.size() <= EDGES_A_STATE * budget.states()
+    }
+
+    /// Adds the states of `whole` that can be reached from `roots` by edges that stay, nearest first
+    /// and without labels. Any other edge leads to `outside`. Returns what each state was.
+    pub fn add_part(
+        &mut self,
+        whole: &Self,
+        roots: Vec<u32>,
+        stays: impl Fn(&Edge) -> bool,
+        outside: u32,
+    ) -> Vec<u32> {
+        let first = self.len();
+        let mut places = vec![None; whole.len()];
+        for (&root, place) in roots.iter().zip(first as u32..) {
+            places[root as usize] = Some(place);
+        }
+        let mut states = roots;
+        while let Some(&state) = states.get(self.len() - first) {
+            self.push_row(whole.row(state).iter().map(|edge| {
+                if !stays(edge) {
+                    return Edge::unlabelled(outside, edge.chance);
+                }
+                let place = places[edge.to as usize].get_or_insert_with(|| {
+                    states.push(edge.to);
+                    (first + states.len() - 1) as u32
+                });
+                Edge::unlabelled(*place, edge.chance)
+            }));
+        }
+        states
     }
 
     /// Adds a state. Edges with the same label and target become one.
@@ -150,6 +183,20 @@ impl Graph {
             }
         });
         longest
+    }
+
+    /// The states, each before all that it leads to. `None` if there is a cycle.
+    pub fn topological_order(&self) -> Option<Vec<u32>> {
+        let mut order = Vec::new();
+        self.for_each_component(|states| {
+            if let &[state] = states
+                && self.row(state).iter().all(|edge| edge.to != state)
+            {
+                order.push(state);
+            }
+        });
+        order.reverse();
+        (order.len() == self.len()).then_some(order)
     }
 
     /// The fewest steps from one of `roots` to each state.

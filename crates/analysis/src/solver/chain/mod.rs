@@ -1,22 +1,26 @@
 //! A rule's exact Markov chain, and where it spends its time.
 
+mod branches;
 mod components;
+mod cores;
 mod drops;
 mod explore;
 mod graph;
+mod iterate;
 mod numbering;
 mod stationary;
 mod sweep;
 
+pub use branches::Brancher;
 pub use drops::{Fold, Union};
-pub use explore::{explore, successors};
-pub use graph::{EXIT, Edge, Graph};
+pub use explore::explore;
+pub use graph::{EDGE_COST, EXIT, Edge, Graph};
+pub use iterate::{Pair, iterate};
 pub use stationary::visits;
 
 use crate::Budget;
 use fairdraw::Gift;
 use fairdraw::chance::{FAINTEST, both};
-use graph::EDGE_COST;
 use std::sync::OnceLock;
 
 /// The work is past the budget, so the answer has to come some other way.
@@ -91,12 +95,16 @@ impl Chain {
 
     /// The long-run share of each label below `labels`.
     pub fn rates(&self, labels: usize) -> Exact<Vec<f64>> {
-        let shares = &self.long_run()?.shares;
-        let mut rates = vec![0.0; labels];
+        Ok(self.label_chances(&self.long_run()?.shares, labels))
+    }
+
+    /// The chance of each label below `labels` on one draw from `mass`.
+    pub fn label_chances(&self, mass: &[f64], labels: usize) -> Vec<f64> {
+        let mut chances = vec![0.0; labels];
         for (from, edge) in self.graph.edges() {
-            rates[edge.label as usize] += both(shares[from as usize], edge.chance);
+            chances[edge.label as usize] += both(mass[from as usize], edge.chance);
         }
-        Ok(rates)
+        chances
     }
 }
 

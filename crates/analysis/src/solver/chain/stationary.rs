@@ -26,33 +26,16 @@ pub fn visits(
     budget: &Budget,
 ) -> Exact<Vec<f64>> {
     let mut visits = vec![0.0; graph.len()];
-    let mut states: Vec<u32> =
-        graph.states().filter(|&s| start[s as usize] > 0.0 && inside(s)).collect();
-    let total: f64 = states.iter().map(|&state| start[state as usize]).sum();
-    if states.is_empty() {
+    let roots = Vec::from_iter(graph.states().filter(|&s| start[s as usize] > 0.0 && inside(s)));
+    let total: f64 = roots.iter().map(|&state| start[state as usize]).sum();
+    if roots.is_empty() {
         return Ok(visits);
     }
     // State 0 is the restart.
     let mut looped = Graph::default();
-    let mut place = vec![0; graph.len()];
-    for (&state, number) in states.iter().zip(1..) {
-        place[state as usize] = number;
-    }
-    looped.push_row(
-        states.iter().map(|&s| Edge::unlabelled(place[s as usize], start[s as usize] / total)),
-    );
-    while let Some(&state) = states.get(looped.len() - 1) {
-        looped.push_row(graph.row(state).iter().map(|&Edge { to, chance, .. }| {
-            if to == EXIT || !inside(to) {
-                return Edge::unlabelled(0, chance);
-            }
-            if place[to as usize] == 0 {
-                states.push(to);
-                place[to as usize] = states.len() as u32;
-            }
-            Edge::unlabelled(place[to as usize], chance)
-        }));
-    }
+    let restart = |(&root, place): (&u32, _)| Edge::unlabelled(place, start[root as usize] / total);
+    looped.push_row(roots.iter().zip(1..).map(restart));
+    let states = looped.add_part(graph, roots, |edge| edge.to != EXIT && inside(edge.to), 0);
     let shares = stationary(&looped, budget)?;
     if shares[0] < FAINT {
         return Err(TooBig);
@@ -87,19 +70,17 @@ pub fn stationary(graph: &Graph, budget: &Budget) -> Exact<Vec<f64>> {
         }
     };
     let is_quick = censors && (shrinks || cuts <= 200);
-    let quick = if is_quick {
+    let quick = if censors && cuts == 1 {
+        Ok(vec![1.0])
+    } else if is_quick {
         direct((8 * graph.size()).min(MAX_QUICK_WORK) + 20_000)
     } else {
         Err(TooBig)
     };
-    let sweep = Sweep::new(&order);
-    let at_cuts =
-        quick.or_else(|_| sweep.iterate(budget)).or_else(|_| direct(budget.steps() / 13))?;
-    let mut shares = vec![0.0; graph.len()];
-    for (&state, flow) in order.cuts.iter().chain(&order.rest).zip(sweep.all_flows(&at_cuts)) {
-        shares[state as usize] = flow / order.leaving[state as usize];
-    }
-    Ok(normalised(shares))
+    let at_cuts = quick
+        .or_else(|_| Sweep::new(&order).settled_flows(budget))
+        .or_else(|_| direct(budget.steps() / 13))?;
+    Ok(normalised(order.shares(&at_cuts)))
 }
 
 fn normalised(mut values: Vec<f64>) -> Vec<f64> {
@@ -203,31 +184,61 @@ impl<'a> CutOrder<'a> {
         order
     }
 
+    /// The time in each state, in proportion, given the flow out of each cut.
+    fn shares(&self, at_cuts: &[f64]) -> Vec<f64> {
+        let mut shares = vec![0.0; self.graph.len()];
+        let mut arriving = vec![0.0; self.graph.len()];
+        for (place, &state) in self.cuts.iter().chain(&self.rest).enumerate() {
+            let flow = at_cuts.get(place).copied().unwrap_or(arriving[state as usize]);
+            let leaving = self.leaving[state as usize];
+            shares[state as usize] = flow / leaving;
+            for edge in self.graph.row(state) {
+                arriving[edge.to as usize] += flow * (edge.chance / leaving);
+            }
+        }
+        shares
+    }
+
     /// The chain that hops from cut to cut, unless it takes more than `work` to find.
     fn censored(&self, mut work: usize) -> Option<Graph> {
-        // Row r holds the next cut from the r-th state of `rest`, counted from its end.
-        let mut onward = Graph::default();
-        let mut row_of = vec![0; self.graph.len()];
-        let mut censored = Graph::default();
-        let mut hops = Vec::new();
+        // For each state, the chance of each cut being the next.
+        let mut onward = vec![0..0; self.graph.len()];
+        let mut hops: Vec<Edge> = Vec::new();
+        // Where in `hops` each cut last stood, so that a state lists it once.
+        let mut latest = vec![None; self.cuts.len()];
         for &state in self.rest.iter().rev().chain(&self.cuts) {
+            let start = hops.len();
+            let mut add = |hops: &mut Vec<Edge>, cut: u32, chance: f64| match latest[cut as usize]
+                .filter(|&place: &usize| place >= start)
+            {
+                Some(place) => hops[place].chance += chance,
+                None => {
+                    latest[cut as usize] = Some(hops.len());
+                    hops.push(Edge::unlabelled(cut, chance));
+                }
+            };
             for edge in self.graph.row(state).iter().filter(|edge| edge.to != state) {
                 let chance = edge.chance / self.leaving[state as usize];
                 match self.cut_of[edge.to as usize] {
                     EXIT => {
-                        let further = onward.row(row_of[edge.to as usize]).iter();
-                        hops.extend(
-                            further.map(|hop| Edge::unlabelled(hop.to, chance * hop.chance)),
-                        );
+                        let further = onward[edge.to as usize].clone();
+                        work = work.checked_sub(further.len())?;
+                        for place in further {
+                            let hop = hops[place];
+                            add(&mut hops, hop.to, chance * hop.chance);
+                        }
                     }
-                    cut => hops.push(Edge::unlabelled(cut, chance)),
+                    cut => {
+                        work = work.checked_sub(1)?;
+                        add(&mut hops, cut, chance);
+                    }
                 }
             }
-            work = work.checked_sub(hops.len())?;
-            row_of[state as usize] = onward.len() as u32;
-            let is_cut = self.cut_of[state as usize] != EXIT;
-            let rows = if is_cut { &mut censored } else { &mut onward };
-            rows.push_row(hops.drain(..));
+            onward[state as usize] = start..hops.len();
+        }
+        let mut censored = Graph::default();
+        for &cut in &self.cuts {
+            censored.push_row(hops[onward[cut as usize].clone()].iter().copied());
         }
         Some(censored)
     }
