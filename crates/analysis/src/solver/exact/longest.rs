@@ -61,8 +61,7 @@ impl Longest {
         }
         // Too many digits would cancel.
         let (wait, reached) = self.wait_past(length as u64)?;
-        let (_, mass) =
-            wait.first(&mut self.chain.budget.work(), &mut |point| point.steps >= self.draws)?;
+        let mass = wait.mass_after(self.draws)?;
         Ok(mass.iter().zip(reached).filter(|&(_, reached)| reached).map(|(mass, _)| mass).sum())
     }
 

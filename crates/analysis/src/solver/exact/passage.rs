@@ -3,12 +3,14 @@
 //! With start α and the steps Q that do not end it, P(T > k) = αQᵏ1. Only sums and products of
 //! chances are taken, so the relative error stays near k roundings however small the tail.
 
-use super::{Distribution, Split, squaring};
-use crate::solver::chain::{Chain, EXIT, Exact, FAINT, Graph, TooBig, visits};
+use super::stepper::{Point, Stepper};
+use super::{Distribution, Split, acyclic, squaring};
+use crate::solver::chain::{Chain, EDGE_COST, EXIT, Exact, FAINT, Graph, TooBig, visits};
 use crate::solver::{Budget, Shortcut, Work};
 use fairdraw::chance::{FAINTEST, both};
+use std::borrow::Cow;
 use std::hash::Hash;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 /// Less than this is 0.
 pub const NEGLIGIBLE: f64 = 1e-318;
@@ -29,16 +31,8 @@ pub struct Passage {
     never: OnceLock<Exact<Option<f64>>>,
     /// Without the spread, and with it.
     moments: [OnceLock<Exact<(f64, f64)>>; 2],
-}
-
-/// Where things stand after some steps.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Point {
-    pub steps: u64,
-    /// The chances that it ended before the latest step, on it, and not yet.
-    pub before: f64,
-    pub now: f64,
-    pub open: f64,
+    /// Each question goes on from where the last left off.
+    stepper: Mutex<Option<Stepper>>,
 }
 
 impl Passage {
@@ -59,11 +53,6 @@ impl Passage {
         memory: M,
         watcher: impl Fn(M, u32) -> Option<M>,
     ) -> Exact<(Self, Vec<M>)> {
-        let chances: Vec<f64> = starts.iter().map(|&(_, chance)| chance).collect();
-        let total: f64 = chances.iter().sum();
-        if total > 0.0 && total < FAINT {
-            return Err(TooBig);
-        }
         let roots = starts.iter().map(|&(state, _)| (state, memory));
         let states = 2 * chain.budget.states();
         let (graph, keys) =
@@ -74,8 +63,27 @@ impl Passage {
                 );
                 Ok(())
             })?;
-        let passage = Self { cut: chain.cut, ..Self::new(graph, &chances, &chain.budget) };
-        Ok((passage, keys.into_iter().map(|(_, memory)| memory).collect()))
+        let memories = keys.into_iter().map(|(_, memory)| memory).collect();
+        Ok((Self::within(chain, graph, starts)?, memories))
+    }
+
+    /// Follows `chain` until a label that `ends` it.
+    fn until(chain: &Chain, starts: &[(u32, f64)], ends: impl Fn(u32) -> bool) -> Exact<Self> {
+        let roots = starts.iter().map(|&(state, _)| state).collect();
+        let mut graph = Graph::default();
+        graph.add_part(&chain.graph, roots, |edge| !ends(edge.label), EXIT);
+        chain.budget.spend(EDGE_COST * graph.size());
+        Self::within(chain, graph, starts)
+    }
+
+    /// The first states of `graph` stand for the `starts` in `chain`.
+    fn within(chain: &Chain, graph: Graph, starts: &[(u32, f64)]) -> Exact<Self> {
+        let chances: Vec<f64> = starts.iter().map(|&(_, chance)| chance).collect();
+        let total: f64 = chances.iter().sum();
+        if total > 0.0 && total < FAINT {
+            return Err(TooBig);
+        }
+        Ok(Self { cut: chain.cut, ..Self::new(graph, &chances, &chain.budget) })
     }
 
     /// From the first states of `graph`, in proportion to `chances`, to its exit.
@@ -92,6 +100,7 @@ impl Passage {
             budget: budget.clone(),
             never: OnceLock::new(),
             moments: Default::default(),
+            stepper: Mutex::default(),
         }
     }
 
@@ -140,8 +149,7 @@ impl Passage {
     pub fn drought(chain: &Chain) -> Exact<Self> {
         let shares = chain.push(&chain.long_run()?.shares, |label| label == 1);
         let starts = entered(chain, &shares, |_, label| label == 1);
-        let passage = Self::watch(chain, &starts, (), |(), label| (label == 0).then_some(()))?;
-        Ok(Self { least: 0, ..passage })
+        Ok(Self { least: 0, ..Self::until(chain, &starts, |label| label != 0)? })
     }
 
     /// Begins after each X that does not follow another. The draw that ends it stands in for that X.
@@ -154,11 +162,14 @@ impl Passage {
         let before = chain.push(&chain.long_run()?.shares, |label| label == 0);
         let shares = chain.push(&before, |label| label == 1);
         let starts = entered(chain, &shares, |from, label| label == 1 && calm[from as usize]);
-        Self::watch(chain, &starts, (), |(), label| (label == 1).then_some(()))
+        Self::until(chain, &starts, |label| label != 1)
     }
 
     /// Each label is how many have come.
     pub fn wait(chain: &Chain, times: u64) -> Exact<Self> {
+        if times == 1 {
+            return Self::until(chain, &[(0, 1.0)], |label| label != 0);
+        }
         Self::watch(chain, &[(0, 1.0)], 0, |seen, label| {
             Some(seen + u64::from(label)).filter(|&n| n < times)
         })
@@ -181,12 +192,41 @@ impl Passage {
         Ok(Some(stuck.map(|state| self.start[state] + arrivals[state]).sum::<f64>().max(FAINTEST)))
     }
 
-    /// The first point at which `stop` holds, as it does ever after, and the chance of each state there.
-    pub fn first(
+    /// The first point at which `stop` holds, as it does ever after.
+    fn first(&self, work: &mut Work, stop: &dyn Fn(&Point) -> bool) -> Exact<Point> {
+        let mut kept = self.stepper.lock().expect("nothing panics while it is held");
+        let stepper = kept.get_or_insert_with(|| {
+            match acyclic::endings(&self.graph, &self.start, &self.budget) {
+                Some(chances) => Stepper::finished(&chances),
+                None => Stepper::new(&self.start),
+            }
+        });
+        if let Some(point) = stepper.trail.get(stepper.trail.partition_point(|point| !stop(point)))
+        {
+            return Ok(*point);
+        }
+        // It may have gone past that point, which is too far out to be remembered.
+        if stop(&stepper.point) {
+            *stepper = Stepper::new(&self.start);
+        }
+        Ok(self.go_on(stepper, work, stop)?.0)
+    }
+
+    /// The chance of each state after so many steps.
+    pub fn mass_after(&self, steps: u64) -> Exact<Vec<f64>> {
+        let stepper = &mut Stepper::new(&self.start);
+        let (_, mass) =
+            self.go_on(stepper, &mut self.budget.work(), &|point| point.steps >= steps)?;
+        Ok(mass.into_owned())
+    }
+
+    /// To where `stop` holds. Gives the chance of each state there too.
+    fn go_on<'a>(
         &self,
+        stepper: &'a mut Stepper,
         work: &mut Work,
-        stop: &mut dyn FnMut(&Point) -> bool,
-    ) -> Exact<(Point, Vec<f64>)> {
+        stop: &dyn Fn(&Point) -> bool,
+    ) -> Exact<(Point, Cow<'a, [f64]>)> {
         let size = self.graph.len();
         // Squaring overtakes stepping at about this much work.
         let patience = if size <= squaring::MAX_STATES && self.budget.takes(Shortcut::Squaring) {
@@ -194,19 +234,21 @@ impl Passage {
         } else {
             usize::MAX
         };
-        let mut stepper = Stepper::new(self);
-        while !stop(&stepper.point) && !stepper.live.is_empty() {
+        while !stop(&stepper.point) && !stepper.is_finished() {
             if work.steps() > patience {
-                return squaring::first(&self.graph, stepper.mass, stepper.point, work, stop);
+                work.add(LEAP_COST)?;
+                let mass = stepper.mass.clone();
+                let (point, mass) = squaring::first(&self.graph, mass, stepper.point, work, stop)?;
+                return Ok((point, mass.into()));
             }
-            work.add(stepper.step())?;
+            work.add(stepper.step(&self.graph))?;
         }
-        Ok((stepper.point, stepper.mass))
+        Ok((stepper.point, Cow::Borrowed(&stepper.mass)))
     }
 
     /// The chances that it takes fewer than, just, and more than `steps`.
     pub fn after(&self, steps: u64, work: &mut Work) -> Exact<Split> {
-        let (point, _) = self.first(work, &mut |point| point.steps >= steps)?;
+        let point = self.first(work, &|point| point.steps >= steps)?;
         Ok(if point.steps == steps {
             Split { below: point.before, at: point.now, above: point.open }
         } else {
@@ -239,13 +281,12 @@ impl Passage {
     /// By adding up the squares, for when the difference of two moments would cancel. They are taken
     /// about a whole number, so that the mean's own rounding adds nothing.
     fn variance_by_steps(&self, mean: f64) -> Exact<f64> {
-        let mut stepper = Stepper::new(self);
+        let mut stepper = Stepper::new(&self.start);
         let mut work = self.budget.work();
         let mut offset = 0.0;
         let mut squares = 0.0;
-        while stepper.point.open > 1e-30 * squares / (1.0 + mean * mean) && !stepper.live.is_empty()
-        {
-            work.add(stepper.step())?;
+        while stepper.point.open > 1e-30 * squares / (1.0 + mean * mean) && !stepper.is_finished() {
+            work.add(stepper.step(&self.graph))?;
             let distance = (stepper.point.steps - 1) as f64 - mean.round();
             offset += stepper.point.now * distance;
             squares += stepper.point.now * distance * distance;
@@ -287,24 +328,14 @@ impl Distribution for Passage {
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
-        let steps = u64::try_from(value.saturating_add(1 - self.least as i64)).unwrap_or(0);
-        self.after(steps, &mut self.budget.work())
+        Ok(self.splits(&[value])?[0])
     }
 
     fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
-        let mut stepper = Stepper::new(self);
         let mut work = self.budget.work();
-        let split = |&value: &i64| {
-            let steps = (value + 1 - self.least as i64).max(0) as u64;
-            if steps > 1_000_000 {
-                work.add(LEAP_COST)?;
-                return self.split(value);
-            }
-            while stepper.point.steps < steps {
-                work.add(stepper.step())?;
-            }
-            let Point { before, now, open, .. } = stepper.point;
-            Ok(Split { below: before, at: now, above: open })
+        let split = |value: &i64| {
+            let steps = u64::try_from(value.saturating_add(1 - self.least as i64)).unwrap_or(0);
+            self.after(steps, &mut work)
         };
         values.iter().map(split).collect()
     }
@@ -313,7 +344,7 @@ impl Distribution for Passage {
         if self.never()?.is_some_and(|never| !reached(1.0 - never, never)) {
             return Ok(f64::INFINITY);
         }
-        let (point, _) = self.first(&mut self.budget.work(), &mut |point| {
+        let point = self.first(&mut self.budget.work(), &|point| {
             reached(point.before + point.now, point.open)
         })?;
         Ok((point.steps + self.least).saturating_sub(1) as f64)
@@ -325,58 +356,5 @@ impl Distribution for Passage {
 
     fn is_defined(&self) -> bool {
         self.start.iter().any(|&chance| chance > 0.0)
-    }
-}
-
-/// Moves the start on step by step, touching only the states that hold anything.
-struct Stepper<'a> {
-    graph: &'a Graph,
-    mass: Vec<f64>,
-    live: Vec<u32>,
-    next_mass: Vec<f64>,
-    next_live: Vec<u32>,
-    point: Point,
-}
-
-impl<'a> Stepper<'a> {
-    fn new(Passage { graph, start, .. }: &'a Passage) -> Self {
-        let live = graph.states().filter(|&state| start[state as usize] > 0.0).collect();
-        let next_mass = vec![0.0; graph.len()];
-        let point = Point { open: 1.0, ..Point::default() };
-        Self { graph, mass: start.clone(), live, next_mass, next_live: Vec::new(), point }
-    }
-
-    /// Returns the edges followed.
-    fn step(&mut self) -> usize {
-        let mut now = 0.0;
-        let mut open = 0.0;
-        let mut work = 1;
-        for state in self.live.drain(..) {
-            let mass = std::mem::take(&mut self.mass[state as usize]);
-            let row = self.graph.row(state);
-            work += row.len();
-            for edge in row {
-                let moved = mass * edge.chance;
-                if edge.to == EXIT {
-                    now += moved;
-                } else if moved > NEGLIGIBLE {
-                    let arrived = &mut self.next_mass[edge.to as usize];
-                    if *arrived == 0.0 {
-                        self.next_live.push(edge.to);
-                    }
-                    *arrived += moved;
-                    open += moved;
-                }
-            }
-        }
-        std::mem::swap(&mut self.mass, &mut self.next_mass);
-        std::mem::swap(&mut self.live, &mut self.next_live);
-        self.point = Point {
-            steps: self.point.steps + 1,
-            before: self.point.before + self.point.now,
-            now,
-            open,
-        };
-        work
     }
 }

@@ -60,15 +60,8 @@ impl Renewal {
         let Some(end) = values.last().and_then(place) else {
             return Ok(vec![TOO_SOON; values.len()]);
         };
-        let (chances, mut above) = self.chances_up_to(end)?;
-        let mut splits = vec![TOO_SOON; end + 1];
-        for place in 1..=end {
-            splits[place].below = splits[place - 1].below + chances[place - 1];
-        }
-        for (split, &at) in splits.iter_mut().zip(&chances).rev() {
-            *split = Split { at, above, ..*split };
-            above += at;
-        }
+        let (chances, above) = self.chances_up_to(end)?;
+        let splits = Split::each(0.0, &chances, above);
         Ok(values
             .iter()
             .map(|value| place(value).map_or(TOO_SOON, |place| splits[place]))

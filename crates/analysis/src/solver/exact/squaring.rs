@@ -3,7 +3,7 @@
 //! A chance of 1 - 1e-9 keeps only seven good digits of its distance from 1. So the chance of having
 //! ended is carried beside each power, where it is accurate, and each row is scaled to agree with it.
 
-use super::passage::Point;
+use super::stepper::Point;
 use crate::solver::Work;
 use crate::solver::chain::{EXIT, Exact, Graph, TooBig};
 use nalgebra::{DMatrix, DVector, RowDVector};
@@ -51,7 +51,7 @@ pub fn first(
     mass: Vec<f64>,
     from: Point,
     work: &mut Work,
-    stop: &mut dyn FnMut(&Point) -> bool,
+    stop: &dyn Fn(&Point) -> bool,
 ) -> Exact<(Point, Vec<f64>)> {
     let size = graph.len();
     let mut single = Leap { stay: DMatrix::zeros(size, size), end: DVector::zeros(size) };
