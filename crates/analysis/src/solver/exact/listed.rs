@@ -34,6 +34,11 @@ impl Listed {
             range: None,
         })
     }
+
+    pub fn chance_of(&self, value: i64) -> f64 {
+        let place = usize::try_from(value - self.least).ok();
+        place.and_then(|place| self.chances.get(place)).copied().unwrap_or(0.0)
+    }
 }
 
 impl Distribution for Listed {

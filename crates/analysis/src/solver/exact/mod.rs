@@ -1,5 +1,6 @@
 //! Exact answers. `None` is a figure that is undefined.
 
+mod acyclic;
 mod attained;
 mod capped;
 mod clocks;
@@ -7,6 +8,7 @@ mod collect;
 mod coupons;
 mod factors;
 mod generating;
+mod hand;
 mod limits;
 mod listed;
 mod longest;
@@ -21,9 +23,11 @@ mod saddle;
 mod shuffle;
 mod sparse;
 mod squaring;
+mod stepper;
 mod summaries;
 mod tgm3;
 mod total;
+mod windows;
 mod yields;
 
 pub use passage::Passage;
@@ -58,6 +62,20 @@ pub struct Split {
 }
 
 impl Split {
+    /// At each of some values in a row, from their `chances` and those of all below and above them.
+    fn each(mut below: f64, chances: &[f64], mut above: f64) -> Vec<Self> {
+        let mut splits = Vec::with_capacity(chances.len());
+        for &at in chances {
+            splits.push(Self { below, at, above: 0.0 });
+            below += at;
+        }
+        for split in splits.iter_mut().rev() {
+            split.above = above;
+            above += split.at;
+        }
+        splits
+    }
+
     fn scaled(self, by: f64) -> Self {
         Self { below: self.below * by, at: self.at * by, above: self.above * by }
     }
@@ -174,6 +192,9 @@ pub struct Caches {
     distributions: Cache<(Labelling, Quantity), Shared>,
     rates: OnceLock<Exact<Rates>>,
     node_rates: Cache<usize, Exact<Rates>>,
+    set_rates: Cache<Set, Exact<f64>>,
+    /// By some past draws: the chance of those and then each item.
+    sequels: Cache<Vec<Option<Set>>, Arc<[f64]>>,
     presence: OnceLock<Vec<Presence>>,
     yields: OnceLock<Option<yields::Yields>>,
     tgm3: OnceLock<Option<Arc<tgm3::Droughts>>>,
@@ -298,6 +319,7 @@ impl Model {
             }
             Amount(set) => Arc::new(self.total_of(set, None)?),
             Count(set, n) => Arc::new(self.total_of(set, Some(*n))?),
+            Worth(Some(n)) if let Some(hand) = self.worth_of_hand(*n) => Arc::new(hand),
             Worth(n) => {
                 let values = self.values()?;
                 Arc::new(Total::new(self.steps(&values.lens)?, Some(values.by_label.clone()), *n)?)

@@ -18,12 +18,22 @@ const MAX_OTHERS: u64 = 3_000_000;
 
 /// A bag's contents by label: in all, and still left.
 pub struct Shuffle {
-    full: Vec<(u32, u64)>,
-    left: Vec<(u32, u64)>,
+    full: Contents,
+    left: Contents,
     budget: Budget,
 }
 
-fn count(contents: &[(u32, u64)], wanted: impl Fn(u32) -> bool) -> u64 {
+/// Each label with its count.
+pub type Contents = Vec<(u32, u64)>;
+
+/// What some draws from a bag come to: all that is `sure`, and a hand of `size` from the `last`.
+pub struct Deal {
+    pub sure: Contents,
+    pub size: u64,
+    pub last: Contents,
+}
+
+pub fn count(contents: &[(u32, u64)], wanted: impl Fn(u32) -> bool) -> u64 {
     contents.iter().filter(|&&(label, _)| wanted(label)).map(|(_, count)| count).sum()
 }
 
@@ -96,14 +106,23 @@ impl Shuffle {
         share_of(same, different)
     }
 
+    /// Every bagful that is drawn to its end gives all that it holds.
+    pub fn deal(&self, draws: u64) -> Deal {
+        let Some(more) = draws.checked_sub(count(&self.left, |_| true)) else {
+            return Deal { sure: Vec::new(), size: draws, last: self.left.clone() };
+        };
+        let bagfuls = self.full.iter().map(|&(label, count)| (label, more / self.size() * count));
+        let sure = self.left.iter().copied().chain(bagfuls).collect();
+        Deal { sure, size: more % self.size(), last: self.full.clone() }
+    }
+
     /// X has label 1.
     pub fn distribution(&self, quantity: &Quantity) -> Option<Arc<dyn Distribution>> {
+        if let &Quantity::Count(_, draws) = quantity {
+            return Some(Arc::new(self.deal(draws).hits().ok()?));
+        }
         let others_and_hits = |contents| [0, 1].map(|label| count(contents, |own| own == label));
         let [others, hits] = others_and_hits(&self.full);
-        if let &Quantity::Count(_, draws) = quantity {
-            let count = hits_in(draws, [others, hits], others_and_hits(&self.left)).ok()?;
-            return Some(Arc::new(count));
-        }
         if hits == 0 || !(1..=MAX_OTHERS).contains(&others) {
             return None;
         }
@@ -116,27 +135,6 @@ impl Shuffle {
             _ => return None,
         })
     }
-}
-
-/// Every bagful that is drawn to its end gives all its hits, and the last is hypergeometric.
-/// `full` and `left` are the others and the hits.
-fn hits_in(draws: u64, full: [u64; 2], left: [u64; 2]) -> Exact<Listed> {
-    let size = full[0] + full[1];
-    let (sure, draws, last) = match draws.checked_sub(left[0] + left[1]) {
-        Some(more) => (left[1] + more / size * full[1], more % size, full),
-        None => (0, draws, left),
-    };
-    let [others, hits] = last.map(|count| count as f64);
-    let (sure, draws) = (sure as f64, draws as f64);
-    let (least, most) = ((draws - others).max(0.0), draws.min(hits));
-    let mode = ((draws + 1.0) * (hits + 1.0) / (others + hits + 2.0)).floor().clamp(least, most);
-    let ratio = |k: f64| (hits - k) * (draws - k) / ((k + 1.0) * (others - draws + k + 1.0));
-    let listed = Listed::about_mode(mode, ratio)?;
-    Ok(Listed {
-        least: listed.least + sure as i64,
-        range: Some((sure + least, sure + most)),
-        ..listed
-    })
 }
 
 /// A streak of k or more is another draw and then k of X, which may span one refill.
