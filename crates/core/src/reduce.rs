@@ -57,6 +57,9 @@ pub struct Hints {
     pub rates: Option<Vec<f64>>,
     /// Where draws follow the shares, but for never repeating one of the last so many: that number.
     pub never_within: Option<usize>,
+    /// Where draws follow the shares, but are rolled again while among the last so many: that number,
+    /// and the most rolls.
+    pub rerolls_within: Option<(usize, u32)>,
     /// Items with the same number can swap names without changing any answer.
     pub symmetry: Option<Vec<u32>>,
     /// The longest possible waits.

@@ -6,13 +6,13 @@ pub enum Shortcut {
     Lumping,
     /// Items that could swap names share their answers.
     Symmetry,
-    /// A tiny chain is explored once, and relabelled for each question.
+    /// A small chain is explored once, and serves many questions.
     SmallChain,
     /// The rates of nested tables are worked out one table at a time, and multiplied.
     TableByTable,
     /// A kind's own formulas for its rates and worst cases.
     Formulas,
-    /// Closed forms for the droughts, streaks, counts and order of a plain bag.
+    /// Closed forms for the droughts, streaks, counts, worth and order of a plain bag.
     Shuffle,
     /// The wait for the k-th, as a sum of independent waits.
     Renewal,
@@ -38,11 +38,15 @@ pub enum Shortcut {
     Clocks,
     /// TGM3's droughts, with its pieces known only by their places in its queue.
     Queue,
+    /// A wait that never comes back to a state, in one pass over those.
+    Acyclic,
+    /// The rates of a history with limited rolls, from its windows rather than a graph.
+    Windows,
 }
 
 impl Shortcut {
     /// Every shortcut.
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 20] = [
         Self::Lumping,
         Self::Symmetry,
         Self::SmallChain,
@@ -61,5 +65,7 @@ impl Shortcut {
         Self::Capping,
         Self::Clocks,
         Self::Queue,
+        Self::Acyclic,
+        Self::Windows,
     ];
 }

@@ -61,6 +61,10 @@ impl Rerolls {
 
     /// With h the avoided share and r rolls, an avoided entry's share is scaled by h^(r-1), and any
     /// other's by 1 + h + ... + h^(r-1).
+    pub fn scales(h: f64, rolls: u32) -> (f64, f64) {
+        (1..rolls).fold((1.0, 1.0), |(kept, fresh), _| (kept * h, fresh + kept * h))
+    }
+
     pub(super) fn options(&self, avoid: &[u32]) -> impl Iterator<Item = (usize, f64)> + use<'_> {
         let Weights { exact, total, .. } = &self.weights;
         let mut avoided = vec![false; exact.len()];
@@ -71,7 +75,7 @@ impl Rerolls {
         let h = share(&weight, total);
         let (kept, fresh) = match self.rolls {
             Some(rolls) => {
-                let (kept, fresh) = (1..rolls).fold((1.0, 1.0), |(k, f), _| (k * h, f + k * h));
+                let (kept, fresh) = Self::scales(h, rolls);
                 (Some(kept), fresh)
             }
             None => (None, 1.0 / share(&(total - weight), total)),

@@ -235,6 +235,7 @@ impl<T> Step for History<T> {
             settling: Some(10.0 * laps * (window + 1) as f64),
             shares: Some(weights.shares()),
             never_within,
+            rerolls_within: rolls.map(|rolls| (window, rolls)),
             symmetry: Some(symmetry),
             memory: Some(Memory::Draws(if *rolls == Some(1) {
                 recent.fresh.into()

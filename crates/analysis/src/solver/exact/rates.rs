@@ -2,6 +2,7 @@
 //! nested tables are worked out one table at a time, and multiplied.
 
 use super::no_repeats::rates_without_repeats;
+use super::windows::rates_with_rerolls;
 use crate::solver::chain::{Chain, Exact, TooBig, explore};
 use crate::{Budget, Model, Shortcut};
 use fairdraw::chance::{NEARLY_SURE, both, share_of};
@@ -12,6 +13,8 @@ use std::collections::BTreeMap;
 
 /// The most symmetry classes that get a chain each.
 pub const MAX_SYMMETRY_CLASSES: usize = 300;
+/// With symmetry classes this big on average, a history's chains are smaller than its windows.
+const CLASS_WORTH_A_CHAIN: usize = 3;
 
 /// One value for each item, or for each entry of a table.
 #[derive(Clone, Debug)]
@@ -28,6 +31,11 @@ impl Rates {
             possible[edge.label as usize] = true;
         }
         Ok(Self { rates: chain.rates(labels)?, possible }.summing_to_one())
+    }
+
+    /// Where nothing comes only as a game starts.
+    fn steady(rates: Vec<f64>) -> Self {
+        Self { possible: rates.iter().map(|&rate| rate > 0.0).collect(), rates }
     }
 
     /// Where one of them always comes, its rate is 1. Otherwise none is.
@@ -78,14 +86,13 @@ pub fn table_rates<T>(table: &Table<T>, state: &TableState, budget: &Budget) -> 
     if budget.takes(Shortcut::Formulas)
         && let Some(rates) = rates_by_formula(&hints, budget)
     {
-        let possible = rates.iter().map(|&rate| rate > 0.0).collect();
-        return Ok(Rates { rates, possible }.summing_to_one());
+        return Ok(Rates::steady(rates).summing_to_one());
     }
     let entries = table.items().len();
-    let symmetry = hints.symmetry.filter(|_| budget.takes(Shortcut::Symmetry));
+    let symmetry = hints.symmetry.as_ref().filter(|_| budget.takes(Shortcut::Symmetry));
     let mut sets = BTreeMap::<u32, Vec<usize>>::new();
     for entry in 0..entries {
-        let set = symmetry.as_ref().map_or(entry as u32, |symmetry| symmetry[entry]);
+        let set = symmetry.map_or(entry as u32, |symmetry| symmetry[entry]);
         sets.entry(set).or_default().push(entry);
     }
     let solve = |labels: Vec<u32>, count: usize| {
@@ -94,6 +101,10 @@ pub fn table_rates<T>(table: &Table<T>, state: &TableState, budget: &Budget) -> 
     };
     if sets.len() == 1 {
         Ok(Rates { rates: vec![1.0 / entries as f64; entries], possible: vec![true; entries] })
+    } else if sets.len() * CLASS_WORTH_A_CHAIN > entries
+        && let Some(rates) = rates_with_rerolls(&hints, budget)
+    {
+        Ok(Rates::steady(rates).summing_to_one())
     } else if sets.len() == entries {
         solve((0..entries as u32).collect(), entries)
     } else {
@@ -162,11 +173,7 @@ impl Model {
         };
         let rates = self.exact.rates.get_or_init(|| {
             if let Some(yields) = self.yields() {
-                let rates = Vec::from_iter((0..items).map(|item| yields.rate(item)));
-                return Ok(Rates {
-                    possible: rates.iter().map(|&rate| rate > 0.0).collect(),
-                    rates,
-                });
+                return Ok(Rates::steady((0..items).map(|item| yields.rate(item)).collect()));
             }
             if self.drop.is_some() {
                 return by_symmetry();
@@ -180,6 +187,10 @@ impl Model {
     }
 
     pub(super) fn rate(&self, set: &Set) -> Exact<f64> {
+        self.exact.set_rates.get(set.clone(), || self.find_rate(set))
+    }
+
+    fn find_rate(&self, set: &Set) -> Exact<f64> {
         let rates = if self.drop.is_none()
             && let Some(lumped) =
                 self.plain_labelling(set).and_then(|labelling| self.lumped(&labelling))
