@@ -15,6 +15,9 @@ use std::sync::{Arc, OnceLock};
 /// A chain of up to so many states, over up to so many items, costs more to reduce than that saves.
 const SMALL_CHAIN_STATES: usize = 200;
 const SMALL_CHAIN_ITEMS: usize = 1000;
+/// The shares of the budget's states and steps for a chain that is only quicker than other ways.
+const MIDDLING_STATES: f64 = 0.02;
+const MIDDLING_STEPS: f64 = 0.07;
 
 /// The names that a question tells apart, each with its label, in order. Any other name has label 0.
 pub(crate) type Labelling = Vec<(usize, u32)>;
@@ -65,6 +68,7 @@ pub struct Model {
     pub(crate) symmetry: Vec<Vec<usize>>,
     class_of: Vec<usize>,
     small: OnceLock<Option<Arc<Chain>>>,
+    middling: OnceLock<Option<Arc<Chain>>>,
     /// For a spec, whose inputs a plan may set.
     pub(crate) player: Option<Player>,
     /// For a spec with a spawner.
@@ -199,6 +203,7 @@ impl Model {
             symmetry,
             class_of,
             small: OnceLock::new(),
+            middling: OnceLock::new(),
             player: None,
             level: None,
             step_chains: Cache::default(),
@@ -315,11 +320,26 @@ impl Model {
             if !is_worth_trying || !self.budget.takes(Shortcut::SmallChain) {
                 return None;
             }
-            let walk = self.source.walk(self.labels(&self.identity()));
-            let chain = walk.explore(SMALL_CHAIN_STATES, &self.budget.part(0.004));
-            chain.ok().map(|chain| Arc::new(Chain::new(chain.graph, chain.cut, &self.budget)))
+            self.explore_items(SMALL_CHAIN_STATES, 0.004)
         };
         self.small.get_or_init(explore).as_ref()
+    }
+
+    /// The same, if a small share of the budget finds it.
+    pub(crate) fn middling_chain(&self) -> Option<&Arc<Chain>> {
+        let explore =
+            || self.explore_items(self.budget.part(MIDDLING_STATES).states(), MIDDLING_STEPS);
+        self.small_chain().or_else(|| self.middling.get_or_init(explore).as_ref())
+    }
+
+    fn explore_items(&self, states: usize, share_of_steps: f64) -> Option<Arc<Chain>> {
+        let walk = self.source.walk(self.labels(&self.identity()));
+        let chain = walk.explore(states, &self.budget.part(share_of_steps)).ok()?;
+        Some(Chain::new(chain.graph, chain.cut, &self.budget).into())
+    }
+
+    pub(crate) fn has_symmetry(&self) -> bool {
+        self.symmetry.len() < self.item_count()
     }
 
     /// The chain whose step is one draw, or one roll of a drop.
@@ -327,9 +347,8 @@ impl Model {
         let lens = Lens { labelling: self.canonical(&lens.labelling), ..*lens };
         self.step_chains.get(lens.clone(), || {
             let labels = self.labels_for(&lens);
-            let has_no_symmetry = self.symmetry.len() == self.item_count();
             let names_no_table = lens.labelling.iter().all(|&(name, _)| name < self.item_count());
-            if has_no_symmetry
+            if !self.has_symmetry()
                 && names_no_table
                 && let Some(whole) = self.small_chain()
                 && whole.graph.len() > 1

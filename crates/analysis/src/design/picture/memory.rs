@@ -4,15 +4,12 @@ use crate::solver::chain::{Chain, Edge};
 use crate::{Budget, Model};
 use fairdraw::reduce::Memory;
 use serde::{Serialize, Serializer};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// The longest history that is tried.
 const SHORT: usize = 8;
 /// The steps that following an edge into a set of states takes.
 const EDGE_COST: usize = 133;
-/// This is one sentence of a report, so it gets only a part of the budget.
-const SHARE_OF_STATES: usize = 50;
-const SHARE_OF_STEPS: f64 = 0.07;
 
 /// How many past draws the odds depend on. In JSON, a number, "long" or null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,21 +48,14 @@ impl Model {
 
     fn explored_dependence(&self) -> Option<Dependence> {
         // A chain that uses symmetry has forgotten the items' names, and would show a shorter history.
-        let has_symmetry = self.symmetry.len() < self.item_count();
-        if has_symmetry && matches!(self.hints.memory, Some(Memory::Draws(0) | Memory::Long)) {
+        if self.has_symmetry() && matches!(self.hints.memory, Some(Memory::Draws(0) | Memory::Long))
+        {
             return None;
         }
-        if let Some(chain) = self.small_chain() {
-            return shortest_history(chain, &self.budget);
-        }
-        if self.hints.memory.is_some() {
-            return None;
-        }
-        let labels = self.labels(&self.identity());
-        let states = self.budget.states() / SHARE_OF_STATES;
+        // This is one sentence of a report, so it is worth only a little work.
         let chain =
-            self.source.walk(labels).explore(states, &self.budget.part(SHARE_OF_STEPS)).ok()?;
-        shortest_history(&chain, &self.budget)
+            if self.hints.memory.is_some() { self.small_chain() } else { self.middling_chain() };
+        shortest_history(chain?, &self.budget)
     }
 }
 
@@ -92,13 +82,14 @@ fn shortest_history(chain: &Chain, budget: &Budget) -> Option<Dependence> {
             return Some(Dependence::Draws(draws));
         }
         for states in std::mem::take(&mut endings) {
-            let mut after = BTreeMap::<u32, BTreeSet<u32>>::new();
-            for edge in states.iter().flat_map(|&state| chain.graph.row(state)) {
-                after.entry(edge.label).or_default().insert(edge.to);
-                edges += 1;
-            }
+            let rows = states.iter().flat_map(|&state| chain.graph.row(state));
+            let mut after = Vec::from_iter(rows.map(|edge| (edge.label, edge.to)));
+            edges += after.len();
             budget.afford(EDGE_COST * edges).ok()?;
-            endings.extend(after.into_values().map(Vec::from_iter));
+            after.sort_unstable();
+            after.dedup();
+            let by_label = after.chunk_by(|a, b| a.0 == b.0);
+            endings.extend(by_label.map(|steps| steps.iter().map(|&(_, to)| to).collect()));
         }
     }
     Some(Dependence::Long)

@@ -11,7 +11,8 @@ use std::collections::BTreeSet;
 
 impl Model {
     pub(super) fn rate_after(&self, set: &Set, after: &[Option<Set>]) -> Exact<Option<f64>> {
-        if let Some([hits, misses]) = self.after_in_a_shuffle(set, after) {
+        let in_a_shuffle = self.after_in_a_shuffle(set, after);
+        if let Some([hits, misses]) = in_a_shuffle.or_else(|| self.after_among_items(set, after)) {
             return conditional(hits, misses);
         }
         let (sets, masks, alike) = self.after_plan(set, after);
@@ -37,6 +38,34 @@ impl Model {
         }
         let past: Vec<Option<u32>> = masks.iter().map(|&mask| (mask > 0).then_some(mask)).collect();
         self.shuffle(&tally.labelling)?.after(&past)
+    }
+
+    /// The same from the chain of the items themselves, which a whole table of such rates shares.
+    fn after_among_items(&self, set: &Set, after: &[Option<Set>]) -> Option<[f64; 2]> {
+        let items = self.item_count();
+        let is_of_items = |set: &Set| set.joints.is_empty() && set.names.iter().all(|&n| n < items);
+        let is_of_draws =
+            self.drop.is_none() && after.iter().flatten().chain([set]).all(is_of_items);
+        if !is_of_draws || self.has_symmetry() || !self.budget.takes(Shortcut::SmallChain) {
+            return None;
+        }
+        let chain = self.middling_chain()?;
+        let shares = &chain.long_run().ok()?.shares;
+        let sequels = self.exact.sequels.get(after.into(), || {
+            let mut mass = shares.clone();
+            for past in after {
+                let passes = |item: u32| {
+                    past.as_ref().is_none_or(|past| past.names.contains(&(item as usize)))
+                };
+                mass = chain.push(&mass, passes);
+            }
+            chain.label_chances(&mass, items).into()
+        });
+        let mut chances = [0.0; 2];
+        for (item, chance) in sequels.iter().enumerate() {
+            chances[usize::from(!set.names.contains(&item))] += chance;
+        }
+        Some(chances)
     }
 
     /// As `after_bits`. Where all items are symmetric, those not named in `after` share what is left
