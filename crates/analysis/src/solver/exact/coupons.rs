@@ -22,6 +22,8 @@ const SEARCH_POINTS: usize = 120;
 const MAX_TILT: f64 = 20.0;
 /// A tail is far once the rarest member is due so many times.
 const FAR: f64 = 60.0;
+/// A circle gives another coefficient while that is at least this share of its own.
+const TRUSTED: f64 = 0.1;
 /// Past this, rounding in the angles would show.
 const MAX_DRAWS: i64 = 10_000_000_000;
 
@@ -63,6 +65,11 @@ impl Coupons {
 
     /// Of the event after just so many draws, which are enough for it.
     fn chance(&self, event: Event, draws: i64) -> Exact<f64> {
+        Ok(self.chances(event, draws, 1)?[0])
+    }
+
+    /// The same for up to `most` numbers of draws in a row, as far as one circle serves for them.
+    fn chances(&self, event: Event, draws: i64, most: usize) -> Exact<Vec<f64>> {
         let n = draws as f64;
         let mut work = self.budget.work();
         work.add(SEARCH_POINTS * GROUP_COST * self.groups.len())?;
@@ -73,24 +80,58 @@ impl Coupons {
         };
         let tilt = tilt_to(n, MAX_TILT, cumulant);
         let [low, high] = reach(tilt, MAX_TILT, cumulant);
-        let points = (n - low).max(high - n).ceil() + 1.0;
+        // That is about two standard deviations.
+        let count = (((high - n) / 4.0) as usize).clamp(1, most);
+        let points = (n - low).max(high - n).ceil() + count as f64;
         let (radius, on_axis) = (n * tilt.exp(), log_on_axis(tilt));
 
-        let mut sum = 1.0;
+        let mut sums = vec![1.0; count];
         for point in 1..=(points / 2.0) as usize {
             let angle = TAU * point as f64 / points;
             let shrink = -2.0 * radius * (angle / 2.0).sin().powi(2);
             if shrink + self.log_bound(radius * angle.cos()) - on_axis < -50.0 {
                 break;
             }
-            work.add(2 * GROUP_COST * self.groups.len())?;
+            work.add(2 * GROUP_COST * self.groups.len() + 2 * count)?;
             let turn = Number::new(shrink, radius * angle.sin() - n * angle);
-            let value =
+            let mut value =
                 (turn + self.log_poisson(event, Number::from_polar(radius, angle)) - on_axis).exp();
-            sum += value.re * if 2.0 * point as f64 == points { 1.0 } else { 2.0 };
+            value *= if 2.0 * point as f64 == points { 1.0 } else { 2.0 };
+            let one_more_draw = Number::from_polar(1.0, -angle);
+            for sum in &mut sums {
+                *sum += value.re;
+                value *= one_more_draw;
+            }
         }
-        let chance = (cumulant(tilt) - n * tilt - log_poisson_at_mean(n)).exp() * sum / points;
-        if chance >= 0.0 { Ok(chance) } else { Err(TooBig) }
+
+        let mut scale = (cumulant(tilt) - n * tilt - log_poisson_at_mean(n)).exp() / points;
+        let mut chances = Vec::new();
+        for (sum, later) in
+            sums.iter().take_while(|&&sum| sum >= TRUSTED * sums[0]).zip(draws + 1..)
+        {
+            chances.push(scale * sum);
+            scale *= later as f64 / radius;
+        }
+        if chances.first().is_some_and(|&first| first >= 0.0) { Ok(chances) } else { Err(TooBig) }
+    }
+
+    /// The chances that it is complete just on draw `value`, and on each of some that follow.
+    fn chances_from(&self, value: i64, most: usize) -> Exact<Vec<f64>> {
+        match self.plain_split(value) {
+            Some(split) => Ok(vec![split?.at]),
+            None => self.chances(Event::NearlyDone, value - 1, most),
+        }
+    }
+
+    /// `None` where it takes a circle.
+    fn plain_split(&self, value: i64) -> Option<Exact<Split>> {
+        if value < self.members() {
+            Some(Ok(Split { below: 0.0, at: 0.0, above: 1.0 }))
+        } else if self.groups[0].0 * (value - 1) as f64 > FAR {
+            Some(Ok(self.far_tail(value as f64)))
+        } else {
+            (value > MAX_DRAWS).then_some(Err(TooBig))
+        }
     }
 
     /// No event's Poisson chance is larger in size where its mean has this real part, or a greater.
@@ -165,14 +206,8 @@ impl Distribution for Coupons {
     }
 
     fn split(&self, value: i64) -> Exact<Split> {
-        if value < self.members() {
-            return Ok(Split { below: 0.0, at: 0.0, above: 1.0 });
-        }
-        if self.groups[0].0 * (value - 1) as f64 > FAR {
-            return Ok(self.far_tail(value as f64));
-        }
-        if value > MAX_DRAWS {
-            return Err(TooBig);
+        if let Some(split) = self.plain_split(value) {
+            return split;
         }
         let below = if value > self.members() { self.chance(Event::Done, value - 1)? } else { 0.0 };
         let at = self.chance(Event::NearlyDone, value - 1)?;
@@ -182,7 +217,19 @@ impl Distribution for Coupons {
     }
 
     fn splits(&self, values: &[i64]) -> Exact<Vec<Split>> {
-        splits_within(self, values, &self.budget)
+        let is_a_row = values.array_windows().all(|[a, b]| a + 1 == *b);
+        let (&[first, .., last], true) = (values, is_a_row) else {
+            return splits_within(self, values, &self.budget);
+        };
+        let allowance = self.budget.allowance();
+        let mut chances = Vec::new();
+        while let Some(&value) = values.get(chances.len()) {
+            if !allowance.is_left() {
+                return Err(TooBig);
+            }
+            chances.extend(self.chances_from(value, values.len() - chances.len())?);
+        }
+        Ok(Split::each(self.split(first)?.below, &chances, self.split(last)?.above))
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {

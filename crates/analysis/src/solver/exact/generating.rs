@@ -11,7 +11,7 @@ use crate::Budget;
 use crate::solver::chain::{Exact, TooBig};
 use nalgebra::{Complex, DMatrix};
 use rayon::prelude::*;
-use rustfft::FftPlanner;
+use rustfft::{Fft, FftPlanner};
 use std::f64::consts::TAU;
 use std::sync::{Arc, Mutex};
 
@@ -24,6 +24,8 @@ const MAX_WIDTH: f64 = 4e6;
 const MAX_LEAN: f64 = 300.0;
 /// A side of a split that is found by subtraction must be this big.
 const LEAST_REST: f64 = 0.05;
+/// A value of G this small beside the largest is lost in rounding.
+const NEGLIGIBLE: f64 = 1e-30;
 /// The values of G that finding a tilt and its reach takes.
 const SEARCH_COST: usize = 120;
 
@@ -86,9 +88,13 @@ impl Generating {
 
     /// ln G at z = e^(tilt + i angle).
     fn log_at(&self, tilt: f64, angle: f64) -> Number {
+        let term = |way: &Move| (Number::new(tilt, angle) * way.adds as f64).exp() * way.chance;
+        if self.states == 1 {
+            return self.moves.iter().map(term).sum::<Number>().ln() * self.units as f64;
+        }
         let mut matrix = DMatrix::zeros(self.states, self.states);
-        for Move { from, to, adds, chance } in &self.moves {
-            matrix[(*from, *to)] += (Number::new(tilt, angle) * *adds as f64).exp() * chance;
+        for way in &self.moves {
+            matrix[(way.from, way.to)] += term(way);
         }
         log_of_power(&matrix, self.units)
     }
@@ -96,8 +102,9 @@ impl Generating {
     /// The chances of the totals from `first` on, under `tilt`.
     fn tilted(&self, tilt: f64, first: i64, size: usize) -> Exact<Vec<f64>> {
         let scale = self.log_at(tilt, 0.0);
+        let transform = FftPlanner::new().plan_fft_forward(size);
         let mut values = if self.states == 1 {
-            self.independent_values(tilt, size)
+            self.independent_values(tilt, &*transform)
         } else {
             self.budget.work().add(self.cost().saturating_mul(size / 2))?;
             let at = |node| (self.log_at(tilt, -TAU * node as f64 / size as f64) - scale).exp();
@@ -105,19 +112,28 @@ impl Generating {
             let mirrored = half[1..size / 2].iter().rev().map(Number::conj);
             half.iter().copied().chain(mirrored).collect()
         };
-        FftPlanner::new().plan_fft_inverse(size).process(&mut values);
-        let chance = |total: i64| values[total.rem_euclid(size as i64) as usize].re / size as f64;
+        // A second forward transform undoes the first, but for reading backwards.
+        transform.process(&mut values);
+        let chance =
+            |total: i64| values[(-total).rem_euclid(size as i64) as usize].re / size as f64;
         Ok((first..first + size as i64).map(chance).collect())
     }
 
     /// With one state, one more transform gives a unit's G all round the circle.
-    fn independent_values(&self, tilt: f64, size: usize) -> Vec<Number> {
+    fn independent_values(&self, tilt: f64, transform: &dyn Fft<f64>) -> Vec<Number> {
+        let size = transform.len();
         let mut values = vec![Number::ZERO; size];
         for way in &self.moves {
             values[way.adds as usize % size] += way.chance * (tilt * way.adds as f64).exp();
         }
-        FftPlanner::new().plan_fft_forward(size).process(&mut values);
-        values.iter().map(|value| (value / values[0].re).powu(self.units as u32)).collect()
+        transform.process(&mut values);
+        // Most of the circle comes to nothing, and slowly.
+        let negligible = NEGLIGIBLE.powf(2.0 / self.units as f64);
+        let power = |value: Number| match value.norm_sqr() > negligible {
+            true => value.powu(self.units as u32),
+            false => Number::ZERO,
+        };
+        values.iter().map(|value| power(value / values[0].re)).collect()
     }
 
     fn window_at(&self, total: i64) -> Exact<Window> {
