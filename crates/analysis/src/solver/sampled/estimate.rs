@@ -169,6 +169,7 @@ impl Model {
             Quantity::Streak(set) => Runs::streaks(self.runs_of(set, rolls)?.iter(), 0),
             Quantity::Plan(stretches) => self
                 .sample_from_start(
+                    quantity,
                     Sampler::Walk(self.plan(stretches).ok()?),
                     &Meter::first_hit(),
                     rolls,
@@ -179,19 +180,20 @@ impl Model {
                 let games = level::batches(self.level.as_ref()?, Some(skill), &self.budget);
                 Some(level::samples(&games, |game| game.score))
             }
-            _ => self.metered(&Meter::new(self, quantity).ok()?, rolls),
+            _ => self.metered(quantity, rolls),
         };
         self.sampled.samples.get((quantity.clone(), rolls), || sample().map(Arc::new))
     }
 
-    fn metered(&self, meter: &Meter, rolls: usize) -> Option<Samples> {
+    fn metered(&self, quantity: &Quantity, rolls: usize) -> Option<Samples> {
+        let meter = &Meter::new(self, quantity).ok()?;
         let batches = if meter.is_long_run() {
             let begin = |_: &mut dyn Game| Yields { meter, seen: Histogram::default() };
             let games =
                 self.long_games(&meter.lens, rolls)?.play(&Progress::default(), begin).ok()?;
             games.into_iter().map(|game| game.seen).collect()
         } else {
-            self.sample_from_start(self.sampler(&meter.lens), meter, rolls)?
+            self.sample_from_start(quantity, self.sampler(&meter.lens), meter, rolls)?
         };
         let (jump, floor, ceiling) = meter.bounds(self);
         Some(Samples { batches, jump, floor, ceiling })
@@ -251,6 +253,7 @@ impl Model {
 
     fn sample_from_start(
         &self,
+        quantity: &Quantity,
         sampler: Sampler,
         meter: &Meter,
         batch_rolls: usize,
@@ -259,11 +262,13 @@ impl Model {
         let short_games =
             ShortGames { sampler, meter, longest: self.budget.stretched(MAX_GAME_ROLLS) / rolls };
         // The number of games is fixed beforehand, since stopping at a budget would favour short ones.
-        let (_, pilot_units) = short_games.play(Seed::from(0), 4)?;
+        let pilot = || Some(short_games.play(Seed::from(0), 4)?.1);
+        let pilot_units = self.sampled.pilots.get(quantity.clone(), pilot)?;
         let length = (batch_rolls as f64 / self.budget.rolls() as f64).max(1.0);
         let most_games = ((self.budget.stretched(MAX_BATCH_GAMES) as f64 * length) as usize).max(1);
         let games = (4 * batch_rolls / (pilot_units * rolls)).clamp(1, most_games);
-        batch_seeds().map(|seed| short_games.play(seed, games).map(|(values, _)| values)).collect()
+        let play = |seed| Some(short_games.play(seed, games)?.0);
+        self.sampled.batches.get((quantity.clone(), games), || batch_seeds().map(play).collect())
     }
 }
 

@@ -35,6 +35,10 @@ const CHUNK: usize = 4096;
 pub struct Caches {
     /// By the rolls in each batch, too.
     samples: Cache<(Quantity, usize), Option<Arc<Samples>>>,
+    /// The draws or drops that a few trial games took.
+    pilots: Cache<Quantity, Option<usize>>,
+    /// By the games in each batch. Where one is very long, more rolls buy no more of them.
+    batches: Cache<(Quantity, usize), Option<Vec<Histogram>>>,
     warm_ups: Cache<Labelling, Option<usize>>,
 }
 
