@@ -245,12 +245,10 @@ impl Picture {
     }
 }
 
-/// The chance that an item comes next, coloured by how that stands to its usual rate.
+/// The chance that an item comes next, coloured by how far that is known to be from its usual rate.
 fn heated(next: &Figure, item: &Detail) -> Cell {
-    let ratio = match (next.value(), item.rate.value()) {
-        (Some(chance), Some(usual)) => (chance + 1e-300) / (usual + 1e-300),
-        _ => 1.0,
-    };
+    let over = |usual: f64| Some((next.nearest_to(usual)? + 1e-300) / (usual + 1e-300));
+    let ratio = item.rate.value().and_then(over).unwrap_or(1.0);
     let write = |chance: f64| match chance {
         0.001..0.999 => format!("{:.1}%", chance * 100.0),
         _ => percent(chance),

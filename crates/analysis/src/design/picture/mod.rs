@@ -204,23 +204,51 @@ impl Figure {
         self.value().map(|rate| (rate as f32).to_bits())
     }
 
+    /// The nearest to `other` that its value could be. A table has many cells, so a simulated one gets
+    /// twice its interval.
+    pub(crate) fn nearest_to(&self, other: f64) -> Option<f64> {
+        let value = self.value()?;
+        let [low, high] = self.interval().unwrap_or([value; 2]).map(|end| 2.0 * end - value);
+        Some(other.max(low).min(high))
+    }
+
     /// The interval of that value, unless it is exact.
     pub(crate) fn interval(&self) -> Option<[f64; 2]> {
         if self.answer.value.is_some() { self.answer.interval } else { self.counted?.interval }
     }
 }
 
+/// What a picture shows in detail.
+struct Shown {
+    focus: Vec<Set>,
+    /// The leads and tables that are not in focus.
+    others: IndexSet<Set>,
+    leads: Vec<(Set, Lead)>,
+}
+
+impl Model {
+    fn shown(&self, named: &[String]) -> Result<Shown, Error> {
+        let focus = self.focus(named)?;
+        let leads = self.leads(named)?;
+        let mut others = IndexSet::<Set>::from_iter(leads.iter().map(|(set, _)| set.clone()));
+        let tables = self.item_count()..self.names.all().len();
+        if named.is_empty() && tables.len() <= ALL_SHOWN {
+            others.extend(tables.map(Set::from));
+        }
+        others.retain(|set| !focus.contains(set));
+        Ok(Shown { focus, others, leads })
+    }
+
+    /// The names of the details that [`analyze`] gives.
+    pub(crate) fn detail_names(&self, named: &[String]) -> Result<Vec<String>, Error> {
+        let Shown { focus, others, .. } = self.shown(named)?;
+        Ok(focus.iter().chain(&others).map(|set| self.names.joined(set)).collect())
+    }
+}
+
 /// The whole picture, exact wherever it can be.
 pub fn analyze(model: &Model, options: &PictureOptions) -> Result<Picture, Error> {
-    let focus = model.focus(&options.items)?;
-    let leads = model.leads(&options.items)?;
-    let mut others = IndexSet::<Set>::from_iter(leads.iter().map(|(set, _)| set.clone()));
-    let tables = model.item_count()..model.names.all().len();
-    if options.items.is_empty() && tables.len() <= ALL_SHOWN {
-        others.extend(tables.map(Set::from));
-    }
-    others.retain(|set| !focus.contains(set));
-
+    let Shown { focus, others, leads } = model.shown(&options.items)?;
     // Tables and sets are shown in detail too, but have no place among the transitions.
     let others = Painter::new(model, others.into_iter().collect(), 1)?.details(options.curves);
     let painter = Painter::new(model, focus, options.order)?;

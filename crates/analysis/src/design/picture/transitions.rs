@@ -114,7 +114,7 @@ impl Painter<'_> {
 
         let favour = |(after, figure): (usize, &Figure)| {
             let chance = figure.value()?;
-            let surely = figure.interval().map_or(chance, |[low, _]| 2.0 * low - chance);
+            let surely = figure.nearest_to(bar)?;
             let item = self.name(next);
             (surely > bar)
                 .then(|| (after, Favour { after: self.name(after), item, between, chance, usual }))
