@@ -1,7 +1,8 @@
 //! How one unit differs between two specs, over every setting of its inputs.
 
 use super::figures::{Figure, Measurer, Row};
-use crate::{Answer, Budget, Model};
+use super::side::Side;
+use crate::{Answer, Budget};
 use fairdraw::Setting;
 use fairdraw_spec::question::{Question, Set};
 use fairdraw_spec::{Case, Cases, Dependence, Part};
@@ -153,7 +154,8 @@ pub struct Findings {
     pub varied: Vec<String>,
 }
 
-pub fn between(parts: [&Part; 2], fixed: &Setting, budget: &Budget) -> Findings {
+pub fn between(sides: [&Side; 2], fixed: &Setting, budget: &Budget) -> Findings {
+    let parts = sides.map(|side| &side.part);
     let rows = rows(parts);
     let cases = Cases::of(&parts.map(Part::dependence), fixed);
     let varied = cases.ranges.keys().cloned().collect();
@@ -163,7 +165,7 @@ pub fn between(parts: [&Part; 2], fixed: &Setting, budget: &Budget) -> Findings 
     for (cases, rows) in &groups {
         add_differences(
             &mut all,
-            parts,
+            sides,
             rows,
             cases,
             &budget.part(1.0 / groups.len() as f64),
@@ -199,7 +201,7 @@ fn by_dependence<'a>(
 /// `share` is the part of the `budget` that these rows get, over all their cases.
 fn add_differences(
     all: &mut Findings,
-    parts: [&Part; 2],
+    sides: [&Side; 2],
     rows: &[Row],
     cases: &Cases,
     share: &Budget,
@@ -214,13 +216,12 @@ fn add_differences(
             is_every = false;
             break;
         }
-        // A game cannot be in a setting that its spec refuses.
-        let model =
-            |part: &Part| Model::of_part(part, &part.player(&case.setting).ok()?, budget).ok();
-        let models = parts.map(model);
+        let models = sides.map(|side| side.model_at(&case.setting, budget));
         if models.iter().all(Option::is_none) {
             continue;
         }
+        let steps = || models.iter().flatten().map(|model| model.budget.spent()).sum::<usize>();
+        let before = steps();
         let measurers = models.each_ref().map(|m| m.as_ref().map(|m| Measurer::new(m, has_scores)));
         for (&row, track) in rows.iter().zip(&mut tracks) {
             let figure = |side: &Option<Measurer>| {
@@ -228,8 +229,8 @@ fn add_differences(
             };
             track.add(measurers.each_ref().map(figure), case, row.measure);
         }
-        let cost = |model: &Model| model.budget.spent() + NAME_COST * model.names.all().len();
-        spent += models.iter().flatten().map(cost).sum::<usize>();
+        let names: usize = models.iter().flatten().map(|model| model.names.all().len()).sum();
+        spent += steps() - before + NAME_COST * names;
     }
 
     let differences = &mut all.differences;
@@ -241,7 +242,7 @@ fn add_differences(
         if row.measure == Measure::Most && differences.last().is_some_and(is_told) {
             continue;
         }
-        let mut difference = Difference::new(parts[1], row, was, now);
+        let mut difference = Difference::new(&sides[1].part, row, was, now);
         let inputs = cases.ranges.keys().map(|name| (name.clone(), case.setting.inputs[name]));
         difference.inputs = inputs.filter(|_| track.varies || !is_every).collect();
         if is_every && !track.is_in_doubt {

@@ -2,6 +2,7 @@
 
 mod differences;
 mod figures;
+mod side;
 mod unit;
 
 pub use differences::{Difference, Measure};

@@ -2,12 +2,14 @@
 
 use super::differences::{self, Difference};
 use super::figures::{Figure, Measurer, Row};
+use super::side::Side;
 use super::{Comparison, ItemChange, Measure, Units};
 use crate::design::picture::analyze;
-use crate::{Answer, Balance, Budget, Detail, Error, Model, Picture, PictureOptions, Skill};
+use crate::{Answer, Balance, Budget, Detail, Error, Picture, PictureOptions, Skill};
 use fairdraw::Setting;
 use fairdraw_spec::{Part, Spec};
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use std::collections::HashSet;
 
 pub struct Comparer<'a> {
@@ -16,12 +18,6 @@ pub struct Comparer<'a> {
     pub fixed: &'a Setting,
     pub options: &'a PictureOptions,
     pub budget: &'a Budget,
-}
-
-/// A unit of one spec, with the given inputs and the defaults of the others.
-struct Side {
-    part: Part,
-    model: Model,
 }
 
 /// The rate of each item in each spec, under the same.
@@ -43,7 +39,9 @@ impl Comparer<'_> {
     pub fn compare(&self, units: &Units, is_main: bool) -> Result<Comparison, Error> {
         let mut sides = Vec::new();
         for (spec, unit) in self.specs.iter().zip(units) {
-            sides.push(unit.map(|drop| self.side(spec, drop)).transpose()?);
+            sides.push(
+                unit.map(|drop| Side::new(spec.part(drop), self.fixed, self.budget)).transpose()?,
+            );
         }
         let present = Vec::from_iter(sides.iter().flatten());
         let is_everywhere = present.len() == sides.len();
@@ -62,8 +60,7 @@ impl Comparer<'_> {
         for place in 1..sides.len() {
             let changes = match (&sides[0], &sides[place]) {
                 (Some(first), Some(other)) if !first.part.is_written_as(&other.part) => {
-                    let parts = [&first.part, &other.part];
-                    let mut found = differences::between(parts, self.fixed, self.budget);
+                    let mut found = differences::between([first, other], self.fixed, self.budget);
                     add_simulated(&mut found.differences, &other.part, &rates, place);
                     if let Some((was, now)) = pictures.first().zip(pictures.get(place)) {
                         found.differences.extend(waits(&other.part, was, now));
@@ -86,28 +83,21 @@ impl Comparer<'_> {
         Ok(Comparison { pictures, ..comparison })
     }
 
-    fn side(&self, spec: &Spec, drop: Option<usize>) -> Result<Side, Error> {
-        let part = spec.part(drop);
-        let model = Model::of_part(&part, &part.player(self.fixed)?, self.budget)?;
-        Ok(Side { part, model })
-    }
-
     /// The others show the same items as the first, if they have them.
     fn pictures(&self, sides: &[&Side]) -> Result<Vec<Picture>, Error> {
-        let mut pictures: Vec<Picture> = Vec::new();
-        for Side { model, .. } in sides {
-            let mut options = self.options.clone();
-            if let Some(first) = pictures.first() {
-                options.items = first.details.iter().map(|detail| detail.item.clone()).collect();
-            }
-            options.items.retain(|item| model.names.set(item).is_ok());
-            let mut picture = analyze(model, &options)?;
-            if let Some(level) = &model.level {
+        // Choosing those items takes the first one's rates, which the others need not wait for.
+        sides.par_iter().for_each(|side| _ = side.model.rates());
+        let asked = sides[0].known_names(&self.options.items);
+        let shown = sides[0].model.detail_names(&asked)?;
+        let paint = |(place, side): (usize, &&Side)| {
+            let items = if place == 0 { asked.clone() } else { side.known_names(&shown) };
+            let mut picture = analyze(&side.model, &PictureOptions { items, ..*self.options })?;
+            if let Some(level) = &side.model.level {
                 picture.level = Some(Balance::of(level, &[Skill::ORDINARY], self.budget)?);
             }
-            pictures.push(picture);
-        }
-        Ok(pictures)
+            Ok(picture)
+        };
+        sides.par_iter().enumerate().map(paint).collect::<Vec<_>>().into_iter().collect()
     }
 
     /// A unit that only the first spec has, or that it lacks.

@@ -6,7 +6,7 @@ mod solve;
 use super::check::check;
 use crate::knobs::{Knobs, PRECISE};
 use crate::solver::chain::TooBig;
-use crate::solver::{ClaimModels, Rounded};
+use crate::solver::{Cache, ClaimModels, Rounded};
 use crate::{Answer, Budget, Error, Model, Progress, Promise, Situation, Standing};
 use fairdraw::Setting;
 use fairdraw_spec::question::{Claim, Relation, TIE, split_opening};
@@ -77,7 +77,12 @@ struct Problem<'a> {
     only_bounds: bool,
     budget: &'a Budget,
     progress: &'a Progress,
+    /// By the numbers as they are written, and the count of aims.
+    tried: Cache<(Vec<String>, usize), Option<Trial>>,
 }
+
+/// Whether some numbers meet the aims, and how far each is missed.
+type Trial = (bool, Vec<f64>);
 
 /// Varies the numbers at `paths` until the `goals`, such as `rate(5) = 1.6%`, are met. The spec's
 /// promises are goals too, at every value of its inputs.
@@ -101,8 +106,9 @@ pub fn tune(
         }
     }
     let only_bounds = aims.iter().all(|aim| aim.claim.relation != Relation::Equal);
+    let knobs = Knobs::new(spec, paths)?;
     let mut problem =
-        Problem { knobs: Knobs::new(spec, paths)?, aims, only_bounds, budget, progress };
+        Problem { knobs, aims, only_bounds, budget, progress, tried: Cache::default() };
     problem.answers(&problem.knobs.spec)?;
     // A promise that names no drop is about draws, wherever there are any.
     let drop = situation.drop.clone().filter(|_| !spec.tree().has_top());
@@ -281,8 +287,12 @@ impl Problem<'_> {
         Ok(answers)
     }
 
-    /// Whether these numbers meet the aims, and how far each is missed.
-    fn try_texts(&self, texts: &[String]) -> Option<(bool, Vec<f64>)> {
+    /// The search often comes back to the same numbers.
+    fn try_texts(&self, texts: &[String]) -> Option<Trial> {
+        self.tried.get((texts.into(), self.aims.len()), || self.try_afresh(texts))
+    }
+
+    fn try_afresh(&self, texts: &[String]) -> Option<Trial> {
         let answers = self.answers(&self.knobs.write(texts).ok()?).ok()?;
         let pairs = || self.aims.iter().zip(answers.iter().copied());
         let misses = pairs().map(|(aim, value)| aim.miss(value)).collect();
