@@ -1,6 +1,7 @@
 //! Questions too big for brute force, and the shortcuts that answer them against the plain chain.
 
 use crate::*;
+use fairdraw_analysis::report::Report;
 use fairdraw_analysis::{Shortcut, Situation};
 
 fn weights(count: usize) -> String {
@@ -100,6 +101,83 @@ fn a_bag_counts_hypergeometrically() {
         "P(count(a, 400) = 80)",
     ];
     assert_agrees(&bag, Shortcut::Shuffle, 0.001, &counts);
+}
+
+#[test]
+fn a_hand_is_worth_the_same_in_any_order() {
+    let deck = model(
+        "kind = 'bag'\nitems = { a = 4, b = 5, c = 3, d = 2, low = 16 }
+        [catalog]\na.value = 4\nb.value = 1.5\nc.value = -2\nd.value = 4",
+    );
+    for draws in [9, 29, 30, 71] {
+        let worth = format!("worth({draws})");
+        let figures = ["mean", "sd", "median", "min", "max"].map(|name| format!("{name}({worth})"));
+        let events = ["> 7", "= 10.5", "<= 24", "= 59"].map(|event| format!("P({worth} {event})"));
+        let questions = Vec::from_iter(figures.iter().chain(&events).map(String::as_str));
+        assert_agrees(&deck, Shortcut::Shuffle, 0.0003, &questions);
+    }
+}
+
+#[test]
+fn windows_give_the_rates_of_the_chain() {
+    for keys in ["window = 4\nrolls = 3", "window = 3\nrolls = 40\nfirst = ['i2']"] {
+        let spec = weights(7).replace("'weighted'", &format!("'history'\n{keys}"));
+        let history = model(&spec.replace("i3 = 4", "i3 = 0").replace("i0 = 1", "i0 = 1e-20"));
+        let without = history.with_budget(&Budget::default().without(Shortcut::Windows));
+        for question in ["rate(i0)", "rate(i1)", "rate(i3)", "rate(i6)"] {
+            assert_answer(&history, question, exact(&without, question));
+        }
+    }
+}
+
+#[test]
+fn a_wait_with_no_way_back_is_as_stepping_has_it() {
+    let account = Model::of_spec(&Spec::load("specs/account.toml").unwrap()).unwrap();
+    let stepped = account.with_budget(&Budget::default().without(Shortcut::Acyclic));
+    let plan = "wait(hero, 3, banner = 1) then wait(blade, banner = 2)";
+    for event in ["< 4", "= 4", "<= 100", "> 400", "= 690", "> 698", "> 700"] {
+        let question = format!("P({plan} {event})");
+        assert_answer(&account, &question, exact(&stepped, &question));
+    }
+    let question = format!("quantile({plan}, 99.9%)");
+    assert_answer(&account, &question, exact(&stepped, &question));
+}
+
+#[test]
+fn a_wait_is_the_same_whatever_was_asked_before() {
+    let stepping = Budget::default().without(Shortcut::Squaring);
+    let rare = model("1/10000").with_budget(&stepping);
+    for draws in [30_000, 5, 20_000, 20_000, 9_999, 10_000, 40_000] {
+        assert_answer(&rare, &format!("P(wait(hit) > {draws})"), 0.9999f64.powi(draws));
+    }
+}
+
+#[test]
+fn a_whole_collection_is_listed_as_the_chain_has_it() {
+    let listed = |budget: Budget| {
+        let album = model(&weights(12)).with_budget(&budget);
+        let chances = album.ask_all(&["collect(all)"]).unwrap().remove(0).chances.unwrap();
+        assert!(chances.is_exact);
+        chances.distribution
+    };
+    let by_circles = listed(Budget::of_seconds(0.3).unwrap());
+    let by_chain = listed(Budget::default().without(Shortcut::Coupons));
+    assert_eq!(by_circles.len(), by_chain.len());
+    for (found, expected) in by_circles.iter().zip(&by_chain) {
+        assert!(found.0 == expected.0 && is_close(found.1, expected.1, 1e-9), "{found:?}");
+    }
+}
+
+#[test]
+fn noise_in_a_simulated_table_is_not_marked() {
+    let items = Vec::from_iter((0..300).map(|item| format!("i{item} = {}", 1 + item % 3)));
+    let bag = model(&format!("kind = 'bag'\ngap = 2\nitems = {{ {} }}", items.join(", ")));
+    let picture = bag.with_budget(&Budget::of_seconds(0.1).unwrap()).analyze(&Default::default());
+    let text = picture.unwrap().document().text(Default::default());
+    // Only an item's own repeat, which never comes, is far from its usual rate.
+    let rows = text.lines().filter(|line| line.contains("~0%"));
+    let marks: usize = rows.map(|row| row.matches(['▲', '△', '▽', '▼']).count()).sum();
+    assert!(marks > 0 && marks == text.matches("~0% ▼").count(), "{text}");
 }
 
 #[test]
