@@ -6,6 +6,7 @@ use super::bags;
 use crate::Budget;
 use crate::audit::log::{Form, Log};
 use fairdraw_spec::text::{toml_key, toml_list};
+use rayon::prelude::*;
 use statrs::function::factorial::ln_binomial;
 use statrs::function::gamma::ln_gamma;
 use std::fmt::Display;
@@ -178,15 +179,16 @@ impl<'a> Fitter<'a> {
         let kinds = self.names.len() as u64;
         // One bagful would only restate the log.
         let sizes = kinds..=MAX_BAG.max(kinds).min(self.log.draws() as u64 / 2);
-        let candidates = sizes.filter_map(|size| self.bag_of_size(size, totals)).take(MAX_BAGS);
-        let scored = candidates.clone().filter_map(|counts| {
-            let likelihood = bags::log_likelihood(&counts, self.log, &self.labels, fresh, budget);
-            let score = likelihood.ok()? + bag_charge(&counts);
+        let candidates =
+            Vec::from_iter(sizes.filter_map(|size| self.bag_of_size(size, totals)).take(MAX_BAGS));
+        let scored = candidates.par_iter().filter_map(|counts| {
+            let likelihood = bags::log_likelihood(counts, self.log, &self.labels, fresh, budget);
+            let score = likelihood.ok()? + bag_charge(counts);
             score.is_finite().then_some((score, counts))
         });
         match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, best)) => vec![best],
-            None => candidates.take(2).collect(),
+            Some((_, best)) => vec![best.clone()],
+            None => candidates.into_iter().take(2).collect(),
         }
     }
 
