@@ -10,6 +10,8 @@ use rayon::prelude::*;
 const OPENINGS: [usize; 3] = [2_000, 20_000, 200_000];
 /// A rule trails another by this many nats on under one of its own logs in e^50.
 const RULED_OUT: f64 = 50.0;
+/// An audit with a p-value this low adds nothing to speak of to the false alarms.
+const OVERWHELMING: f64 = 1e-6;
 
 pub struct Contest<'a> {
     pub log: &'a Log,
@@ -26,6 +28,20 @@ impl Contest<'_> {
             None => contender.scored(self.log, self.options, self.progress),
         };
         contenders.into_par_iter().map(scored).collect()
+    }
+
+    /// One that the log's opening plainly refutes is spared the rest, which is slowest for just those.
+    pub fn verdict(&self, contender: &Contender) -> Result<Verdict, Error> {
+        let Self { log, options, progress, .. } = *self;
+        let is_refuted = || {
+            let audit = contender.audit(&log.opening(OPENINGS[0]), options.fresh, progress);
+            audit.is_ok_and(|audit| audit.p_value < OVERWHELMING)
+        };
+        let is_long = log.form == Form::Draws && log.draws() > 2 * OPENINGS[0];
+        if contender.evidence.is_none() && is_long && is_refuted() {
+            return Ok(Verdict::Inconsistent);
+        }
+        contender.verdict(log, options.fresh, progress)
     }
 
     /// Takes out and returns those that cannot have made the log's opening.

@@ -136,9 +136,7 @@ pub fn identify(
 
     let total = log_sum(&Vec::from_iter(ranked.iter().filter_map(|contender| contender.evidence)));
     let audited = |contender: &Contender| {
-        let verdict = (!contender.restates(log))
-            .then(|| contender.verdict(log, options.fresh, progress))
-            .transpose()?;
+        let verdict = (!contender.restates(log)).then(|| contest.verdict(contender)).transpose()?;
         Ok::<_, Error>(Candidate { verdict, ..Candidate::of(contender, total) })
     };
     let mut candidates = Vec::from_iter(ranked.first().map(audited).transpose()?);
