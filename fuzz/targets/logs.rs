@@ -3,4 +3,4 @@
 
 mod logged;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = logged::read(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(logged::read(bytes)));

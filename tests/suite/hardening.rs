@@ -56,6 +56,7 @@ fn past_a_limit_the_refusal_is_clear_and_needs_under_a_gigabyte() {
         ("fairdraw audit nes /dev/zero", "is over 16 MB long"),
         ("fairdraw ask nes 'rate(I)' --state /dev/zero", "not a save"),
         ("seq 2000000 | fairdraw fit - --column 1", "over 1000000 different values"),
+        ("echo '# time;piece' | fairdraw identify -", "there are no draws"),
         ("fairdraw analyze deep.toml", "deep.toml:1:"),
         ("fairdraw analyze deep.json", "deep.json:1:"),
         ("fairdraw audit nes deep.json", "this JSON cannot be read"),

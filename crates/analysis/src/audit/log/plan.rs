@@ -68,6 +68,10 @@ impl Plan {
         let records = rows.sample.iter().map(|(_, record)| record).enumerate();
         let sample =
             Vec::from_iter(records.filter(|(_, record)| !is_comment(record, Some(vocabulary))));
+        let no_draws = || Error::new("there are no draws");
+        if sample.is_empty() {
+            return Err(no_draws());
+        }
         let named = options.named_columns()?;
         let header = match rows.origin {
             Origin::Records(_) | Origin::Lines => Some(0),
@@ -87,7 +91,7 @@ impl Plan {
 
         let titles = header.map(|header| sample[header].1);
         let body = &sample[header.map_or(0, |header| header + 1)..];
-        let &(first_row, first) = body.first().ok_or(Error::new("there are no draws"))?;
+        let &(first_row, first) = body.first().ok_or_else(no_draws)?;
         let width = titles.map_or(0, Record::len).max(first.len());
         let table = Table { titles, body: body.iter().map(|&(_, record)| record).collect(), width };
         Self::of_table(table, first_row, rows.origin, options, expect, vocabulary)
