@@ -66,10 +66,10 @@ impl<'a> Painter<'a> {
         self.model.names.joined(&self.layout.focus[place])
     }
 
-    /// Plain rates are always tried, and the rest while the allowance lasts.
+    /// While the allowance lasts. Once every item's rate is known, other plain rates cost little.
     pub fn solve(&self, question: &Question) -> Exact<Option<f64>> {
         let is_plain_rate = matches!(question, Question::Rate(_, after) if after.is_empty());
-        if is_plain_rate || self.allowance.is_left() {
+        if self.allowance.is_left() || (is_plain_rate && self.model.rates().is_ok()) {
             self.model.solve(question)
         } else {
             Err(TooBig)

@@ -3,7 +3,7 @@
 use super::{ALL_SHOWN, ItemRate, Painter, Picture};
 use crate::{Answer, Per};
 use fairdraw::{Link, Table, Tree};
-use fairdraw_spec::question::{Quantity, Question, Set, Statistic};
+use fairdraw_spec::question::{Quantity, Question, Set, Statistic, TIE};
 use indexmap::IndexMap;
 
 #[derive(Clone, Debug, Default)]
@@ -79,10 +79,15 @@ impl Painter<'_> {
         let lead =
             items.iter().position(|own| Some(&own.item) == leads.first().map(|lead| &lead.item));
         let lead = lead.filter(|lead| is_chancy(lead) && (3..=ALL_SHOWN).contains(&items.len()))?;
+        let rate = |item: usize| {
+            items[item].rate.answer.value.filter(|_| items[item].rate.answer.is_exact())
+        };
+        let may_be_sure =
+            |&other: &usize| rate(lead).zip(rate(other)).is_none_or(|(a, b)| a + b >= 1.0 - TIE);
         let is_sure = |&other: &usize| {
             self.solve(&Question::Rate(Set::any_of([lead, other]), Vec::new())) == Ok(Some(1.0))
         };
-        let others = (0..items.len()).filter(is_chancy).filter(is_sure);
+        let others = (0..items.len()).filter(is_chancy).filter(may_be_sure).filter(is_sure);
         let other = others.min_by_key(|&other| items[other].rate.rank())?;
         Some([other, lead].map(|item| items[item].item.clone()))
     }

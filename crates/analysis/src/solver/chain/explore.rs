@@ -5,13 +5,12 @@
 
 use super::branches::Brancher;
 use super::cores::{side_by_side, threads_for};
-use super::graph::EDGE_COST;
+use super::graph::{EDGE_COST, Keys};
 use super::numbering::{Key, Numbering, Packed};
 use super::{Chain, Edge, Exact, Graph, TooBig};
 use crate::solver::Budget;
 use crate::solver::walk::Walk;
 use fairdraw::Gift;
-use indexmap::IndexSet;
 use std::collections::VecDeque;
 
 /// The most steps in one round.
@@ -47,6 +46,9 @@ pub fn explore<W: Walk>(walk: &W, states: usize, budget: &Budget) -> Exact<Chain
         if found.numbering.len() > states || !found.graph.fits(budget) {
             return Err(TooBig);
         }
+        if found.looks_hopeless(&mut scouts[0], work.steps(), budget.steps() - work.steps()) {
+            return Err(TooBig);
+        }
     }
     budget.spend(EDGE_COST * found.graph.size());
     let gifts = found.gifts.into_iter().collect();
@@ -59,7 +61,7 @@ struct Found<W: Walk> {
     /// The states that have a number, and no row yet.
     open: VecDeque<W::State>,
     graph: Graph,
-    gifts: IndexSet<Gift>,
+    gifts: Keys<Gift>,
 }
 
 impl<W: Walk> Found<W> {
@@ -70,7 +72,7 @@ impl<W: Walk> Found<W> {
         let key = packed.push(&start);
         let mut numbering = Numbering::new(walk.is_hashed_whole());
         numbering.add(&start, &packed, &key);
-        Self { numbering, open: [start].into(), graph: Graph::default(), gifts: IndexSet::new() }
+        Self { numbering, open: [start].into(), graph: Graph::default(), gifts: Keys::default() }
     }
 
     /// Shares out the next `round` of the open states, and returns the scouts that got any.
@@ -88,6 +90,15 @@ impl<W: Walk> Found<W> {
         });
         self.open.drain(..round);
         scouts
+    }
+
+    /// Whether the open states alone would take more steps than are `left`, going both by those so
+    /// far and by the newest.
+    fn looks_hopeless(&self, scout: &mut Scout<W>, spent: usize, left: usize) -> bool {
+        let is_too_much =
+            |steps_a_state: usize| steps_a_state.saturating_mul(self.open.len()) > left;
+        is_too_much(spent / self.graph.len())
+            && self.open.back().is_some_and(|newest| is_too_much(scout.steps_of(newest)))
     }
 
     /// Adds a row for each state that a scout has followed.
@@ -147,6 +158,12 @@ impl<'a, W: Walk> Scout<'a, W> {
             steps: 0,
             outcome: Ok(()),
         }
+    }
+
+    fn steps_of(&mut self, state: &W::State) -> usize {
+        let mut work = self.budget.work();
+        let followed = self.brancher.for_each_branch(state, &mut work, |_, _, _| {});
+        followed.map_or(usize::MAX, |()| work.steps())
     }
 
     fn follow(&mut self, states: &[W::State], numbering: &Numbering<W::State>) {
