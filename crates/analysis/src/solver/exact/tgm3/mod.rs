@@ -60,11 +60,11 @@ impl Model {
 
 impl Droughts {
     fn new(copies: usize, budget: &Budget) -> Option<Self> {
-        let pools = Pools::new(7 * copies);
-        let is_affordable =
-            budget.afford(pools.count.saturating_mul(POOL_COST * DEALS_NEEDED)).is_ok();
+        let slots = 7 * copies;
+        let pools = num_integer::binomial(slots + 6, 6);
+        let is_affordable = budget.afford(pools.saturating_mul(POOL_COST * DEALS_NEEDED)).is_ok();
         (is_affordable && budget.takes(Shortcut::Queue)).then(|| Self {
-            pools,
+            pools: Pools::new(slots),
             budget: budget.clone(),
             progress: Mutex::default(),
         })

@@ -43,7 +43,7 @@ impl Pools {
         let mut pools = Self { slots, tails, starts: vec![Vec::new(); slots + 1], count: 0 };
         for [first, second] in pools.blocks() {
             pools.starts[first].push(pools.count);
-            pools.count += layer_start(slots - first - second + 1);
+            pools.count += pools.block_size([first, second]);
         }
         pools
     }
@@ -54,10 +54,14 @@ impl Pools {
         (0..=self.slots).flat_map(seconds).collect()
     }
 
+    fn block_size(&self, [first, second]: [usize; 2]) -> usize {
+        layer_start(self.slots - first - second + 1)
+    }
+
     /// Cuts a list with a value for each pool into its blocks.
     pub fn split<'a, T>(&self, mut values: &'a mut [T]) -> Vec<&'a mut [T]> {
-        let size = |[first, second]: [usize; 2]| layer_start(self.slots - first - second + 1);
-        self.blocks().into_iter().filter_map(|block| values.split_off_mut(..size(block))).collect()
+        let sizes = self.blocks().into_iter().map(|block| self.block_size(block));
+        sizes.filter_map(|size| values.split_off_mut(..size)).collect()
     }
 
     #[inline(always)]
