@@ -106,8 +106,9 @@ fn a_bag_counts_hypergeometrically() {
 #[test]
 fn a_hand_is_worth_the_same_in_any_order() {
     let deck = model(
-        "kind = 'bag'\nitems = { a = 4, b = 5, c = 3, d = 2, low = 16 }
-        [catalog]\na.value = 4\nb.value = 1.5\nc.value = -2\nd.value = 4",
+        "kind = 'weighted'\nitems = ['deck']
+        [tables.deck]\nkind = 'bag'\nitems = { a = 4, b = 5, c = 3, d = 2, low = 16 }
+        [catalog]\ndeck.value = 0.5\na.value = 4\nb.value = 1.5\nc.value = -2\nd.value = 4",
     );
     for draws in [9, 29, 30, 71] {
         let worth = format!("worth({draws})");
@@ -150,6 +151,20 @@ fn a_wait_is_the_same_whatever_was_asked_before() {
     for draws in [30_000, 5, 20_000, 20_000, 9_999, 10_000, 40_000] {
         assert_answer(&rare, &format!("P(wait(hit) > {draws})"), 0.9999f64.powi(draws));
     }
+    let brief = rare.with_budget(&Budget::of_seconds(1e-4).unwrap().without(Shortcut::Squaring));
+    for (draws, is_in_reach) in [(12_000, true), (20_000, false), (20_000, false), (11_000, true)] {
+        let answer = brief.ask_exactly(&format!("P(wait(hit) > {draws})")).unwrap();
+        assert_eq!(answer.is_some(), is_in_reach, "{draws}");
+    }
+}
+
+#[test]
+fn long_waits_are_added_up() {
+    let pity = model(
+        "kind = 'pity'\notherwise = 'c'\ntiers = [{ item = 'a', chance = '0.01%', certain = 15000 }]",
+    );
+    assert_answer(&pity, "P(wait(a, 2) > 29999)", 0.9999f64.powi(29_998));
+    assert_answer(&pity, "quantile(wait(a, 2), 99%)", 30_000.0);
 }
 
 #[test]

@@ -17,11 +17,8 @@ impl Model {
     /// `None` unless nothing but one plain bag bears on the worth of so many draws.
     pub(super) fn worth_of_hand(&self, draws: u64) -> Option<Total> {
         let values = self.values().ok()?;
-        // A table's value gives way to an item's, which a bag's own labels do not show.
-        if values.lens.labelling.iter().any(|&(name, _)| name >= self.item_count()) {
-            return None;
-        }
-        let deal = self.shuffle(&values.lens.labelling)?.deal(draws);
+        let lumped = self.source.lumped(&self.labels_for(&values.lens))?;
+        let deal = self.shuffle_of(&lumped)?.deal(draws);
         deal.worth(values.by_label.clone(), &self.budget).ok()
     }
 }

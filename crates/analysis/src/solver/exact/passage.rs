@@ -228,14 +228,14 @@ impl Passage {
         stop: &dyn Fn(&Point) -> bool,
     ) -> Exact<(Point, Cow<'a, [f64]>)> {
         let size = self.graph.len();
-        // Squaring overtakes stepping at about this much work.
-        let patience = if size <= squaring::MAX_STATES && self.budget.takes(Shortcut::Squaring) {
-            work.steps() + 20_000 + 4 * size.pow(3)
-        } else {
-            usize::MAX
-        };
+        let can_square = size <= squaring::MAX_STATES && self.budget.takes(Shortcut::Squaring);
+        let before = stepper.work;
         while !stop(&stepper.point) && !stepper.is_finished() {
-            if work.steps() > patience {
+            if !can_square {
+                // Earlier questions' steps count too, so that their order does not decide what is exact.
+                self.budget.afford(stepper.work)?;
+            } else if stepper.work - before > 20_000 + 4 * size.pow(3) {
+                // Squaring overtakes stepping at about this much work.
                 work.add(LEAP_COST)?;
                 let mass = stepper.mass.clone();
                 let (point, mass) = squaring::first(&self.graph, mass, stepper.point, work, stop)?;

@@ -1,14 +1,15 @@
 //! The wait for the k-th X, where every X leaves the rule in the same state. The waits are then
 //! independent, so their sum is a convolution, and no chain k times the size is needed.
 
-use super::{Distribution, Passage, Split, least_where};
+use super::{Distribution, Passage, Split};
 use crate::Shortcut;
 use crate::solver::chain::{Chain, Exact, TooBig};
 use std::sync::{Arc, OnceLock};
 
-/// The furthest value that is found by convolving, and the largest mean whose quantiles are.
+/// The furthest value that is found by convolving.
 const MAX_CONVOLVED: usize = 100_000;
-const MAX_MEAN: f64 = 5000.0;
+/// How many of its products take the time of one step.
+const PRODUCTS_A_STEP: usize = 4;
 
 pub struct Renewal {
     first: Passage,
@@ -68,6 +69,19 @@ impl Renewal {
             .collect())
     }
 
+    /// Convolves twice as far each time, until `reached` holds.
+    fn convolved_quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
+        let mut end = self.moments(false)?.0 as usize;
+        loop {
+            let (chances, above) = self.chances_up_to(end)?;
+            let holds = |split: &Split| reached(split.below + split.at, split.above);
+            if let Some(place) = Split::each(0.0, &chances, above).iter().position(holds) {
+                return Ok((place as u64 + self.times - 1) as f64);
+            }
+            end *= 2;
+        }
+    }
+
     /// The chance of each place up to `end`, and of all beyond.
     fn chances_up_to(&self, end: usize) -> Exact<(Vec<f64>, f64)> {
         if end > MAX_CONVOLVED {
@@ -77,8 +91,10 @@ impl Renewal {
         let first = self.first.splits(&values)?;
         let droughts = self.drought.splits(&values)?;
         let width = droughts.iter().rposition(|split| split.at > 0.0).map_or(0, |last| last + 1);
-        let products = (end + 1).saturating_mul(width.max(1)).saturating_mul(self.times as usize);
-        self.chain.budget.afford(products.saturating_mul(2))?;
+        let products =
+            (end + 1).saturating_mul(width.max(1)).saturating_mul(self.times as usize - 1);
+        self.chain.budget.afford(products / PRODUCTS_A_STEP)?;
+        self.chain.budget.spend(products / PRODUCTS_A_STEP);
         let drought: Vec<f64> = droughts[..width].iter().map(|split| split.at).collect();
         let mut chances: Vec<f64> = first.iter().map(|split| split.at).collect();
         let mut above = first[end].above;
@@ -128,15 +144,6 @@ impl Distribution for Renewal {
     }
 
     fn quantile(&self, reached: &dyn Fn(f64, f64) -> bool) -> Exact<f64> {
-        let holds = |value: u64| {
-            self.convolved(value as i64).map(|split| reached(split.below + split.at, split.above))
-        };
-        let (mean, _) = self.moments(false)?;
-        if mean < MAX_MEAN
-            && let Ok(value) = least_where(1 << 53, holds)
-        {
-            return Ok(value);
-        }
-        self.layered()?.quantile(reached)
+        self.convolved_quantile(reached).or_else(|_| self.layered()?.quantile(reached))
     }
 }

@@ -8,7 +8,8 @@ use super::{Distribution, Split, least_where, splits_within};
 use crate::solver::chain::Exact;
 use crate::{Budget, Model, Shortcut};
 use fairdraw::chance::{both, share_of};
-use fairdraw::{Step, Table};
+use fairdraw::reduce::{Lumped, Target};
+use fairdraw::{Step, Table, TableState};
 use fairdraw_spec::question::Quantity;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -40,15 +41,20 @@ pub fn count(contents: &[(u32, u64)], wanted: impl Fn(u32) -> bool) -> u64 {
 impl Model {
     /// If nothing but one plain bag bears on `labelling`.
     pub(super) fn shuffle(&self, labelling: &[(usize, u32)]) -> Option<Shuffle> {
-        let lumped = self
-            .lumped(labelling)
-            .filter(|_| self.drop.is_none() && self.budget.takes(Shortcut::Shuffle))?;
-        let ([table @ Table::Bag(bag)], root) = (&lumped.tables[..], lumped.root) else {
+        self.shuffle_of(&*self.lumped(labelling)?)
+    }
+
+    /// If that is all that `lumped` holds.
+    pub(super) fn shuffle_of(&self, lumped: &Lumped) -> Option<Shuffle> {
+        let ([table @ Table::Bag(bag)], [TableState::Bag(state)]) =
+            (&lumped.tables[..], &lumped.start[..])
+        else {
             return None;
         };
-        let labels = || table.items().iter().map(|outcome| outcome.label | root.label);
-        let fairdraw::TableState::Bag(state) = &lumped.start[0] else { return None };
-        bag.is_shuffle().then(|| Shuffle {
+        let label = |entry: &Target| (lumped.combine)(lumped.root.label, entry.label);
+        let labels = || table.items().iter().map(label);
+        let is_taken = self.drop.is_none() && self.budget.takes(Shortcut::Shuffle);
+        (is_taken && bag.is_shuffle()).then(|| Shuffle {
             full: labels().zip(bag.counts().to_vec()).collect(),
             left: labels().zip(bag.left(state)).collect(),
             budget: self.budget.clone(),

@@ -24,6 +24,8 @@ pub struct Stepper {
     next_mass: Vec<f64>,
     next_live: Vec<u32>,
     pub point: Point,
+    /// The edges followed since the start.
+    pub work: usize,
     /// Its first points, which later questions need not step to again.
     pub trail: Vec<Point>,
 }
@@ -37,6 +39,7 @@ impl Stepper {
             next_mass: vec![0.0; start.len()],
             next_live: Vec::new(),
             point,
+            work: 0,
             trail: vec![point],
         }
     }
@@ -92,6 +95,7 @@ impl Stepper {
         if self.trail.len() < MAX_TRAIL {
             self.trail.push(self.point);
         }
+        self.work += work;
         work
     }
 }
