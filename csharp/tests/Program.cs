@@ -199,6 +199,13 @@ static class Program
         });
         double ours = Nanoseconds(Randomizer.Bag(7, 1).Draw);
         Console.WriteLine($"a draw: {ours:F1} ns; a bag on System.Random: {byHand:F1} ns; ratio {byHand / ours:F2}");
+        foreach (int monsters in new[] { 25, 250 })
+        {
+            var drops = Enumerable.Range(0, monsters).Select(n => $"drops.m{n}.rolls = {{ gold.quantity = '2d6', hide = '40%' }}");
+            var player = new Randomizer(new Spec(string.Join("\n", drops)), 1);
+            var things = new List<Roll>();
+            Console.WriteLine($"a drop, of {monsters}: {Nanoseconds(() => { player.Roll("m7", things); return things.Count; }):F0} ns");
+        }
     }
 
     static void Main(string[] arguments)

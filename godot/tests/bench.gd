@@ -26,6 +26,8 @@ func _initialize() -> void:
 		weights(size)
 	for size in [7, 105]:
 		bag(size)
+	for monsters in [25, 250]:
+		rolls(monsters)
 	quit()
 
 
@@ -57,6 +59,27 @@ func bag(size: int) -> void:
 		for _draw in DRAWS:
 			by_hand.draw()
 	compare("a bag of %d" % size, ours, "a bag in GDScript", theirs)
+
+
+func rolls(monsters: int) -> void:
+	var drops := {}
+	for monster in monsters:
+		drops["m%d" % monster] = {"rolls": {"gold": {"quantity": "2d6"}, "hide": "40%"}}
+	var player := FairdrawSpec.parse(JSON.stringify({"drops": drops})).randomizer(1)
+	var ours := func() -> void:
+		for _draw in DRAWS:
+			player.roll("m7")
+	var theirs := func() -> void:
+		for _draw in DRAWS:
+			wolf()
+	compare("a drop, of %d" % monsters, ours, "the same in GDScript", theirs)
+
+
+func wolf() -> Array[Dictionary]:
+	var things: Array[Dictionary] = [{"item": "gold", "quantity": random.randi_range(1, 6) + random.randi_range(1, 6)}]
+	if random.randf() < 0.4:
+		things.append({"item": "hide", "quantity": 1})
+	return things
 
 
 ## The two take turns, and each keeps its best round.
