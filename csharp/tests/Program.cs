@@ -178,11 +178,11 @@ static class Program
         Expect(GC.GetAllocatedBytesForCurrentThread() == before && rolls.Count > 0, "no garbage from drops");
     }
 
-    static double Nanoseconds(Func<int> draw) => Enumerable.Range(0, 40).Min(_ =>
+    static double Nanoseconds(Func<int> draw, int times = 2000000) => Enumerable.Range(0, 40).Min(_ =>
     {
         var clock = Stopwatch.StartNew();
-        for (int count = 0; count < 2000000; count++) draw();
-        return clock.Elapsed.TotalMilliseconds / 2;
+        for (int count = 0; count < times; count++) draw();
+        return clock.Elapsed.TotalMilliseconds * 1e6 / times;
     });
 
     static void Bench()
@@ -204,7 +204,7 @@ static class Program
             var drops = Enumerable.Range(0, monsters).Select(n => $"drops.m{n}.rolls = {{ gold.quantity = '2d6', hide = '40%' }}");
             var player = new Randomizer(new Spec(string.Join("\n", drops)), 1);
             var things = new List<Roll>();
-            Console.WriteLine($"a drop, of {monsters}: {Nanoseconds(() => { player.Roll("m7", things); return things.Count; }):F0} ns");
+            Console.WriteLine($"a drop, of {monsters}: {Nanoseconds(() => { player.Roll("m7", things); return things.Count; }, 50000):F0} ns");
         }
     }
 
