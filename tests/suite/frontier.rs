@@ -196,6 +196,17 @@ fn noise_in_a_simulated_table_is_not_marked() {
 }
 
 #[test]
+fn many_simulated_odds_come_from_one_set_of_draws() {
+    let history = weights(40).replace("'weighted'", "'history'\nwindow = 5\nrolls = 4");
+    let spec = spec(&history);
+    let budget = Budget::of_seconds(0.02).unwrap();
+    let odds = fairdraw_analysis::odds(&spec, &spec.randomizer(0), None, &budget).unwrap();
+    assert!(odds.items.iter().all(|item| item.overall.interval.is_some()));
+    let total: f64 = odds.items.iter().filter_map(|item| item.overall.value).sum();
+    assert!(is_close(total, 1.0, 1e-9), "{total}");
+}
+
+#[test]
 fn coupons_of_many_chances_are_collected_as_the_chain_does() {
     let album = model(&weights(12));
     let waits = [12, 13, 20, 100, 400, 3000, 6000]

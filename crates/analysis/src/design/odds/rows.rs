@@ -12,6 +12,8 @@ use fairdraw_spec::question::{Quantity, Question, Relation, Set, Statistic, TIE}
 
 /// Up to this many items and tables, each gets the figures that need a chain of its own.
 const DETAILED_NAMES: usize = 300;
+/// Up to this many items, each whose rate is too big to work out gets a simulation of its own.
+const FEW_ITEMS: usize = 12;
 /// The least quantity other than 0 is searched for up to here.
 const MAX_SEARCHED: i64 = 1000;
 
@@ -35,7 +37,8 @@ impl<'a> Discloser<'a> {
         let is_detailed = items.max(names - items) <= DETAILED_NAMES;
         let lacks_a_rate = (0..items).any(|item| routes.visits(item).is_none());
         let mut counted = Vec::new();
-        if !is_detailed && model.drop.is_none() && lacks_a_rate {
+        let are_too_many = || !is_detailed || (items > FEW_ITEMS && model.rates().is_err());
+        if model.drop.is_none() && lacks_a_rate && are_too_many() {
             let options =
                 PictureOptions { items: player.items()[..1].into(), ..Default::default() };
             counted.extend(analyze(model, &options)?.items.iter().map(|item| item.rate.answer));
@@ -114,8 +117,12 @@ impl<'a> Discloser<'a> {
         match self.routes.visits(name).filter(|_| self.model.drop.is_none()) {
             // Only the solver can tell the certain from the nearly certain.
             Some(rate) if rate < 1.0 - TIE => Answer::exact(rate),
+            _ if let Some(&counted) = self.counted.get(name) => {
+                let solved = self.is_detailed.then(|| self.solve(&question));
+                solved.filter(Answer::is_exact).unwrap_or(counted)
+            }
             _ if self.is_detailed || self.model.drop.is_some() => self.model.answer(&question),
-            _ => self.counted.get(name).copied().unwrap_or_else(|| self.solve(&question)),
+            _ => self.solve(&question),
         }
     }
 

@@ -5,6 +5,7 @@ mod data;
 use super::words::{number, precise_percent, unit_name};
 use super::{Cell, Document, Report, Table, row};
 use crate::{Answer, AtFirst, ItemOdds, Odds, Per, Quantities, Ramp, Tries};
+use std::collections::HashMap;
 
 /// Marks an item as one of the group above it.
 const MEMBER: &str = "· ";
@@ -76,20 +77,23 @@ impl Odds {
             (Some(&item.item) == self.blank.as_ref(), chance)
         };
         items.sort_by_key(rarity);
-        let lone = items.iter().copied().filter(|item| item.group.is_none());
-        let mut leaders = Vec::from_iter(self.groups.iter().chain(lone));
-        leaders.sort_by_key(rarity);
+        let mut members = HashMap::<&String, Vec<&ItemOdds>>::new();
+        for &item in &items {
+            if let Some(group) = &item.group {
+                members.entry(group).or_default().push(item);
+            }
+        }
+        let groups = self.groups.iter().map(|group| (group, members.get(&group.label)));
+        let lone = items.iter().filter(|item| item.group.is_none()).map(|&item| (item, None));
+        let mut leaders = Vec::from_iter(groups.chain(lone));
+        leaders.sort_by_key(|(leader, _)| rarity(leader));
 
         let title = format!("The chance in each {}", unit_name(self.unit, self.has_tiers));
         let mut table = Table::new("items", title, COLUMNS).for_people();
-        for leader in leaders {
+        for (leader, members) in leaders {
             table.rows.push(row(&leader.label, self.figures(leader)));
-            if self.groups.iter().any(|group| std::ptr::eq(group, leader)) {
-                let members =
-                    items.iter().filter(|item| item.group.as_ref() == Some(&leader.label));
-                let member =
-                    |item: &&ItemOdds| row(format!("{MEMBER}{}", item.label), self.figures(item));
-                table.rows.extend(members.map(member));
+            for item in members.into_iter().flatten() {
+                table.rows.push(row(format!("{MEMBER}{}", item.label), self.figures(item)));
             }
         }
         let (name, total) = self.total();
