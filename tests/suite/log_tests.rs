@@ -161,3 +161,14 @@ fn the_files_order_can_be_kept() {
     assert_eq!(ran.status, 1);
     assert_has(&ran.out, "Read from its other end");
 }
+
+#[test]
+fn a_candidate_too_big_to_rank_is_judged_at_the_inputs_of_the_log() {
+    let spec = "kind = 'weighted'\ninputs.luck = { default = 0, min = 0, max = 99 }
+        items = { gold.weight = '1 + luck', bag = 60 }
+        tables.bag = { kind = 'bag', copies = 15, items = ['a', 'b', 'c', 'd', 'e', 'f', 'g'] }";
+    let run = folder(&[("x.toml", spec)]);
+    let draws = "fairdraw draw x.toml --with luck=90 -n 5000 --seed 1 | sed 's/^/90,/'";
+    let ran = run(&format!("(echo luck,item; {draws}) > x.csv; fairdraw identify x.csv x.toml"));
+    assert_has(&ran.out, "x.toml     consistent");
+}

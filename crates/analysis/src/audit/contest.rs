@@ -38,7 +38,8 @@ impl Contest<'_> {
             audit.is_ok_and(|audit| audit.p_value < OVERWHELMING)
         };
         let is_long = log.form == Form::Draws && log.draws() > 2 * OPENINGS[0];
-        if contender.evidence.is_none() && is_long && is_refuted() {
+        // An opening leaves out the inputs, and so would be judged at their defaults.
+        if contender.evidence.is_none() && is_long && log.inputs().is_empty() && is_refuted() {
             return Ok(Verdict::Inconsistent);
         }
         contender.verdict(log, options.fresh, progress)
